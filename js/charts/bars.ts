@@ -1,0 +1,73 @@
+// The score distribution of one class, as one polygon: only that can split a bin.
+import { forward, type ScoreAxis } from "../core/axis";
+import { clamp, range } from "../core/numbers";
+import type { Table } from "../core/table";
+import type { Shape } from "./surface";
+
+interface Bar {
+  left: number;
+  right: number;
+  height: number;
+  /** The row at which the whole bar is flagged. */
+  row: number;
+}
+
+function barsOf(table: Table, axis: ScoreAxis, cell: string): Bar[] {
+  const { edges, ends, domain, transform } = axis;
+  const position = (value: number) => clamp(forward(transform, value), ...domain);
+  const rows = edges
+    ? [ends[0], ...edges, ends[1]].map((edge) => table.rowAt(edge))
+    : range(table.last + 1);
+  const bounds = [domain[0], ...(edges ?? []).map(position), domain[1]];
+  const gap = (domain[1] - domain[0]) / 1400;
+  const column = table.columns[cell];
+  const counts = rows.slice(1).map((row, index) => Math.abs(column[row] - column[rows[index]]));
+  const tallest = Math.max(...counts);
+  return counts.flatMap((cases, index) => {
+    const row = Math.max(rows[index], rows[index + 1]);
+    const centre = position(table.thresholds[row]);
+    const [left, right] = edges
+      ? [bounds[index] + gap, bounds[index + 1] - gap]
+      : [centre - axis.bar_width / 2, centre + axis.bar_width / 2];
+    // A lone case among millions still gets a visible bar.
+    const height = Math.max(cases / tallest, 0.03) * (cell === "fp" ? 1 : -1);
+    return cases ? [{ left, right, height, row }] : [];
+  });
+}
+
+function outline(bars: Bar[]): Shape {
+  return bars
+    .sort((a, b) => a.left - b.left)
+    .flatMap(({ left, right, height }): Shape => {
+      // Lifted off the middle, so that the classes do not touch.
+      const base = Math.sign(height) * 0.015;
+      const top = base + height * 0.985;
+      return [
+        [left, base],
+        [left, top],
+        [right, top],
+        [right, base],
+      ];
+    });
+}
+
+export const allBars = (table: Table, axis: ScoreAxis, cell: string): Shape =>
+  outline(barsOf(table, axis, cell));
+
+export function flaggedBars(
+  table: Table,
+  axis: ScoreAxis,
+  cell: string,
+  threshold: number,
+  anyFlagged: boolean,
+): Shape {
+  const row = table.rowAt(threshold);
+  const flagged = barsOf(table, axis, cell).flatMap((bar) => {
+    if (bar.row <= row) return [bar];
+    if (!axis.edges || !anyFlagged) return [];
+    const cut = clamp(forward(axis.transform, threshold), bar.left, bar.right);
+    const part = table.sign > 0 ? { ...bar, left: cut } : { ...bar, right: cut };
+    return part.right > part.left ? [part] : [];
+  });
+  return outline(flagged);
+}

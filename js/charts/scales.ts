@@ -1,0 +1,37 @@
+import type { Scale, Tick } from "../core/axis";
+import { range } from "../core/numbers";
+import type { Axis } from "./spec";
+
+const COMPACT = new Intl.NumberFormat("en-US", {
+  notation: "compact",
+  maximumSignificantDigits: 3,
+});
+
+function roundStep(least: number): number {
+  const power = 10 ** Math.floor(Math.log10(least));
+  return power * ([1, 2, 5].find((multiple) => power * multiple >= least * (1 - 1e-9)) ?? 10);
+}
+
+/** Give an axis without a range one that covers these values and zero. */
+export function fitted(axis: Axis, values: () => number[]): Scale {
+  const { transform, domain, ticks, floor } = axis;
+  if (domain) return { transform, domain, ticks };
+  let [low, high] = [0, 0];
+  for (const value of values().filter(Number.isFinite)) {
+    [low, high] = [Math.min(low, value), Math.max(high, value)];
+  }
+  if (high === 0 && (low === 0 || floor !== null)) high = 1;
+  if (floor !== null) low = -floor * high;
+  const step = roundStep((high - low) / 5);
+  const multiple = (times: number) => Number((times * step).toPrecision(12));
+  const first = floor === null ? Math.floor(low / step + 1e-9) : Math.ceil(low / step);
+  const marks = range(Math.ceil(high / step - 1e-9) - first + 1).map((nth): Tick => {
+    const position = multiple(first + nth);
+    return [position, COMPACT.format(position).replace("-", "−")];
+  });
+  return {
+    transform,
+    domain: [floor === null ? multiple(first) : low, marks[marks.length - 1][0]],
+    ticks: marks,
+  };
+}

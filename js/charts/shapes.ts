@@ -1,0 +1,164 @@
+// Turn a description into coordinates. roc_widget/panels/shapes.py does the same for print.
+import { along, forward, valueAt } from "../core/axis";
+import { measure, type Row } from "../core/metrics";
+import { clamp, defined, deviation, mean, range } from "../core/numbers";
+import { unpack } from "../core/packed";
+import type { Snapshot } from "../snapshot";
+import { allBars, flaggedBars } from "./bars";
+import { fitted } from "./scales";
+import type { Mark, Panel } from "./spec";
+import type { Scales, Shape } from "./surface";
+
+const SAMPLES = 200;
+/** The sources that follow the threshold. The others change only with the settings. */
+export const MOVING = new Set(["point", "points", "pinned", "guides", "rule", "flagged_bars"]);
+
+export const isShown = ({ when }: Mark, now: Snapshot): boolean =>
+  when === null || now.state.overlays.includes(when) || now.metrics.includes(when);
+
+export const isUsable = (panel: Panel, now: Snapshot): boolean =>
+  !(panel.needs_probabilities && now.curve.notProbabilities);
+
+export function pairOf(panel: Panel, now: Snapshot, row: Row, y = panel.y.metric): Shape[number] {
+  const { metric, transform } = panel.x;
+  return [
+    forward(metric === "threshold" ? now.curve.axis.transform : transform, measure(metric, row)),
+    measure(y, row),
+  ];
+}
+
+export function scalesOf(panel: Panel, now: Snapshot): Scales {
+  const values = (side: number) => () =>
+    panel.marks.flatMap((mark) =>
+      mark.source === "curve" ? curve(panel, mark, now).map((at) => at[side]) : [],
+    );
+  const x = panel.x.metric === "threshold" ? now.curve.axis : fitted(panel.x, values(0));
+  return { x, y: fitted(panel.y, values(1)) };
+}
+
+export function shapeOf(panel: Panel, mark: Mark, now: Snapshot, scales: Scales): Shape {
+  if (!isUsable(panel, now) || !isShown(mark, now)) return [];
+  const [bottom, top] = scales.y.domain;
+  // A line may run off the chart and is clipped there; a point stays at the edge.
+  const room = mark.kind === "points" ? 0 : top - bottom;
+  const shape: Shape = unclipped(panel, mark, now, scales).map(([x, y]) => [
+    clamp(x, ...scales.x.domain),
+    Number.isNaN(x) ? x : clamp(y, bottom - room, top + room),
+  ]);
+  if (mark.source !== "curve") return shape;
+  // Thousands of rows fall on the same pixels, and every vertex is painted again in each frame.
+  const cells = shape.map(
+    ([x, y]) =>
+      Math.round(along(scales.x, x) * 1000) * 4096 + Math.round(along(scales.y, y) * 1000),
+  );
+  return shape.filter((_, index) => cells[index] !== cells[index - 1]);
+}
+
+function unclipped(panel: Panel, mark: Mark, now: Snapshot, scales: Scales): Shape {
+  const pair = (row: Row) => pairOf(panel, now, row);
+  const { point, pinned, scenario } = now;
+  switch (mark.source) {
+    case "curve":
+      return curve(panel, mark, now);
+    case "point":
+      return [pair(point)];
+    case "points":
+      return now.points.map(pair);
+    case "pinned":
+      return pinned ? [pair(pinned)] : [];
+    case "guides": {
+      const [x, y] = pair(point);
+      return Number.isNaN(x + y)
+        ? []
+        : [
+            [-Infinity, y],
+            [x, y],
+            [x, scales.y.domain[0]],
+          ];
+    }
+    case "rule":
+      return scales.y.domain.map((y) => [forward(scales.x.transform, point.threshold), y]);
+    case "series": {
+      const [xs, ys] =
+        now.state._curves[mark.curve ?? now.state.selected].series[mark.of ?? ""]?.map(unpack) ??
+        [];
+      return Array.from(xs ?? [], (x, index) => [x, ys[index]]);
+    }
+    case "bars":
+      return allBars(scenario.table, now.curve.axis, mark.of ?? "");
+    case "flagged_bars":
+      return flaggedBars(
+        scenario.table,
+        now.curve.axis,
+        mark.of ?? "",
+        point.threshold,
+        point.tp + point.fp > 0,
+      );
+    case "mean":
+      return acrossCurves(panel, now).map(([x, y]) => [x, y]);
+    case "spread": {
+      const middle = acrossCurves(panel, now).filter(([x, , spread]) => !Number.isNaN(x + spread));
+      const side = (sign: number): Shape =>
+        middle.map(([x, y, spread]) => [x, clamp(y + sign * spread, ...scales.y.domain)]);
+      return [...side(1), ...side(-1).reverse()];
+    }
+    default: {
+      const shape = imagined(panel, mark, now, scales).map(pair);
+      return mark.kind === "area" ? [...shape, [shape[shape.length - 1][0], 0]] : shape;
+    }
+  }
+}
+
+function curve(panel: Panel, mark: Mark, now: Snapshot): Shape {
+  const index = mark.curve ?? now.state.selected;
+  const scenario = now.scenarios[index];
+  const { table } = scenario;
+  let { rows } = scenario;
+  if (panel.x.metric === "threshold" && table.whole) {
+    // A row holds from its own score up to the next one.
+    const { ends } = now.state._curves[index].axis;
+    const [everything, nothing] = table.sign > 0 ? ends : [ends[1], ends[0]];
+    const bounds = [nothing, ...table.thresholds.subarray(1), everything];
+    rows = rows.flatMap((_, row) => [
+      scenario.row(row, bounds[row]),
+      scenario.row(row, bounds[row + 1]),
+    ]);
+  }
+  const shape = rows.map((row) => pairOf(panel, now, row, mark.of ?? panel.y.metric));
+  if (!panel.steps) return shape;
+  return shape.flatMap((at, row): Shape => (row ? [[shape[row - 1][0], at[1]], at] : [at]));
+}
+
+/** The rows of a model that guesses, is perfect, is worst, or flags all or none. */
+function imagined(panel: Panel, { source }: Mark, { scenario }: Snapshot, { x }: Scales): Row[] {
+  const { total } = scenario.table;
+  const row = (recall: number, fpr: number, threshold = Number.NaN) =>
+    scenario.price({ tp: recall * total.tp, fp: fpr * total.fp }, threshold);
+  if (source === "perfect") return [row(0, 0), row(1, 0), row(1, 1)];
+  return range(SAMPLES + 1).map((sample) => {
+    const value = valueAt(x, sample / SAMPLES);
+    const share = Math.max(x.transform === "linear" ? sample / SAMPLES : value, 1e-9);
+    const rates: Record<string, [number, number]> = {
+      random: [share, share],
+      worst: [share, 1],
+      everything: [1, 1],
+      nothing: [0, 0],
+    };
+    return row(...rates[source], panel.x.metric === "threshold" ? value : undefined);
+  });
+}
+
+/** Mean x, mean y and the standard deviation of y, at thresholds that all curves share. */
+function acrossCurves(panel: Panel, now: Snapshot): number[][] {
+  const all = Float64Array.from(
+    new Set(now.scenarios.flatMap(({ table }) => [...table.thresholds])),
+  ).sort();
+  const picked = new Set(range(500).map((nth) => all[Math.floor((nth * (all.length - 1)) / 499)]));
+  return [...picked].map((threshold) => {
+    const pairs = now.scenarios.map((one) =>
+      pairOf(panel, now, one.row(one.table.rowAt(threshold), threshold)),
+    );
+    const [xs, ys] = [0, 1].map((side) => defined(pairs.map((at) => at[side])));
+    return [mean(xs), mean(ys), deviation(ys)];
+  });
+}

@@ -1,0 +1,95 @@
+// Everything is placed in percentages, so resizing and printing need no script.
+import { along } from "../core/axis";
+import { color, h, set, svg } from "../dom";
+import type { Mark, Panel } from "./spec";
+import { markAttributes, type Scales, type Shape, type Surface } from "./surface";
+
+export function svgSurface({ marks, margin, x, y }: Panel): Surface {
+  const elements = marks.map(markElement);
+  const grid = svg("g", { class: "rw-grid" });
+  // One per cent of room on each side keeps a line along the frame at its full width.
+  const paths = svg(
+    "svg",
+    {
+      x: "-1%",
+      y: "-1%",
+      width: "102%",
+      height: "102%",
+      viewBox: "-10 -10 1020 1020",
+      preserveAspectRatio: "none",
+    },
+    ...elements.filter((_, index) => marks[index].kind !== "points"),
+  );
+  const points = elements.filter((_, index) => marks[index].kind === "points");
+  const hasAxes = margin[2] > 0;
+  const plot = h(
+    "div",
+    { class: "rw-plot", style: `inset:${margin.join("px ")}px` },
+    svg("svg", {}, grid, paths, ...points),
+  );
+  if (hasAxes) {
+    plot.append(
+      h("span", "rw-x-label", x.label),
+      h("span", { class: "rw-y-label", style: `left:${-margin[3]}px` }, y.label),
+    );
+  }
+  let scales: Scales;
+  const place = ([atX, atY]: Shape[number]) => [along(scales.x, atX), 1 - along(scales.y, atY)];
+
+  return {
+    el: h("div", { "data-surface": "svg" }, plot),
+    setScales(next) {
+      scales = next;
+      if (!hasAxes) return;
+      grid.replaceChildren(
+        ...scales.x.ticks.flatMap(([position, label]) => {
+          const at = `${along(scales.x, position) * 100}%`;
+          const text = svg(
+            "text",
+            { x: at, y: "100%", dy: "1.3em", "text-anchor": "middle" },
+            label,
+          );
+          return [svg("line", { x1: at, x2: at, y2: "100%" }), text];
+        }),
+        ...scales.y.ticks.flatMap(([position, label]) => {
+          const at = `${(1 - along(scales.y, position)) * 100}%`;
+          const text = svg("text", { x: -6, y: at, dy: "0.32em", "text-anchor": "end" }, label);
+          return [svg("line", { y1: at, y2: at, x2: "100%" }), text];
+        }),
+      );
+    },
+    setShape(index, shape) {
+      const mark = marks[index];
+      const placed = shape.map(place);
+      if (mark.kind !== "points") set(elements[index], { d: pathData(placed) });
+      else elements[index].replaceChildren(...placed.flatMap((at, nth) => circle(mark, at, nth)));
+    },
+  };
+}
+
+function markElement(mark: Mark): SVGElement {
+  const paint = color(mark.colors[0]);
+  const style = {
+    points: undefined,
+    area: `fill:${paint};opacity:${mark.opacity}`,
+    line: `fill:none;stroke:${paint};opacity:${mark.opacity};stroke-width:${mark.size};stroke-dasharray:${mark.dash}`,
+  }[mark.kind];
+  return svg(mark.kind === "points" ? "g" : "path", { ...markAttributes(mark), style });
+}
+
+function pathData(placed: number[][]): string {
+  let drawing = false;
+  let data = "";
+  for (const [x, y] of placed) {
+    const visible = !Number.isNaN(x + y);
+    if (visible) data += `${drawing ? "L" : "M"}${(x * 1000).toFixed(1)} ${(y * 1000).toFixed(1)}`;
+    drawing = visible;
+  }
+  return data;
+}
+
+function circle({ colors, size }: Mark, [x, y]: number[], nth: number): SVGElement[] {
+  if (Number.isNaN(x + y)) return [];
+  const style = `fill:${color(colors[nth % colors.length])}`;
+  return [svg("circle", { cx: `${x * 100}%`, cy: `${y * 100}%`, r: size / 2, style })];
+}

@@ -1,0 +1,17 @@
+import { measure, type Row } from "./metrics";
+
+function sumOfSteps(rows: Row[], term: (before: Row, after: Row) => number): number {
+  return rows.reduce((area, row, index) => area + (index && (term(rows[index - 1], row) || 0)), 0);
+}
+
+const gain = (metric: string, before: Row, after: Row) =>
+  measure(metric, after) - measure(metric, before);
+
+export const rocArea = (rows: Row[]): number =>
+  sumOfSteps(
+    rows,
+    (a, b) => (gain("fpr", a, b) * (measure("recall", a) + measure("recall", b))) / 2,
+  );
+
+export const averagePrecision = (rows: Row[]): number =>
+  sumOfSteps(rows, (a, b) => gain("recall", a, b) * measure("precision", b));

@@ -1,0 +1,44 @@
+const DASH = "–";
+const GROUPED = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
+const minus = (text: string) => text.replace(/^-/, "−");
+
+export function count(value: number): string {
+  const size = Math.abs(value);
+  if (Number.isNaN(value)) return DASH;
+  if (Number.isInteger(value) || size >= 1000) return minus(GROUPED.format(value || 0));
+  return minus(size >= 10 ? value.toFixed(1) : String(Number(value.toPrecision(3))));
+}
+
+/** Round, but not so far that a value reads as exactly 0 or `whole` when it is not. */
+export function decimal(value: number | null, places = 3, whole = 1): string {
+  if (value === null || Number.isNaN(value)) return DASH;
+  if (Math.abs(value) >= 100) return count(value);
+  const isEnd = (number: number) => number === 0 || Math.abs(number) === whole;
+  const rounded = (to: number) => Number(value.toFixed(to));
+  // What is left after seven places is rounding error, as in 0.1 + 0.2 - 0.3.
+  while (isEnd(rounded(places)) && !isEnd(rounded(7))) places++;
+  return minus((rounded(places) || 0).toFixed(places));
+}
+
+export function percent(share: number): string {
+  const places = share > 0 && share < 0.095 ? 1 : 0;
+  return Number.isNaN(share) ? DASH : `${decimal(share * 100, places, 100)}%`;
+}
+
+export const metricValue = (name: string, value: number): string =>
+  name === "flagged" || name === "cost" ? count(value) : decimal(value);
+
+export const signed = (text: string): string => (/^[−–]|^[0.]+$/.test(text) ? text : `+${text}`);
+
+export const span = (low: string, high: string): string =>
+  low.startsWith("−") ? `${low} to ${high}` : `${low}–${high}`;
+
+/** A number as typed; NaN if it is none, or if its comma could mean two things. */
+export function parseNumber(typed: string): number {
+  const text = typed.trim().replace("−", "-");
+  if (/^[-+]?[1-9]\d{0,2},\d{3}$/.test(text)) return Number.NaN;
+  const [, digits, isPercent] = /^([-+]?[\d.,]+(?:e[-+]?\d+)?)\s*(%?)$/i.exec(text) ?? [];
+  const value = Number(digits?.replace(",", "."));
+  if (!Number.isFinite(value)) return Number.NaN;
+  return isPercent ? Number((value / 100).toPrecision(15)) : value;
+}

@@ -1,0 +1,91 @@
+import type { Costs } from "../state";
+import { CELLS, METRICS, type Outcomes, type Row, total } from "./metrics";
+import { range, sum } from "./numbers";
+import type { Table, Tally } from "./table";
+
+/** Without costs, every error counts once. */
+export const UNIT_COSTS: Costs = { tp: 0, fp: 1, fn: 1, tn: 0 };
+const Z_95 = 1.959963984540054;
+
+/** The table as it reads under given costs and a given prevalence. */
+export class Scenario {
+  /** What each cell is multiplied by: the classes are resized, and their total stays. */
+  readonly factors: Outcomes;
+  private all?: Row[];
+
+  constructor(
+    readonly table: Table,
+    readonly costs: Costs,
+    readonly prevalence: number | null,
+    private readonly probabilities: boolean,
+  ) {
+    const { tp, fp } = table.total;
+    const size = tp && fp ? tp + fp : Number.NaN;
+    const [up, down] =
+      prevalence === null ? [1, 1] : [(prevalence * size) / tp, ((1 - prevalence) * size) / fp];
+    this.factors = { tp: up, fp: down, fn: up, tn: down };
+  }
+
+  price(tally: Tally, threshold: number): Row {
+    const { factors } = this;
+    const isRisk = this.probabilities && threshold >= 0 && threshold <= 1;
+    const row = {
+      threshold,
+      risk: isRisk ? threshold : Number.NaN,
+      tp: tally.tp * factors.tp,
+      fp: tally.fp * factors.fp,
+      fn: (this.table.total.tp - tally.tp) * factors.fn,
+      tn: (this.table.total.fp - tally.fp) * factors.tn,
+      cost: 0,
+    };
+    for (const cell of CELLS) row.cost += this.costOf(cell, row, tally);
+    return row;
+  }
+
+  costOf(cell: keyof Outcomes, row: Row, tally: Tally): number {
+    const each = this.costs[cell];
+    return each === null ? tally[`cost_${cell}`] * this.factors[cell] : row[cell] * each;
+  }
+
+  row(index: number, threshold = this.table.thresholds[index]): Row {
+    return this.price(this.table.tally(index), threshold);
+  }
+
+  get rows(): Row[] {
+    this.all ??= range(this.table.last + 1).map((index) => this.row(index));
+    return this.all;
+  }
+
+  /** An upper bound on the terms of any cost, which sets the size of its rounding error. */
+  get costSize(): number {
+    const { total: all, columns } = this.table;
+    const sizes = { tp: all.tp, fp: all.fp, fn: all.tp, tn: all.fp };
+    const largest = (column: Float64Array) => column.reduce((a, b) => Math.max(a, Math.abs(b)), 0);
+    return sum(
+      CELLS.map((cell) => {
+        const each = this.costs[cell];
+        const size =
+          each === null ? largest(columns[`cost_${cell}`]) : Math.abs(each) * sizes[cell];
+        return size * this.factors[cell];
+      }),
+    );
+  }
+
+  /** Wilson's 95% interval on Kish's effective n; null unless the metric is a defined proportion. */
+  interval(metric: string, tally: Tally): [number, number] | null {
+    const { parts, compute } = METRICS[metric];
+    const row = this.price(tally, Number.NaN);
+    const share = compute(row);
+    if (!parts || Number.isNaN(share)) return null;
+    const squaresOf = (of: Tally) => [of.tp_squares ?? of.tp, of.fp_squares ?? of.fp];
+    const [[tp, fp], [positives, negatives]] = [squaresOf(tally), squaresOf(this.table.total)];
+    const raw = { tp, fp, fn: positives - tp, tn: negatives - fp };
+    const squares = sum(parts[1].map((cell) => raw[cell] * this.factors[cell] ** 2));
+    const size = squares > 0 ? Math.max(total(row, parts[1]) ** 2 / squares, 1) : 1;
+    const spread = (Z_95 * Z_95) / size;
+    const centre = (share + spread / 2) / (1 + spread);
+    const half =
+      (Z_95 * Math.sqrt((share * (1 - share)) / size + spread / (4 * size))) / (1 + spread);
+    return [share === 0 ? 0 : centre - half, share === 1 ? 1 : centre + half];
+  }
+}

@@ -1,0 +1,102 @@
+import { digitCount, firstWhere, shortestBetween, toPrecisionOf } from "./numbers";
+import { type Packed, unpack } from "./packed";
+
+/** One row: `tp` and `fp`, and where they exist the squared weights and per-row cost totals. */
+export type Tally = Record<string, number>;
+
+export interface TableState {
+  /** 1 if higher scores are flagged, -1 if lower ones are. */
+  sign: number;
+  /** The significant bits of the scores' type. */
+  bits: number;
+  /** Whether there is a row for every distinct score, or only for some thresholds. */
+  whole: boolean;
+  /** One per row, from flagging nothing to flagging everything. */
+  thresholds: Packed;
+  everything: number;
+  columns: Record<string, Packed>;
+}
+
+export class Table {
+  readonly sign: number;
+  readonly whole: boolean;
+  readonly thresholds: Float64Array;
+  readonly columns: Record<string, Float64Array> = {};
+  readonly last: number;
+  readonly total: Tally;
+
+  constructor(private readonly state: TableState) {
+    this.sign = state.sign;
+    this.whole = state.whole;
+    this.thresholds = unpack(state.thresholds);
+    for (const [name, column] of Object.entries(state.columns)) this.columns[name] = unpack(column);
+    this.last = this.thresholds.length - 1;
+    this.total = this.tally(this.last);
+  }
+
+  tally(row: number): Tally {
+    const tally: Tally = {};
+    for (const name in this.columns) tally[name] = this.columns[name][row];
+    return tally;
+  }
+
+  /** The last row whose own threshold this one flags. */
+  rowAt(threshold: number): number {
+    const cut = this.whole ? toPrecisionOf(this.state.bits, threshold) : threshold;
+    const spared = (row: number) => this.thresholds[row] * this.sign < cut * this.sign;
+    return firstWhere(1, this.last + 1, spared) - 1;
+  }
+
+  /** The row that is exact for this threshold, unless it falls between two kept rows. */
+  exactRow(threshold: number): number | undefined {
+    const row = this.rowAt(threshold);
+    const known =
+      this.whole ||
+      row === this.last ||
+      threshold * this.sign >= this.thresholds[row] * this.sign ||
+      this.sameCounts(row, row + 1);
+    return known ? row : undefined;
+  }
+
+  nearestKept(threshold: number): number {
+    const row = this.rowAt(threshold);
+    const [a, b] = [this.thresholds[row], this.thresholds[Math.min(row + 1, this.last)]];
+    return Math.abs(a - threshold) <= Math.abs(b - threshold) ? a : b;
+  }
+
+  /** A threshold for this row that is easy to quote and sits clear of the scores. */
+  shortThreshold(row: number): number {
+    const own = this.thresholds[row];
+    if (!this.whole || row === 0) return own;
+    if (row === this.last) return this.state.everything;
+    const next = this.thresholds[row + 1];
+    const quarter = next / 4 - own / 4;
+    const short = shortestBetween(own + quarter, next - quarter);
+    return this.rowAt(short) === row ? short : own;
+  }
+
+  /** The shortest threshold in a range for which the counts are known, or else the nearest. */
+  shortestWithin(low: number, high: number): number {
+    const short = shortestBetween(low, high);
+    if (this.exactRow(short) !== undefined) return short;
+    const [a, b] = [this.rowAt(low), this.rowAt(high)];
+    const kept = [...this.thresholds.subarray(Math.min(a, b) + 1, Math.max(a, b) + 1)];
+    return kept.sort((x, y) => digitCount(x) - digitCount(y))[0] ?? this.nearestKept(short);
+  }
+
+  /** The threshold of the next different row to the right (1) or the left (-1), if any. */
+  step(threshold: number, towards: number): number | undefined {
+    const from = this.rowAt(threshold);
+    const move = -towards * this.sign;
+    if (move < 0 && this.exactRow(threshold) === undefined) return this.thresholds[from];
+    for (let row = from + move; row >= 0 && row <= this.last; row += move) {
+      if (!this.sameCounts(from, row)) return this.shortThreshold(row);
+    }
+    return undefined;
+  }
+
+  private sameCounts(a: number, b: number): boolean {
+    const { tp, fp } = this.columns;
+    return tp[a] === tp[b] && fp[a] === fp[b];
+  }
+}

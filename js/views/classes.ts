@@ -1,0 +1,193 @@
+// The matrix and the table of all classes.
+import { count, decimal } from "../core/format";
+import { range } from "../core/numbers";
+import { unpack } from "../core/packed";
+import { button, h, set, type View, write } from "../dom";
+import { latest } from "../latest";
+import type { Point } from "../snapshot";
+import type { ClassesState } from "../state";
+import type { Store } from "../store";
+import { scroller } from "./scroller";
+import { masked } from "./words";
+
+/** Beyond this many classes the cells are too small for numbers, and are painted instead. */
+const MOST_WRITTEN = 20;
+const HEADINGS: Record<string, string> = {
+  cases: "Cases",
+  auc: "AUC",
+  average_precision: "AP",
+  precision: "Precision",
+  recall: "Recall",
+  f1: "F1",
+  fpr_at_95_tpr: "FPR at 95% recall",
+  brier_score: "Brier",
+};
+
+/** Returns the flattened matrix at a row of the confidence table. */
+function counter(state: ClassesState, size: number): (source: Point["source"]) => Float64Array {
+  const [rows, cells, counts] = [state.rows, state.cells, state.counts].map(unpack);
+  return (source) => {
+    if (typeof source !== "number") return unpack(source.matrix ?? new Float64Array());
+    const matrix = new Float64Array(size * size);
+    for (let entry = 0; rows[entry] <= source; entry++) matrix[cells[entry]] += counts[entry];
+    return matrix;
+  };
+}
+
+interface Grid {
+  el: HTMLElement;
+  /** `shade` runs from 0 to 1. */
+  draw(text: (cell: number) => string, shade: (cell: number) => number, counts: Float64Array): void;
+}
+
+function writtenGrid(names: string[], open: (index: number) => void): Grid {
+  const size = names.length;
+  const cells = range(size * size).map((cell) =>
+    h("td", { class: cell % (size + 1) ? "rw-wrong" : "rw-right-answer" }),
+  );
+  const upright = names.some((name) => name.length > 3);
+  const heads = names.map((name) =>
+    h("th", { scope: "col", title: name }, h("span", upright ? "rw-upright" : "", name)),
+  );
+  const rows = names.map((name, row) => {
+    const head = h(
+      "th",
+      { scope: "row" },
+      button(name, () => open(row), { class: "rw-plain", title: `Open ${name}` }),
+    );
+    return h("tr", {}, head, ...cells.slice(row * size, (row + 1) * size));
+  });
+  const corner = h("td", {
+    style: `width:${Math.min(Math.max(...names.map((name) => name.length)), 14) + 3}ch`,
+  });
+  const table = h(
+    "table",
+    { class: "rw-class-grid", style: `--rw-columns:${size}` },
+    h("thead", {}, h("tr", {}, corner, ...heads)),
+    h("tbody", {}, ...rows),
+  );
+  return {
+    el: scroller("Matrix of classes", table),
+    draw(text, shade, counts) {
+      cells.forEach((el, cell) => {
+        write(
+          set(el, {
+            "data-value": counts[cell],
+            style: `--rw-shade:${(shade(cell) * 45).toFixed()}%`,
+          }),
+          text(cell),
+        );
+      });
+    },
+  };
+}
+
+function paintedGrid(names: string[], open: (index: number) => void): Grid {
+  const size = names.length;
+  const canvas = h("canvas", {
+    width: size,
+    height: size,
+    role: "img",
+    "aria-label": "Matrix of classes",
+  });
+  const hint = "Point at a cell to read it, and click to open its true class.";
+  const readout = h("p", "rw-muted", hint);
+  let read = (_cell: number) => "";
+  const under = ({ offsetX, offsetY }: MouseEvent) =>
+    [offsetY, offsetX].map((offset) =>
+      Math.min(Math.max(Math.floor((offset / canvas.clientWidth) * size), 0), size - 1),
+    );
+  canvas.addEventListener("pointermove", (event) => {
+    const [row, column] = under(event);
+    write(
+      readout,
+      `${names[row]} predicted as ${names[column]}: ${read(row * size + column) || 0}`,
+    );
+  });
+  canvas.addEventListener("pointerleave", () => write(readout, hint));
+  canvas.addEventListener("click", (event) => open(under(event)[0]));
+  const image = new ImageData(size, size);
+  return {
+    el: h("div", "rw-class-picture", canvas, readout),
+    draw(text, shade) {
+      read = text;
+      for (let cell = 0; cell < size * size; cell++) {
+        // Mid-tones of the two class colours, which show on either theme.
+        const color = cell % (size + 1) ? [30, 135, 200] : [215, 100, 20];
+        image.data.set([...color, shade(cell) * 255], cell * 4);
+      }
+      canvas.getContext("2d")?.putImageData(image, 0, 0);
+    },
+  };
+}
+
+export function classMatrix(store: Store): View {
+  const names = store.now.state._curves.slice(1).map((curve) => curve.name);
+  const size = names.length;
+  const grid = (size > MOST_WRITTEN ? paintedGrid : writtenGrid)(names, (index) =>
+    store.select(index + 1),
+  );
+  const heading = h(
+    "div",
+    "rw-heading",
+    h("strong", {}, "Answered cases"),
+    " ",
+    h("span", "rw-muted", "true class by row, predicted by column"),
+  );
+  const el = h("div", "rw-class-matrix", heading, grid.el);
+  const counterFor = latest(counter);
+  return {
+    el,
+    update(now) {
+      const { _classes: classes, hide_numbers } = now.state;
+      el.hidden = !now.overview;
+      if (!now.overview || !classes) return;
+      const counts = counterFor(classes, size)(now.point.source);
+      const classSize = (cell: number) => classes.summary.rows[Math.floor(cell / size)][0] || 1;
+      // The root makes a few mistakes visible beside a large class.
+      const shade = (cell: number) =>
+        hide_numbers ? 0 : Math.sqrt(counts[cell] / classSize(cell));
+      grid.draw((cell) => masked(now, counts[cell] ? count(counts[cell]) : ""), shade, counts);
+    },
+  };
+}
+
+export function classTable(store: Store, { summary }: ClassesState): View {
+  const names = store.now.state._curves.slice(1).map((curve) => curve.name);
+  const table = h("table");
+  const aside = h("span", "rw-muted", "on all cases; choose one to explore it against the rest");
+  const el = h(
+    "div",
+    "rw-classes",
+    h("div", "rw-heading", h("strong", {}, "Classes"), " ", aside),
+    scroller("Classes", table),
+  );
+  const fill = latest((_hidden: boolean) => {
+    const rows = summary.rows.map((values, index) => {
+      const name = names[index] ?? `${summary.averages[index - names.length]} average`;
+      const head =
+        index < names.length
+          ? button(name, () => store.select(index + 1), { class: "rw-plain rw-link" })
+          : name;
+      const cells = values.map((value, place) =>
+        h("td", {}, place ? masked(store.now, decimal(value)) : count(value ?? 0)),
+      );
+      return h("tr", { "data-row": name }, h("th", { scope: "row" }, head), ...cells);
+    });
+    const heads = ["Class", ...summary.columns.map((name) => HEADINGS[name])].map((text) =>
+      h("th", { scope: "col" }, text),
+    );
+    table.replaceChildren(
+      h("thead", {}, h("tr", {}, ...heads)),
+      h("tbody", {}, ...rows.slice(0, names.length)),
+      h("tfoot", {}, ...rows.slice(names.length)),
+    );
+  });
+  return {
+    el,
+    update(now) {
+      el.hidden = !now.overview;
+      fill(now.state.hide_numbers);
+    },
+  };
+}

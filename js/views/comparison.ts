@@ -1,0 +1,194 @@
+// The table with a row per curve.
+import type { Mark } from "../charts/spec";
+import { count, decimal, metricValue, signed } from "../core/format";
+import { METRICS, measure } from "../core/metrics";
+import { defined, mean } from "../core/numbers";
+import { button, h, select, set, swatch, type View, write } from "../dom";
+import { latest } from "../latest";
+import type { Snapshot } from "../snapshot";
+import type { Match, Several } from "../state";
+import type { Store } from "../store";
+import { scroller } from "./scroller";
+import { masked } from "./words";
+
+const MATCHES: Record<Match, string> = {
+  threshold: "the same threshold",
+  recall: "equal recall",
+  fpr: "equal false positive rate",
+  flagged: "equal number flagged",
+  flagged_share: "equal share flagged",
+  separate: "thresholds of their own",
+};
+
+interface Column {
+  label: string;
+  /** In letters; fixed, so that changing numbers do not move the columns. */
+  width: number;
+  text(index: number, now: Snapshot): string;
+  /** For a metric: its name, and its value on each curve. */
+  metric?: string;
+  value?(index: number, now: Snapshot): number;
+}
+
+function columnsFor(metrics: string[], { kind, tests }: Several): Column[] {
+  const test = (index: number, now: Snapshot) => tests[`${index},${now.state.selected}`];
+  const numeric = (metric: string, label: string, value: Required<Column>["value"]): Column => ({
+    label,
+    metric,
+    value,
+    width: 11,
+    text: (index, now) => masked(now, metricValue(metric, value(index, now))),
+  });
+  const paired: Column[] = [
+    {
+      label: "AUC minus the chosen one's (95%)",
+      width: 25,
+      text(index, now) {
+        if (!test(index, now)) return "";
+        const [difference, low, high] = test(index, now);
+        const interval = low === null ? "no interval" : `${decimal(low)} to ${decimal(high)}`;
+        return masked(now, `${signed(decimal(difference))} (${interval})`);
+      },
+    },
+    {
+      label: "p (DeLong)",
+      width: 11,
+      text(index, now) {
+        const p = test(index, now)?.[3];
+        return p === undefined ? "" : masked(now, p !== null && p < 0.001 ? "< 0.001" : decimal(p));
+      },
+    },
+  ];
+  const size: Column = {
+    label: "Cases",
+    width: 10,
+    text: (index, now) => count(now.state._curves[index].rows),
+  };
+  return [
+    { label: "Threshold", width: 12, text: (index, now) => `${now.points[index].threshold}` },
+    ...metrics.map((name) =>
+      numeric(name, METRICS[name].label, (index, now) => measure(name, now.points[index])),
+    ),
+    numeric("auc", "AUC", (index, now) => now.state._curves[index].auc ?? Number.NaN),
+    ...(kind === "model" ? paired : [size]),
+  ];
+}
+
+type Summary = [label: string, (values: number[]) => number];
+const SUMMARIES: Partial<Record<Several["kind"], Summary[]>> = {
+  group: [
+    [
+      "Gap",
+      (values) => (values.length > 1 ? Math.max(...values) - Math.min(...values) : Number.NaN),
+    ],
+  ],
+  fold: [
+    ["Mean", mean],
+    ["Lowest", (values) => Math.min(...values)],
+    ["Highest", (values) => Math.max(...values)],
+  ],
+};
+
+export function comparison(store: Store, several: Several): View {
+  const { _curves: curves, _panels: panels } = store.now.state;
+  const match = select(
+    "Hold the curves at",
+    several.matches.map((name) => [name, MATCHES[name]]),
+  );
+  match.addEventListener("change", () => store.match(match.value as Match));
+  const heading = h(
+    "label",
+    { class: "rw-setting", hidden: several.matches.length < 2 },
+    `Hold the ${several.kind}s at`,
+    match,
+  );
+  const table = h("table", "rw-fixed");
+  const el = h("div", "rw-comparison", heading, scroller("Curves", table));
+
+  function light(lit?: number): void {
+    for (const mark of el.closest(".rw")?.querySelectorAll<SVGElement>(".rw-chart [data-curve]") ??
+      []) {
+      set(mark, {
+        "data-light": lit !== undefined && (Number(mark.dataset.curve) === lit ? "on" : "off"),
+      });
+    }
+  }
+
+  function curveRow(index: number, columns: Column[]) {
+    const line = panels.roc.marks.find((mark) => mark.curve === index) as Mark;
+    const name = button(swatch(line.colors[0], line.dash), () => {}, {
+      class: "rw-plain",
+      title: curves[index].name,
+    });
+    name.append(h("span", {}, curves[index].name));
+    const cells = columns.map(({ metric }) => h("td", { "data-column": metric }));
+    const row = h(
+      "tr",
+      { "data-row": curves[index].name },
+      h("th", { scope: "row" }, name),
+      ...cells,
+    );
+    row.addEventListener("click", () => store.select(index));
+    for (const event of ["pointerenter", "focusin"])
+      row.addEventListener(event, () => light(index));
+    for (const event of ["pointerleave", "focusout"]) row.addEventListener(event, () => light());
+    return { row, name, cells };
+  }
+
+  const build = latest((_metrics: string) => {
+    const columns = columnsFor(store.now.metrics, several);
+    const rows = curves.map((_, index) => curveRow(index, columns));
+    const summaries = (SUMMARIES[several.kind] ?? []).map(([label, summarise]) => {
+      const cells = columns.map(({ metric }) => h("td", { "data-column": metric }));
+      return {
+        summarise,
+        cells,
+        row: h("tr", { "data-summary": label }, h("th", { scope: "row" }, label), ...cells),
+      };
+    });
+    const nameWidth = Math.min(Math.max(...curves.map(({ name }) => name.length), 6), 22) + 7;
+    const head = (label: string, width: number) =>
+      h("th", { scope: "col", style: `width:${width}ch` }, label);
+    const kind = several.kind[0].toUpperCase() + several.kind.slice(1);
+    table.replaceChildren(
+      h(
+        "thead",
+        {},
+        h(
+          "tr",
+          {},
+          head(kind, nameWidth),
+          ...columns.map(({ label, width }) => head(label, width)),
+        ),
+      ),
+      h("tbody", {}, ...rows.map(({ row }) => row)),
+      h("tfoot", {}, ...summaries.map(({ row }) => row)),
+    );
+    return { columns, rows, summaries };
+  });
+
+  return {
+    el,
+    update(now) {
+      const { columns, rows, summaries } = build(`${now.metrics}`);
+      match.value = now.state.match;
+      rows.forEach(({ name, cells }, index) => {
+        set(name, { "aria-pressed": `${index === now.state.selected}` });
+        columns.forEach(({ text, value }, place) => {
+          write(set(cells[place], { "data-value": value?.(index, now) }), text(index, now));
+        });
+      });
+      for (const { summarise, cells } of summaries) {
+        columns.forEach(({ metric, value }, place) => {
+          if (!metric || !value) return;
+          const values = defined(now.shown.map((index) => value(index, now)));
+          const summary = values.length ? summarise(values) : Number.NaN;
+          write(
+            set(cells[place], { "data-value": summary }),
+            masked(now, metricValue(metric, summary)),
+          );
+        });
+      }
+    },
+  };
+}

@@ -1,0 +1,70 @@
+import { parseNumber } from "../core/format";
+import { h, set } from "../dom";
+
+export const NOT_A_NUMBER = "Type a number, with a point for decimals and no thousands separator.";
+
+export interface NumberField {
+  el: HTMLInputElement;
+  /** Show a value, unless the user is in the middle of typing another. */
+  show(value: number | null): void;
+}
+
+/** A box for a number. It commits on Enter and on leaving, or with `live` on every key. */
+export function numberField(
+  attributes: Record<string, string>,
+  commit: (value: number) => void,
+  { live = false, refuse = (_value: number): string => "" } = {},
+): NumberField {
+  const el = h("input", { type: "text", autocomplete: "off", spellcheck: "false", ...attributes });
+  let shown: number | null = null;
+  let typing = false;
+
+  function restore(): void {
+    typing = false;
+    el.value = shown === null ? "" : String(shown);
+    complain("");
+  }
+  function complain(problem: string): void {
+    el.setCustomValidity(problem);
+    set(el, { "aria-invalid": problem ? "true" : undefined });
+  }
+  function submit(): boolean {
+    const value = parseNumber(el.value);
+    const problem = Number.isNaN(value) ? NOT_A_NUMBER : refuse(value);
+    complain(problem);
+    if (!problem) commit(value);
+    return !problem;
+  }
+
+  el.addEventListener("input", () => {
+    typing = true;
+    complain("");
+    if (live) submit();
+  });
+  el.addEventListener("keydown", (event) => {
+    if (event.key === "Escape") restore();
+    if (event.key !== "Enter" || !typing) return;
+    if (submit()) typing = false;
+    else el.reportValidity();
+  });
+  el.addEventListener("blur", () => {
+    if (typing && !submit()) restore();
+    typing = false;
+  });
+  return {
+    el,
+    show(value) {
+      shown = value;
+      if (!typing && el.value !== String(value ?? "")) restore();
+    },
+  };
+}
+
+export function checkbox(
+  label: string,
+  toggle: (on: boolean) => void,
+): { el: HTMLElement; input: HTMLInputElement } {
+  const input = h("input", { type: "checkbox" });
+  input.addEventListener("change", () => toggle(input.checked));
+  return { el: h("label", "rw-check", input, label), input };
+}

@@ -1,0 +1,90 @@
+import { count, percent, signed } from "../core/format";
+import type { Cell } from "../core/metrics";
+import { h, set, type View, write } from "../dom";
+import { CELL_NAMES, cases, masked, verdicts } from "./words";
+
+const ERROR_TYPES: Partial<Record<Cell, string>> = { fp: "type I", fn: "type II" };
+
+/** With `onPick`, the cells are buttons. */
+export function matrix(onPick?: (cell: Cell) => void): View {
+  const note = h("span", "rw-muted");
+  const columns = [h("span", "rw-column"), h("span", "rw-column")];
+  const rows = [h("span", "rw-row rw-negative"), h("span", "rw-row rw-positive")];
+  const cells = (["tn", "fp", "fn", "tp"] as const).map((cell) => cellView(cell, onPick));
+  const grid = h(
+    "div",
+    "rw-cells",
+    h("span"),
+    ...columns,
+    rows[0],
+    cells[0].el,
+    cells[1].el,
+    rows[1],
+    cells[2].el,
+    cells[3].el,
+  );
+  const el = h(
+    "div",
+    "rw-matrix",
+    h("div", "rw-heading", h("strong", {}, "Confusion matrix"), " ", note),
+    grid,
+  );
+  return {
+    el,
+    update(now) {
+      el.hidden = now.overview;
+      const { curve, scenario, shown } = now;
+      const { tp, fp, tp_squares } = scenario.table.total;
+      const rescaled =
+        scenario.prevalence !== null &&
+        `rescaled to ${Number((scenario.prevalence * 100).toPrecision(4))}% ${curve.words[0]}`;
+      const asides = [
+        shown.length > 1 && curve.name,
+        tp_squares !== undefined && "weighted",
+        rescaled,
+      ];
+      write(note, asides.filter(Boolean).join(", "));
+      verdicts(now).forEach((verdict, index) => {
+        write(columns[1 - index], verdict);
+        write(set(rows[1 - index], { title: curve.words[index] }), curve.words[index]);
+      });
+      // Sized for the longest count there can be, so nothing moves during a drag.
+      set(grid, { style: `--rw-letters:${Math.max(cases(now, tp + fp).length, 5)}` });
+      for (const cell of cells) cell.update(now);
+    },
+  };
+}
+
+function cellView(cell: Cell, onPick?: (cell: Cell) => void): View {
+  const isPositive = cell === "tp" || cell === "fn";
+  const [value, change, share, bar] = [
+    h("span", "rw-value"),
+    h("span", "rw-change"),
+    h("span", "rw-share"),
+    h("span"),
+  ];
+  const kind = h("span", "rw-error-type", ERROR_TYPES[cell] ?? "");
+  const el = h(
+    onPick ? "button" : "div",
+    { "data-cell": cell, type: onPick && "button", title: onPick && "Show these rows" },
+    h("span", "rw-cell-name", CELL_NAMES[cell], " ", kind),
+    value,
+    change,
+    share,
+    h("span", "rw-bar", bar),
+  );
+  if (onPick) el.addEventListener("click", () => onPick(cell));
+  return {
+    el,
+    update(now) {
+      const { point, pinned, curve, state } = now;
+      const part = point[cell] / (isPositive ? point.tp + point.fn : point.fp + point.tn);
+      set(el, { "data-value": point[cell] });
+      write(value, cases(now, point[cell]));
+      write(share, `${masked(now, percent(part))} of ${curve.words[Number(!isPositive)]}`);
+      change.hidden = !pinned;
+      if (pinned) write(change, `${masked(now, signed(count(point[cell] - pinned[cell])))} vs pin`);
+      bar.style.transform = `scaleX(${(!state.hide_numbers && part) || 0})`;
+    },
+  };
+}

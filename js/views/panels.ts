@@ -1,0 +1,125 @@
+// The grid of charts, each with its title, summary figure and legend.
+import { chart } from "../charts/chart";
+import { isShown, isUsable } from "../charts/shapes";
+import type { Panel } from "../charts/spec";
+import { averagePrecision } from "../core/areas";
+import { decimal, span } from "../core/format";
+import { defined, deviation, mean } from "../core/numbers";
+import { h, swatch, type View, write } from "../dom";
+import { latest } from "../latest";
+import type { Snapshot } from "../snapshot";
+import { panelName } from "../state";
+import type { Store } from "../store";
+import { masked } from "./words";
+
+const FIGURES: Record<string, (now: Snapshot) => string> = {
+  auc({ curve: { auc, aucInterval, aucNote }, state }) {
+    if (state._several?.kind === "fold") {
+      const areas = defined(state._curves.map((fold) => fold.auc ?? Number.NaN));
+      return `mean AUC ${decimal(mean(areas))} ± ${decimal(deviation(areas))}`;
+    }
+    const interval = aucInterval && span(decimal(aucInterval[0]), decimal(aucInterval[1]));
+    const aside = [interval, aucNote].filter(Boolean).join(", ");
+    return `AUC ${decimal(auc)}${aside && ` (${aside})`}`;
+  },
+  average_precision({ curve, scenario }) {
+    if (scenario.prevalence === null || curve.auc === null)
+      return `AP ${decimal(curve.averagePrecision)}`;
+    return `AP ${scenario.table.whole ? "" : "≈"}${decimal(averagePrecision(scenario.rows))}`;
+  },
+  accuracy_ratio: ({ curve: { auc } }) =>
+    `accuracy ratio ${decimal(auc === null ? null : 2 * auc - 1)}`,
+  brier_score: ({ curve: { brier } }) => (brier === null ? "" : `Brier ${decimal(brier)}`),
+};
+
+export function panelView(store: Store, panel: Panel, signal: AbortSignal): View {
+  const drawing = chart(store, panel, signal);
+  const [figure, legend, excuse] = [
+    h("span", "rw-muted"),
+    h("div", "rw-legend"),
+    h("p", "rw-excuse"),
+  ];
+  const heading = h(
+    "div",
+    { class: "rw-heading", style: `margin-left:${panel.margin[3]}px` },
+    h("strong", {}, panel.title),
+    " ",
+    figure,
+  );
+  const annotate = latest((..._settings: unknown[]) => {
+    const { now } = store;
+    const usable = isUsable(panel, now);
+    const text = panel.figure ? FIGURES[panel.figure](now) : "";
+    const whose =
+      now.shown.length > 1 && text && !text.startsWith("mean") ? `${now.curve.name}: ` : "";
+    write(figure, text && masked(now, whose + text));
+    write(excuse, usable ? "" : `Needs probabilities, but ${now.curve.notProbabilities}.`);
+    excuse.hidden = usable;
+    const keyed = panel.marks.filter((mark) => usable && mark.legend && isShown(mark, now));
+    legend.replaceChildren(
+      ...keyed.map(({ kind, colors, dash, size, opacity, legend: name }) =>
+        h("span", {}, swatch(colors[0], dash, kind === "area" ? 10 : size, opacity), name ?? ""),
+      ),
+    );
+  });
+  return {
+    el: h(
+      "div",
+      { class: "rw-panel", "data-panel": panel.name },
+      heading,
+      h("div", "rw-frame", drawing.el, excuse),
+      legend,
+    ),
+    update(now) {
+      const { overlays, selected, hide_numbers } = now.state;
+      annotate(now.scenarios, selected, hide_numbers, `${overlays}`, `${now.metrics}`);
+      drawing.update(now);
+    },
+  };
+}
+
+/** The open panels, with `matrices` kept in the first row. */
+export function panelGrid(store: Store, ...matrices: View[]): View {
+  const el = h("div", "rw-panels", ...matrices.map((view) => view.el));
+  const open = new Map<string, { view: View; life: AbortController }>();
+  store.signal.addEventListener("abort", () => arrange(""));
+
+  const arrange = latest((joined: string) => {
+    const names = joined.split(" ").filter(Boolean);
+    for (const [name, { view, life }] of open) {
+      if (names.includes(name)) continue;
+      life.abort();
+      view.el.remove();
+      open.delete(name);
+    }
+    names.forEach((name, place) => {
+      const life = new AbortController();
+      const entry = open.get(name) ?? {
+        view: panelView(store, store.now.state._panels[name], life.signal),
+        life,
+      };
+      if (!open.has(name)) el.append(entry.view.el);
+      open.set(name, entry);
+      // Moving an element would make bqplot lose track of its size.
+      entry.view.el.style.order = `${place < 2 ? place - 2 : place}`;
+    });
+    el.style.setProperty("--rw-items", `${names.length + 1}`);
+  });
+
+  return {
+    el,
+    update(now) {
+      const { panels, _panels: described } = now.state;
+      // Among all classes, the matrix takes the place of the precision-recall curve.
+      const elsewhere = ["distributions", now.overview && "pr"];
+      arrange(
+        panels
+          .map(panelName)
+          .filter((name) => described[name] && !elsewhere.includes(name))
+          .join(" "),
+      );
+      for (const { view } of open.values()) view.update(now);
+      for (const view of matrices) view.update(now);
+    },
+  };
+}

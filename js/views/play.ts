@@ -1,0 +1,48 @@
+import { shareOf } from "../core/axis";
+import { button, prefersStillness, set } from "../dom";
+import type { Store } from "../store";
+
+const SWEEP_MILLISECONDS = 10_000;
+
+/** Sweeps from flagging nothing to flagging everything, and stops when anything else moves. */
+export function playButton(store: Store): HTMLElement {
+  let frame: number | undefined;
+  const el = button("", () => (frame === undefined ? play() : stop()), { class: "rw-play" });
+
+  function stop(): void {
+    if (frame !== undefined) cancelAnimationFrame(frame);
+    frame = undefined;
+    set(el, {
+      "aria-pressed": "false",
+      "aria-label": "Sweep the threshold",
+      title: "Sweep the threshold",
+    });
+  }
+
+  function play(): void {
+    const { curve, point, scenario } = store.now;
+    const flip = (share: number) => (scenario.table.sign > 0 ? 1 - share : share);
+    const paused = point.threshold === reached && point.fn + point.tn > 0;
+    const began =
+      performance.now() -
+      (paused ? flip(shareOf(curve.axis, point.threshold)) * SWEEP_MILLISECONDS : 0);
+    // For those who want less motion, it moves in ten still steps.
+    const steps = prefersStillness() ? 10 : 1000;
+    reached = store.host.read().threshold;
+    const tick = () => {
+      if (store.signal.aborted || store.host.read().threshold !== reached) return stop();
+      const progress =
+        Math.floor(((performance.now() - began) / SWEEP_MILLISECONDS) * steps) / steps;
+      store.slide(flip(progress), 1000);
+      reached = store.host.read().threshold;
+      if (progress >= 1) stop();
+      else frame = requestAnimationFrame(tick);
+    };
+    set(el, { "aria-pressed": "true" });
+    tick();
+  }
+
+  let reached = Number.NaN;
+  stop();
+  return el;
+}

@@ -1,0 +1,81 @@
+// The first few of the user's rows in a cell. They come by message, so nothing ever saves them.
+import type { Cell } from "../core/metrics";
+import { button, h, type View, write } from "../dom";
+import { PATIENCE, type Store } from "../store";
+import { scroller } from "./scroller";
+import { CELL_NAMES } from "./words";
+
+export function rowsPreview(store: Store): View & { toggle(cell: Cell): void } {
+  const [caption, table] = [h("span"), h("table")];
+  const close = button("×", () => cell && toggle(cell), {
+    "aria-label": "Hide these rows",
+    class: "rw-plain",
+  });
+  const el = h(
+    "div",
+    { class: "rw-rows", hidden: true },
+    h("div", "rw-heading", caption, close),
+    scroller("Rows", table),
+  );
+  let cell: Cell | undefined;
+  let asked = "";
+  let timer: ReturnType<typeof setTimeout>;
+
+  function toggle(picked: Cell): void {
+    cell = picked === cell ? undefined : picked;
+    el.hidden = !cell;
+    update();
+  }
+
+  async function fetchRows(question: {
+    cell: Cell;
+    curve: number;
+    threshold: number;
+  }): Promise<void> {
+    const isCurrent = () => asked === JSON.stringify(question);
+    const fail = (why: string) => {
+      if (!isCurrent()) return;
+      write(caption, why);
+      table.replaceChildren();
+    };
+    timer = setTimeout(fail, PATIENCE, "Waiting for Python. Rows need a running kernel.");
+    const waiting = timer;
+    try {
+      const answer = await store.host.ask?.<{ header: string[]; rows: string[][] }>(
+        "rows",
+        question,
+      );
+      if (!answer || !isCurrent()) return;
+      const line = (tag: "th" | "td", texts: string[]) =>
+        h("tr", {}, ...texts.map((text) => h(tag, {}, text)));
+      const which = `${CELL_NAMES[question.cell]}s at ${question.threshold}`;
+      write(
+        caption,
+        answer.rows.length
+          ? `${which}, worst first. For all of them: .rows("${question.cell}")`
+          : `${which}: none.`,
+      );
+      table.replaceChildren(
+        h("thead", {}, line("th", answer.header)),
+        h("tbody", {}, ...answer.rows.map((row) => line("td", row))),
+      );
+    } catch (error) {
+      fail((error as Error).message);
+    } finally {
+      clearTimeout(waiting);
+    }
+  }
+
+  function update(): void {
+    const question = cell && {
+      cell,
+      curve: store.now.state.selected,
+      threshold: store.now.point.threshold,
+    };
+    if (asked === (JSON.stringify(question) ?? "")) return;
+    asked = JSON.stringify(question) ?? "";
+    clearTimeout(timer);
+    if (question) timer = setTimeout(fetchRows, 120, question);
+  }
+  return { el, update, toggle };
+}

@@ -1,0 +1,97 @@
+// The controls for costs and prevalence, shown while either is in use.
+import { forward, inverse } from "../core/axis";
+import { percent } from "../core/format";
+import { h, set, type View, write } from "../dom";
+import type { Store } from "../store";
+import { numberField } from "./fields";
+import { CELL_NAMES, inSentence } from "./words";
+
+export function costControls(
+  store: Store,
+  cells = ["fp", "fn", "tp", "tn"] as (keyof typeof CELL_NAMES)[],
+): View {
+  const fields = cells.map((cell) =>
+    numberField(
+      { name: `cost-${cell}` },
+      (cost) => {
+        const { costs } = store.host.read();
+        if (costs) store.set({ costs: { ...costs, [cell]: cost } });
+      },
+      { live: true },
+    ),
+  );
+  const labels = cells.map((cell, index) =>
+    h("label", {}, inSentence(CELL_NAMES[cell]), fields[index].el),
+  );
+  const el = h(
+    "div",
+    "rw-setting",
+    h("strong", { title: "A gain is a negative cost" }, "Cost of each"),
+    ...labels,
+  );
+  return {
+    el,
+    update({ state: { costs } }) {
+      el.hidden = !costs;
+      if (!costs) return;
+      cells.forEach((cell, index) => {
+        const byRow = costs[cell] === null;
+        set(fields[index].el, { disabled: byRow, placeholder: byRow && "by row" });
+        fields[index].show(costs[cell]);
+      });
+    },
+  };
+}
+
+export function prevalenceControl(store: Store): View {
+  // In log-odds, so that 1 in 10,000 is as easy to reach as 1 in 2.
+  const range = h("input", {
+    type: "range",
+    min: -4,
+    max: 2,
+    step: 0.02,
+    "aria-label": "Prevalence",
+  });
+  range.addEventListener("input", () => {
+    store.set({ prevalence: Number(inverse("logit", range.valueAsNumber).toPrecision(2)) });
+  });
+  const field = numberField(
+    { name: "prevalence", "aria-label": "Prevalence in per cent" },
+    // "5%" has already been divided by 100.
+    (typed) =>
+      store.set({
+        prevalence: field.el.value.includes("%") ? typed : Number((typed / 100).toPrecision(15)),
+      }),
+    {
+      refuse: (typed) =>
+        typed > 0 && typed < 100 ? "" : "Type a percentage above 0 and below 100.",
+    },
+  );
+  const aside = h("span", "rw-muted");
+  const el = h(
+    "div",
+    "rw-setting",
+    h("strong", {}, "Prevalence"),
+    range,
+    h("span", "rw-unit", field.el, "%"),
+    aside,
+  );
+  return {
+    el,
+    update({ scenario: { prevalence, table } }) {
+      el.hidden = prevalence === null;
+      if (prevalence === null) return;
+      // Rounding may give two notches the same value, and the keys must get past that.
+      if (Number(inverse("logit", range.valueAsNumber).toPrecision(2)) !== prevalence) {
+        range.valueAsNumber = forward("logit", prevalence);
+      }
+      set(range, { "aria-valuetext": percent(prevalence) });
+      field.show(Number((prevalence * 100).toPrecision(4)));
+      const { tp, fp } = table.total;
+      write(
+        aside,
+        `${percent(tp / (tp + fp))} in the sample. The ROC curve does not depend on it.`,
+      );
+    },
+  };
+}

@@ -1,0 +1,68 @@
+// The phrases that several views share.
+import { count } from "../core/format";
+import { METRICS } from "../core/metrics";
+import type { Snapshot } from "../snapshot";
+
+export const CELL_NAMES = {
+  tp: "True positive",
+  fp: "False positive",
+  fn: "False negative",
+  tn: "True negative",
+};
+
+const OVERVIEW_LABELS: Record<string, string> = {
+  flagged_share: "Coverage",
+  flagged: "Answered",
+  precision: "Accuracy when answered",
+  recall: "Right answers kept",
+  specificity: "Wrong ones set aside",
+};
+
+export const labelOf = (metric: string, now: Snapshot): string =>
+  (now.overview && OVERVIEW_LABELS[metric]) || METRICS[metric].label;
+
+/** A label as it stands inside a sentence; names and initials keep their capitals. */
+export const inSentence = (label: string): string =>
+  label.replace(/^[A-Z](?=[a-z]+( |$))/, (first) => first.toLowerCase());
+
+/** What to call the cases that are flagged, and the rest. */
+export const verdicts = ({ overview, curve }: Snapshot): string[] =>
+  overview ? ["answered", "set aside"] : curve.words.map((word) => `predicted ${word}`);
+
+/** A figure, unless the teacher has hidden them. */
+export const masked = (now: Snapshot, text: string): string =>
+  now.state.hide_numbers ? "?" : text;
+
+/** A count; rescaled ones are marked. */
+export const cases = (now: Snapshot, value: number): string =>
+  masked(now, (now.scenario.prevalence === null ? "" : "≈") + count(value));
+
+/** The outcome in plain words. Every second piece is a figure to stress. */
+export function sentence(now: Snapshot): string[] {
+  const { threshold, tp, fp, fn, tn } = now.point;
+  const [positive, negative] = now.curve.words;
+  const n = (value: number) => cases(now, value);
+  const opening = `At ${threshold}, `;
+  if (now.overview) {
+    return [
+      `${opening}the model answers `,
+      `${n(tp + fp)} of ${n(tp + fp + fn + tn)}`,
+      " cases and gets ",
+      n(fp),
+      " of those wrong.",
+    ];
+  }
+  const several = now.state._several?.kind;
+  const where = several === "model" ? `${now.curve.name} ` : "the model ";
+  const within =
+    several && several !== "model" && several !== "class" ? ` in ${now.curve.name}` : "";
+  const total = (value: number) => (now.scenario.prevalence === null ? "" : "≈") + count(value);
+  const alarms = fp === 1 && !now.state.hide_numbers ? "false alarm" : "false alarms";
+  return [
+    `${opening}${where}finds `,
+    `${n(tp)} of ${total(tp + fn)}`,
+    ` ${positive} cases${within} and raises `,
+    n(fp),
+    ` ${alarms} among ${total(fp + tn)} ${negative} ones.`,
+  ];
+}

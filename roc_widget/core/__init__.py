@@ -1,0 +1,1 @@
+"""The numbers: input checks, the table, metrics, choosing and statistics."""

@@ -1,0 +1,233 @@
+"""How much the chosen threshold owes to chance, and how it does on cases it has not seen."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from tqdm.auto import tqdm
+
+from .cases import Cases
+from .choose import Goal
+from .columns import Array
+from .costs import case_amounts, cell_totals
+from .counting import running_total, sort_with_order
+from .decimals import in_full
+from .metrics import METRICS, rows_frame
+from .point import OperatingPoint
+from .scenario import Scenario
+from .table import CELLS, Outcomes
+
+# For these, flagging one more negative and nothing else never helps.
+_HURT_BY_NEGATIVES = {
+    *("youden", "closest_topleft", "f1", "f2", "accuracy", "balanced_accuracy"),
+    *("recall", "specificity", "fpr", "fnr"),
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Bootstrap:
+    """The result of :meth:`Curve.bootstrap_best`.
+
+    Attributes
+    ----------
+    point : OperatingPoint
+        The best threshold on the whole sample, with its optimistic in-sample figures.
+    thresholds : numpy.ndarray
+        The threshold chosen in each draw that could meet the limits.
+    interval : (float, float)
+        The central ``level`` share of those thresholds.
+    in_sample, out_of_bag : float
+        The optimised metric on the whole sample, and its mean on the cases left out of a draw.
+    draws : pandas.DataFrame
+        Each draw's threshold and out-of-bag metrics, with counts scaled to the whole sample.
+    failed : int
+        The number of draws in which no threshold met the limits.
+    """
+
+    metric: str
+    point: OperatingPoint
+    draws: pd.DataFrame
+    level: float
+    failed: int
+    _shown: tuple[str, ...]
+
+    @property
+    def thresholds(self) -> Array:
+        return self.draws["threshold"].to_numpy()
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        low, high = np.quantile(self.thresholds, self._tails)
+        return float(low), float(high)
+
+    @property
+    def in_sample(self) -> float:
+        return getattr(self.point, self.metric)
+
+    @property
+    def out_of_bag(self) -> float:
+        return float(self.draws[self.metric].mean())
+
+    @property
+    def _tails(self) -> list[float]:
+        return [0.5 - self.level / 2, 0.5 + self.level / 2]
+
+    def to_frame(self) -> pd.DataFrame:
+        """Return every metric in sample, beside its out-of-bag mean and range."""
+        draws = self.draws[list(METRICS)]
+        low, high = (draws.quantile(tail) for tail in self._tails)
+        in_sample = {name: getattr(self.point, name) for name in METRICS}
+        return pd.DataFrame(
+            {"in_sample": in_sample, "out_of_bag": draws.mean(), "low": low, "high": high}
+        )
+
+    def __repr__(self) -> str:
+        low, high = self.interval
+        lines = [
+            f"Best {self.metric} at {in_full(self.point.threshold)}. In {self.level:.0%} of "
+            f"{len(self.draws):,} draws it lay from {low:.4g} to {high:.4g}.",
+            self.to_frame().loc[list(self._shown)].to_string(float_format="{:,.3f}".format),
+        ]
+        if self.failed:
+            lines.append(f"In {self.failed:,} more draws no threshold met the limits.")
+        return "\n".join(lines)
+
+
+class _Class:
+    """One class's cases, most suspicious first, and its current resample."""
+
+    def __init__(self, scenario: Scenario, cases: Cases, amounts: dict[str, Array], side: bool) -> None:
+        members = np.flatnonzero(cases.positive == side)
+        members = members[sort_with_order(cases.scores[members])[0][:: -scenario.table.sign]]
+        self.cells = ("tp", "fn") if side else ("fp", "tn")
+        #: The first row of the table that flags each case.
+        self.rows = scenario.table.row_at(cases.scores[members])
+        self.weights = None if cases.weights is None else cases.weights[members]
+        self.amounts = {cell: amounts[cell][members] for cell in self.cells if cell in amounts}
+        self.total = scenario.table.positives if side else scenario.table.negatives
+        self.times = np.ones(len(members), dtype=np.intp)
+
+    def flagged_by(self, rows: Any) -> Any:
+        return np.searchsorted(self.rows, rows, side="right")
+
+    def resample(self, rng: np.random.Generator) -> None:
+        size = len(self.rows)
+        self.times = np.bincount(rng.integers(size, size=size, dtype=np.int32), minlength=size)
+
+    def in_bag(self, cuts: Array) -> tuple[Array, float, dict[str, Array]]:
+        """Flagged weight at each cut, the class's total, and per-row cost totals."""
+        if self.weights is None:
+            running = np.zeros(len(self.times) + 1, dtype=np.intp)
+            np.cumsum(self.times, out=running[1:])
+        else:
+            running = running_total(self.times * self.weights)
+        amounts = {c: cell_totals(c, self.times * a)[cuts] for c, a in self.amounts.items()}
+        return running[cuts].astype(np.float64), float(running[-1]), amounts
+
+    def drawn_beside(self, row: int) -> tuple[float, float]:
+        """The rows of the last drawn case that ``row`` flags, and of the first that it does not."""
+        before = after = int(self.flagged_by(row))
+        while before and not self.times[before - 1]:
+            before -= 1
+        while after < len(self.rows) and not self.times[after]:
+            after += 1
+        return (
+            self.rows[before - 1] if before else 0,
+            self.rows[after] if after < len(self.rows) else np.inf,
+        )
+
+    def out_of_bag(self, row: int) -> dict[str, float]:
+        """Counts and costs of the cases left out, scaled up to the whole class."""
+        left_out, cut = self.times == 0, self.flagged_by(row)
+        parts = dict(zip(self.cells, (slice(cut), slice(cut, None)), strict=True))
+        found = {
+            cell: np.count_nonzero(left_out[part])
+            if self.weights is None
+            else self.weights[part] @ left_out[part]
+            for cell, part in parts.items()
+        }
+        scale = self.total / size if (size := sum(found.values())) else np.nan
+        for cell, amounts in self.amounts.items():
+            found[f"cost_{cell}"] = amounts[parts[cell]] @ left_out[parts[cell]]
+        return {name: float(value) * scale for name, value in found.items()}
+
+
+def bootstrap(
+    scenario: Scenario,
+    cases: Cases,
+    goal: Goal,
+    point: OperatingPoint,
+    n: int,
+    seed: Any,
+    level: float,
+) -> Bootstrap:
+    """Resample each class, choose as ``best`` does, and score the choice on the rest."""
+    table, cost_size, rng = scenario.table, scenario.cost_size, np.random.default_rng(seed)
+    amounts = case_amounts(scenario.costs, cases)
+    classes = positives, negatives = [_Class(scenario, cases, amounts, s) for s in (True, False)]
+    candidates = np.arange(len(table))
+    if _ends_on_a_positive(scenario, goal):
+        candidates = np.unique(np.append(positives.rows, 0))
+    cuts = [side.flagged_by(candidates) for side in classes]
+    thresholds = table.last_scores(candidates) if "net_benefit" in goal.metrics else np.nan
+
+    records = []
+    for _ in tqdm(range(n), desc="Bootstrap", unit="draw", delay=2, leave=False):
+        for side in classes:
+            side.resample(rng)
+        tp, all_positives, positive_amounts = positives.in_bag(cuts[0])
+        fp, all_negatives, negative_amounts = negatives.in_bag(cuts[1])
+        rows = scenario.price(
+            Outcomes(tp, fp, all_positives - tp, all_negatives - fp),
+            positive_amounts | negative_amounts,
+            scenario.factors(all_positives, all_negatives),
+            thresholds,
+            with_cost="cost" in goal.metrics,
+        )
+        winner = goal.pick(goal.merits(rows, cost_size), fp, cost_size)
+        if winner is not None:
+            threshold = _between_drawn(scenario, classes, int(candidates[winner]))
+            row = int(table.row_at(threshold))
+            records.append(
+                {"threshold": threshold, **positives.out_of_bag(row), **negatives.out_of_bag(row)}
+            )
+    if not records:
+        raise ValueError(f"None of the {n:,} draws could meet the limits. Loosen them.")
+    shown = (goal.metric, *(limit.metric for limit in goal.limits), "recall", "precision", "fpr")
+    draws = _with_metrics(scenario, pd.DataFrame(records))
+    return Bootstrap(goal.metric, point, draws, level, n - len(draws), tuple(dict.fromkeys(shown)))
+
+
+def _ends_on_a_positive(scenario: Scenario, goal: Goal) -> bool:
+    """Whether the winner cannot lie inside a run of negatives, so those rows can be skipped."""
+    safe = set(_HURT_BY_NEGATIVES)
+    costs = scenario.costs
+    if not costs.per_row and costs.fp >= costs.tn:
+        safe.add("cost")
+    return goal.metric in safe and all(
+        (limit.metric in safe and limit.sign == METRICS[limit.metric].better)
+        or (limit.metric in ("flagged", "flagged_share") and limit.sign < 0)
+        for limit in goal.limits
+    )
+
+
+def _between_drawn(scenario: Scenario, classes: list[_Class], row: int) -> float:
+    """The threshold that ``best`` would give on the resample, which lacks some scores."""
+    flagged, spared = zip(*(side.drawn_beside(row) for side in classes), strict=True)
+    last, following = int(max(flagged)), min(spared)
+    table = scenario.table
+    if last == 0 or following == np.inf:
+        return table.short_threshold(0 if last == 0 else len(table) - 1)
+    return table.threshold_between(last, int(following))
+
+
+def _with_metrics(scenario: Scenario, raw: pd.DataFrame) -> pd.DataFrame:
+    thresholds = raw["threshold"].to_numpy()
+    rows = scenario.price(
+        Outcomes(*(raw[cell].to_numpy() for cell in CELLS)),
+        {cell: raw[f"cost_{cell}"].to_numpy() for cell in scenario.costs.per_row},
+        scenario.own_factors,
+        thresholds,
+    )
+    return rows_frame(thresholds, rows)

@@ -1,0 +1,210 @@
+"""The checked rows behind a curve, and the way back to the user's own."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import narwhals as nw
+import numpy as np
+import pandas as pd
+
+from .checks import plural
+from .class_columns import check_complementary, classes_of_columns
+from .columns import Array, Column, check_paired, find_gaps, read_column
+from .labels import Classes, Labels, check_not_scores, check_spelling, choose_classes, read_labels
+from .numeric import read_numbers, read_weights
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The rows as they were passed, before any was dropped."""
+
+    length: int
+    index: pd.Index | None
+    data: Any
+
+    def read_amounts(self, argument: str, source: Any) -> Array:
+        """Read one more numeric column of the same rows."""
+        column = read_column(argument, source, self.data)
+        check_paired(Column("y_true", np.broadcast_to(0, self.length), self.index), column)
+        return read_numbers(column)[0].astype(np.float64)
+
+
+@dataclass(frozen=True)
+class Cases:
+    """Labels, scores and weights that passed every check."""
+
+    positive: Array
+    scores: Array
+    weights: Array | None
+    classes: Classes
+    origin: Origin
+    #: Where each case stands in the origin; None if all rows are cases.
+    positions: Array | None = None
+    dropped: int = 0
+    score_name: str | None = None
+    #: The class of each column, if the scores came from a probability matrix.
+    columns: list[Any] | None = None
+
+    def take(self, rows: Array) -> "Cases":
+        return replace(
+            self,
+            positive=self.positive[rows],
+            scores=self.scores[rows],
+            weights=None if self.weights is None else self.weights[rows],
+            positions=rows if self.positions is None else self.positions[rows],
+        )
+
+    def amounts(self, argument: str, source: Any) -> Array:
+        """Read a number per row, for these cases only."""
+        values = self.origin.read_amounts(argument, source)
+        return values if self.positions is None else values[self.positions]
+
+    def original_rows(self, rows: Array) -> Any:
+        """Return these cases as rows of the user's frame, or failing that as a small new one."""
+        positions = rows if self.positions is None else self.positions[rows]
+        data, index = self.origin.data, self.origin.index
+        if isinstance(data, pd.DataFrame):
+            return data.iloc[positions]
+        frame = nw.from_native(data, eager_only=True, pass_through=True)
+        if isinstance(frame, nw.DataFrame):
+            return frame[positions].to_native()
+        if data is not None:
+            return pd.DataFrame(data).iloc[positions]
+        classes = self.classes
+        sides = ["other" if classes.negative is None else classes.negative, classes.positive]
+        columns = {
+            "label": [sides[side] for side in self.positive[rows].tolist()],
+            "score": self.scores[rows],
+        }
+        if self.weights is not None:
+            columns["weight"] = self.weights[rows]
+        return pd.DataFrame(columns, index=positions if index is None else index[positions])
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Paired columns with the incomplete and weightless rows taken out."""
+
+    truth: Column
+    labels: Labels
+    scores: list[tuple[Column, Array]]
+    weights: Array | None
+    groups: Labels | None
+    origin: Origin
+    positions: Array | None
+    dropped: int
+
+    def cases(self, positive: Array, scores: Array, classes: Classes, **more: Any) -> Cases:
+        return Cases(
+            positive,
+            scores,
+            self.weights,
+            classes,
+            self.origin,
+            self.positions,
+            self.dropped,
+            **more,
+        )
+
+    def binary(self, which: int = 0, *, pos_label: Any, classes: Any = None) -> Cases:
+        """Set the positive class against the rest, on one of the score columns."""
+        column, scores = self.scores[which]
+        check_spelling(self.truth.title, self.labels.values)
+        order = None
+        if scores.ndim == 2 and len(self.labels.values) > 1:
+            order = classes_of_columns(column, self.labels.values, classes)
+        sides = choose_classes(
+            self.truth.title,
+            self.labels.values,
+            pos_label,
+            name=self.truth.name,
+            rest=order is not None and len(order) > 2,
+        )
+        if order is not None:
+            if len(order) == 2 and classes is None:
+                check_complementary(column, scores)
+            scores = scores[:, order.index(sides.positive)]
+        elif classes is not None:
+            raise ValueError(
+                f"classes names the columns of a probability matrix, but {column.title} is a "
+                "single column. Leave classes out, and name the positive class with pos_label."
+            )
+        # A copy, so that later edits to the user's array cannot set rows and counts at odds.
+        own = scores.copy() if np.may_share_memory(scores, column.values) else scores
+        positive = self.labels.mask(sides.positive)
+        return self.cases(positive, own, sides, score_name=column.name, columns=order)
+
+
+def read_sample(
+    y_true: Any,
+    scores: dict[str, Any],
+    *,
+    sample_weight: Any = None,
+    group: tuple[str, Any] | None = None,
+    missing: str = "raise",
+    data: Any = None,
+) -> Sample:
+    """Read and check labels beside one or more score columns, named by their argument."""
+    truth = read_column("y_true", y_true, data)
+    scored = [read_column(name, source, data, matrix=True) for name, source in scores.items()]
+    weighed = None if sample_weight is None else read_column("sample_weight", sample_weight, data)
+    grouped = None if group is None else read_column(*group, data)
+    columns = [truth, *scored, *filter(None, (weighed, grouped))]
+    check_paired(*columns)
+    origin = _origin(columns, data)
+
+    labels = read_labels(truth)
+    check_not_scores(truth.title, labels.values, scored[0].values)
+    numbers = [read_numbers(column) for column in scored]
+    gaps = [(truth, labels.gaps), *zip(scored, (mask for _, mask in numbers), strict=True)]
+    weights = groups = None
+    if weighed:
+        weights, weight_gaps = read_weights(weighed)
+        gaps.append((weighed, weight_gaps))
+    if grouped:
+        groups = read_labels(grouped)
+        gaps.append((grouped, groups.gaps))
+    incomplete = find_gaps(gaps, missing)
+
+    values = [values for values, _ in numbers]
+    positions = _counted_rows(incomplete, weights)
+    if positions is not None:
+        _check_classes_survive(truth, labels, positions)
+        labels, values = labels.take(positions), [column[positions] for column in values]
+        weights = None if weights is None else weights[positions]
+        groups = groups and groups.take(positions)
+    dropped = 0 if incomplete is None else int(incomplete.sum())
+    paired = list(zip(scored, values, strict=True))
+    return Sample(truth, labels, paired, weights, groups, origin, positions, dropped)
+
+
+def _origin(columns: list[Column], data: Any) -> Origin:
+    length = len(columns[0].values)
+    if isinstance(data, pd.DataFrame):
+        check_paired(Column("data", np.broadcast_to(0, len(data)), data.index), *columns)
+        # Sorting or dropping rows in place later must not shift ours.
+        return Origin(length, data.index, data.copy(deep=False))
+    frame = nw.from_native(data, eager_only=True, pass_through=True)
+    if isinstance(frame, nw.DataFrame):
+        check_paired(Column("data", np.broadcast_to(0, len(frame))), columns[0])
+    indexes = (column.index for column in columns if column.index is not None)
+    return Origin(length, next(indexes, None), data)
+
+
+def _counted_rows(incomplete: Array | None, weights: Array | None) -> Array | None:
+    unused = incomplete
+    if weights is not None and not weights.all():
+        unused = weights == 0 if incomplete is None else incomplete | (weights == 0)
+    return None if unused is None else np.flatnonzero(~unused)
+
+
+def _check_classes_survive(truth: Column, labels: Labels, positions: Array) -> None:
+    if not len(positions):
+        raise ValueError("sample_weight is zero for every row. Give some rows a weight.")
+    codes = labels.codes[positions]
+    if len(labels.values) > 1 and codes.min() == codes.max():
+        raise ValueError(
+            f"{truth.title} has only one class, {labels.values[codes[0]]!r}, in the "
+            f"{plural(len(positions), 'row')} with no missing value and a weight above zero. "
+            "A curve needs both classes: fill in or reweight the others."
+        )

@@ -1,0 +1,181 @@
+"""Turn whatever holds a column into a NumPy array, and check that columns belong together."""
+
+from collections.abc import Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass, replace
+from typing import Any
+
+import narwhals as nw
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from .checks import check_choice, listed, plural, suggestion
+
+Array = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Column:
+    """One argument's values: a vector, or a matrix with a column per class."""
+
+    argument: str
+    values: Array
+    index: pd.Index | None = None
+    name: str | None = None
+    headers: list[Any] | None = None
+
+    @property
+    def title(self) -> str:
+        return self.argument if self.name is None else f"{self.argument} (column {self.name!r})"
+
+
+def read_column(argument: str, source: Any, data: Any = None, *, matrix: bool = False) -> Column:
+    """Read an array-like, or look its name up in ``data``."""
+    if data is not None and np.isscalar(source):
+        return replace(_read(argument, _look_up(argument, source, data), matrix), name=str(source))
+    if data is not None and matrix and _is_list_of_names(source, data):
+        columns = [read_column(argument, name, data) for name in source]
+        values = np.column_stack([column.values for column in columns])
+        return Column(argument, values, columns[0].index, headers=list(source))
+    if isinstance(source, str):
+        raise TypeError(
+            f"{argument} is the text {source!r}. To use it as a column name, pass data= too."
+        )
+    return _read(argument, source, matrix)
+
+
+def column_names(data: Any) -> list[Any]:
+    if isinstance(data, Mapping | pd.DataFrame):
+        return list(data.keys())
+    if isinstance(data, np.ndarray) and data.dtype.names:
+        return list(data.dtype.names)
+    frame = nw.from_native(data, eager_only=True, pass_through=True)
+    if not isinstance(frame, nw.DataFrame):
+        raise TypeError(
+            f"data must be a data frame or a dict of columns, not {type(data).__name__}."
+        )
+    return frame.columns
+
+
+def check_column_name(argument: str, name: Any, names: list[Any]) -> None:
+    if names.count(name) > 1:
+        raise ValueError(
+            f"data has {names.count(name)} columns named {name!r}. Rename all but one."
+        )
+    if name in names:
+        return
+    if len(names) == 1 and any(mark in str(names[0]) for mark in ",;\t|"):
+        hint = f"Its only column is {names[0]!r}: read the file again with the right sep=."
+    elif any(str(other).startswith("Unnamed: ") for other in names[1:]):
+        hint = (
+            f"It has {listed(names)}. If the file has lines above its header, "
+            "read it again with skiprows=."
+        )
+    else:
+        hint = suggestion(name, names)
+    raise ValueError(f"{argument}: data has no column {name!r}. {hint}")
+
+
+def _is_list_of_names(source: Any, data: Any) -> bool:
+    if not isinstance(source, list) or len(source) < 2:
+        return False
+    return all(isinstance(name, str) for name in source) and source[0] in column_names(data)
+
+
+def _look_up(argument: str, name: Any, data: Any) -> Any:
+    check_column_name(argument, name, column_names(data))
+    return data[name]
+
+
+def _read(argument: str, source: Any, matrix: bool) -> Column:
+    if source is None or np.isscalar(source) or isinstance(source, Mapping | Set):
+        raise TypeError(
+            f"{argument} must be a list, array or Series with one value per row, "
+            f"not {type(source).__name__}."
+        )
+    values = _to_numpy(argument, source)
+    index = source.index if isinstance(source, pd.Series | pd.DataFrame) else None
+    headers = getattr(source, "columns", None)
+    headers = None if headers is None or isinstance(headers, pd.RangeIndex) else list(headers)
+    name = getattr(source, "name", None)
+    if values.ndim == 2 and values.shape[1] == 1:
+        values, name, headers = values[:, 0], headers and headers[0], None
+    if values.ndim != 1 and not (matrix and values.ndim == 2):
+        raise ValueError(
+            f"{argument} has shape {values.shape}, but needs one value per row. "
+            "Pass a single column."
+        )
+    return Column(
+        argument, values, index, name if isinstance(name, str) and name else None, headers
+    )
+
+
+def _to_numpy(argument: str, source: Any) -> Array:
+    if isinstance(source, np.ma.MaskedArray):
+        mask = np.ma.getmaskarray(source)
+        return np.where(mask, np.nan if source.dtype.kind == "f" else np.array(None), source.data)
+    if isinstance(source, pd.DataFrame) and source.shape[1]:
+        # Column by column, so that nullable types keep their precision.
+        return np.column_stack([np.asarray(column) for _, column in source.items()])
+    if isinstance(source, Iterator):
+        source = list(source)
+    try:
+        values = np.asarray(source)
+    except ValueError as error:
+        raise ValueError(f"{argument} has rows of different lengths. Pass one column.") from error
+    # NumPy would turn a NaN or a number among strings into text.
+    if values.dtype.kind == "U" and isinstance(source, Sequence):
+        return np.array(source, dtype=object)
+    return values
+
+
+def check_paired(*columns: Column) -> None:
+    """Rows pair by position, so refuse anything that makes position ambiguous."""
+    first = columns[0]
+    for other in columns[1:]:
+        if len(other.values) != len(first.values):
+            raise ValueError(
+                f"{first.title} has {plural(len(first.values), 'row')} but {other.title} has "
+                f"{len(other.values):,}. They must have the same length: take both from the "
+                "same rows."
+            )
+    if not len(first.values):
+        raise ValueError(f"{first.title} is empty: it has no rows. Check the filter that made it.")
+    indexed = [(column.argument, column.index) for column in columns if column.index is not None]
+    for position, (name, index) in enumerate(indexed):
+        for other_name, other_index in indexed[:position]:
+            if _is_reordered(index, other_index):
+                raise ValueError(
+                    f"{other_name} and {name} hold the same index labels in different orders. "
+                    f"Align them with {name}.loc[{other_name}.index], or pass .to_numpy() to "
+                    "pair the rows by position."
+                )
+
+
+def _is_reordered(a: pd.Index, b: pd.Index) -> bool:
+    return not a.equals(b) and bool(a.isin(b).all() and b.isin(a).all())
+
+
+def missing_error(title: str, count: int, where: str = "") -> ValueError:
+    return ValueError(
+        f"{title} has {plural(count, 'missing value')} (NaN, None or blank){where}. "
+        'Fill them in, or pass missing="drop" to leave those rows out.'
+    )
+
+
+def find_gaps(gaps: Sequence[tuple[Column, Array | None]], missing: str) -> Array | None:
+    """Return a mask of the rows with a missing value, if there are any and that is allowed."""
+    check_choice("missing", missing, ("raise", "drop"))
+    found = [(column, mask) for column, mask in gaps if mask is not None and mask.any()]
+    if not found:
+        return None
+    if missing == "raise":
+        column, mask = found[0]
+        raise missing_error(column.title, int(mask.sum()), f", first at position {mask.argmax()}")
+    anywhere = np.logical_or.reduce([mask for _, mask in found])
+    if anywhere.all():
+        titles = " or ".join(column.title for column, _ in found)
+        raise ValueError(
+            f"Every row is missing {titles}, so no rows are left. Check those columns."
+        )
+    return anywhere

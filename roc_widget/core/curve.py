@@ -1,0 +1,350 @@
+"""The public face of the table."""
+
+import warnings
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from . import areas, bands, calibration, hints, intervals
+from .bootstrap import Bootstrap, bootstrap
+from .cases import Cases, read_sample
+from .checks import as_count, as_number, as_share, check_choice, suggests_keywords
+from .choose import Goal, best_threshold
+from .columns import Array
+from .costs import UNIT_COSTS, Costs, check_costs, cost_columns
+from .counting import build_table
+from .estimators import class_scores, find_response_method, frame_or_none, model_classes
+from .labels import Classes
+from .metrics import rows_frame
+from .point import OperatingPoint
+from .scenario import Scenario
+from .table import CELLS, Table
+
+DIRECTIONS = ("higher", "lower")
+Bounds = dict[str, float] | None
+
+
+class Curve:
+    """The exact outcome of every threshold on a score.
+
+    Parameters
+    ----------
+    y_true : array-like or str
+        The true labels, or their column in ``data``.
+    y_score : array-like or str
+        A score per row on any scale, or a column of probabilities per class.
+    pos_label : optional
+        The positive class. Needed unless the labels are booleans, {0, 1} or {-1, 1}.
+    sample_weight : array-like or str, optional
+        Sampling weights.
+    direction : {"higher", "lower"}
+        Whether ``score >= threshold`` or ``score <= threshold`` is flagged.
+    classes : list, optional
+        The class of each probability column. By default, matching column names or sorted order.
+    missing : {"raise", "drop"}
+        What to do with rows that lack a label, score or weight.
+    data : data frame or dict, optional
+        Where column names are looked up.
+
+    Examples
+    --------
+    >>> import roc_widget as rw
+    >>> curve = rw.Curve([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8])
+    >>> curve.auc
+    0.75
+    >>> curve.at(0.35)
+    OperatingPoint(threshold=0.35, tp=2, fp=1, fn=0, tn=1, precision=0.667, recall=1.000)
+    """
+
+    # Shared within the package, but not part of the public interface.
+    _table: Table
+    _classes: Classes
+    _cases: Cases
+    _score_name: str
+    _columns: list[Any] | None
+    _response_method: str | None = None
+    _priced: tuple[Costs, dict[str, Array]] = (UNIT_COSTS, {})
+
+    @suggests_keywords
+    def __init__(
+        self,
+        y_true: Any,
+        y_score: Any,
+        *,
+        pos_label: Any = None,
+        sample_weight: Any = None,
+        direction: str = "higher",
+        classes: Any = None,
+        missing: str = "raise",
+        data: Any = None,
+    ) -> None:
+        sample = read_sample(
+            y_true, {"y_score": y_score}, sample_weight=sample_weight, missing=missing, data=data
+        )
+        self._count(sample.binary(pos_label=pos_label, classes=classes), direction)
+        if hint := hints.about_scores(self._table):
+            warnings.warn(hint, hints.Hint, stacklevel=3)
+
+    @classmethod
+    def _from_cases(cls, cases: Cases, direction: str = "higher") -> "Curve":
+        """Wrap checked cases, which may all belong to one class."""
+        curve = cls.__new__(cls)
+        curve._count(cases, direction)
+        return curve
+
+    def _count(self, cases: Cases, direction: str) -> None:
+        check_choice("direction", direction, DIRECTIONS)
+        self._cases, self._classes = cases, cases.classes
+        self._score_name, self._columns = cases.score_name or "score", cases.columns
+        self._table = build_table(cases.positive, cases.scores, cases.weights, direction)
+
+    @classmethod
+    @suggests_keywords
+    def from_estimator(
+        cls,
+        model: Any,
+        X: Any,
+        y: Any,
+        *,
+        response_method: str = "auto",
+        pos_label: Any = None,
+        sample_weight: Any = None,
+        missing: str = "raise",
+    ) -> "Curve":
+        """Score ``X`` with a fitted classifier: by ``predict_proba``, else ``decision_function``.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> from sklearn.svm import LinearSVC
+        >>> X, y = [[0], [1], [2], [3]], [0, 0, 1, 1]
+        >>> rw.Curve.from_estimator(LinearSVC().fit(X, y), X, y).auc
+        1.0
+        """
+        classes, method = model_classes(model), find_response_method(model, response_method)
+        curve = cls(
+            y,
+            class_scores(model, X, method),
+            pos_label=pos_label,
+            sample_weight=sample_weight,
+            classes=classes,
+            missing=missing,
+            data=frame_or_none(X),
+        )
+        curve._response_method = method
+        return curve
+
+    @property
+    def pos_label(self) -> Any:
+        """The label of the positive class."""
+        return self._classes.positive
+
+    @property
+    def direction(self) -> str:
+        """Whether "higher" or "lower" scores are flagged."""
+        return self._table.direction
+
+    @property
+    def n_rows(self) -> int:
+        """The number of rows counted."""
+        return len(self._cases.scores)
+
+    @property
+    def n_dropped(self) -> int:
+        """The number of rows that ``missing="drop"`` left out."""
+        return self._cases.dropped
+
+    @property
+    def prevalence(self) -> float:
+        """The (weighted) share of positives."""
+        return self._table.positives / (self._table.positives + self._table.negatives)
+
+    @cached_property
+    def _auc(self) -> float:
+        return areas.roc_area(self._table)
+
+    @cached_property
+    def auc(self) -> float:
+        """The area under the ROC curve; a tie counts as half. Under 0.5, it comes with a hint."""
+        if hint := hints.about_auc(self._auc, self._table, self._classes):
+            warnings.warn(hint, hints.Hint, stacklevel=3)
+        return self._auc
+
+    @cached_property
+    def average_precision(self) -> float:
+        """The step sum under the precision-recall curve, as in scikit-learn."""
+        return areas.average_precision(self._table)
+
+    @property
+    def accuracy_ratio(self) -> float:
+        """The CAP curve's gain over chance as a share of a perfect model's: 2 AUC - 1."""
+        return 2 * self._auc - 1
+
+    @property
+    def min_auc_pr(self) -> float:
+        """The precision-recall area that no model can fall below (Boyd et al., 2012)."""
+        return areas.min_auc_pr(self.prevalence)
+
+    @property
+    def normalized_auc_pr(self) -> float:
+        """Average precision rescaled to run from 0 at :attr:`min_auc_pr` to 1."""
+        return (self.average_precision - self.min_auc_pr) / (1 - self.min_auc_pr)
+
+    @cached_property
+    def brier_score(self) -> float:
+        """The mean squared error of the probabilities."""
+        calibration.check_probabilities(self._table, "The Brier score")
+        return calibration.brier_score(self._table)
+
+    @cached_property
+    def _auc_variance(self) -> float:
+        return intervals.auc_variance(self._table, self._auc)
+
+    @suggests_keywords
+    def auc_interval(self, level: float = 0.95) -> tuple[float, float]:
+        """Return DeLong's interval, or NaNs where it is undefined or would have no width."""
+        return intervals.auc_interval(self._auc, self._auc_variance, level)
+
+    @suggests_keywords
+    def partial_auc(self, max_fpr: float, *, standardized: bool = False) -> float:
+        """Return the ROC area up to ``max_fpr``; ``standardized`` applies McClish's correction."""
+        return areas.partial_roc_area(
+            self._table, as_share("max_fpr", max_fpr, one=True), standardized
+        )
+
+    def fpr_at_tpr(self, tpr: float = 0.95) -> float:
+        """Return the false positive rate of the first threshold whose recall reaches ``tpr``."""
+        return areas.fpr_at_tpr(self._table, as_share("tpr", tpr, zero=True, one=True))
+
+    @suggests_keywords
+    def roc_band(self, kind: str = "pointwise", *, level: float = 0.95) -> pd.DataFrame:
+        """Return a "pointwise" or "simultaneous" band: ``low`` and ``high`` recall by ``fpr``."""
+        fpr = np.unique(np.concatenate([np.arange(101) / 100, np.arange(1, 25) / 500]))
+        low, high = bands.roc_band(self._table, fpr, kind, level)
+        return pd.DataFrame({"fpr": fpr, "low": low, "high": high})
+
+    def calibration(self, bins: int = 10) -> pd.DataFrame:
+        """Return the mean ``predicted`` and the ``observed`` rate in equal-width bins."""
+        calibration.check_probabilities(self._table, "Calibration")
+        return calibration.calibration(self._table, as_count("bins", bins, 1))
+
+    def _scenario(self, costs: Costs | None = None, prevalence: float | None = None) -> Scenario:
+        check_costs(costs)
+        costs = costs or UNIT_COSTS
+        if prevalence is not None:
+            prevalence = as_share("prevalence", prevalence)
+        if not costs.per_row:
+            return Scenario(self._table, costs, prevalence)
+        # Totalling per-row costs takes a sort, and every move of a widget asks again.
+        if not costs.same_rows(self._priced[0]):
+            self._priced = costs, cost_columns(costs, self._cases, self._table)
+        return Scenario(self._table, costs, prevalence, self._priced[1])
+
+    @suggests_keywords
+    def at(
+        self, threshold: float, *, costs: Costs | None = None, prevalence: float | None = None
+    ) -> OperatingPoint:
+        """Return the outcome of a threshold.
+
+        Parameters
+        ----------
+        threshold : float
+        costs : Costs, optional
+            What ``cost`` adds up. By default each error costs 1.
+        prevalence : float, optional
+            Resize the classes to this share of positives, keeping their total.
+        """
+        return self._scenario(costs, prevalence).point(
+            as_number("threshold", threshold, finite=False)
+        )
+
+    @suggests_keywords
+    def to_frame(
+        self, *, costs: Costs | None = None, prevalence: float | None = None
+    ) -> pd.DataFrame:
+        """Return the counts and every metric at each distinct score, from flagging nothing on."""
+        everything = slice(None)
+        thresholds = self._table.last_scores(everything)
+        frame = rows_frame(
+            thresholds, self._scenario(costs, prevalence).rows(everything, thresholds)
+        )
+        if self._table.squares is None and prevalence is None:
+            return frame.astype(dict.fromkeys((*CELLS, "flagged"), np.int64))
+        return frame
+
+    @suggests_keywords
+    def best(
+        self,
+        metric: str = "youden",
+        *,
+        at_least: Bounds = None,
+        at_most: Bounds = None,
+        costs: Costs | None = None,
+        prevalence: float | None = None,
+    ) -> OperatingPoint:
+        """Search every threshold for the best value of a metric.
+
+        Parameters
+        ----------
+        metric : str
+            Any metric with a better direction, such as "f1", "youden" or "cost".
+        at_least, at_most : dict, optional
+            Limits on any metrics. If none can be met, the error says what can.
+        costs, prevalence : optional
+            As for :meth:`at`.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> curve = rw.Curve([0, 0, 1, 0, 1], [0.1, 0.2, 0.4, 0.6, 0.9])
+        >>> curve.best("specificity", at_least={"recall": 0.95}).threshold
+        0.3
+        """
+        scenario = self._scenario(costs, prevalence)
+        return scenario.point(best_threshold(scenario, _goal(metric, at_least, at_most, costs)))
+
+    @suggests_keywords
+    def bootstrap_best(
+        self,
+        metric: str = "youden",
+        *,
+        at_least: Bounds = None,
+        at_most: Bounds = None,
+        costs: Costs | None = None,
+        prevalence: float | None = None,
+        n: int = 2000,
+        seed: int | None = 0,
+        level: float = 0.95,
+    ) -> Bootstrap:
+        """Repeat :meth:`best` on ``n`` resamples of each class, and test on the cases left out.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> data = rw.datasets.breast_cancer()
+        >>> curve = rw.Curve("diagnosis", "score", data=data, pos_label="malignant")
+        >>> result = curve.bootstrap_best("youden", n=200)
+        >>> result.out_of_bag < result.in_sample
+        True
+        """
+        n, level = as_count("n", n, 2), as_share("level", level)
+        scenario, goal = self._scenario(costs, prevalence), _goal(metric, at_least, at_most, costs)
+        if not 0 < self.prevalence < 1:
+            raise ValueError("This curve has only one class, and the bootstrap resamples both.")
+        point = scenario.point(best_threshold(scenario, goal))
+        return bootstrap(scenario, self._cases, goal, point, n, seed, level)
+
+    def __repr__(self) -> str:
+        return (
+            f"Curve({self.n_rows:,} rows, pos_label={self.pos_label!r}, "
+            f"prevalence={self.prevalence:.3g}, auc={self._auc:.3f})"
+        )
+
+
+def _goal(metric: str, at_least: Bounds, at_most: Bounds, costs: Costs | None) -> Goal:
+    goal = Goal.read(metric, at_least, at_most)
+    if "cost" in goal.metrics and costs is None:
+        raise ValueError("Choosing by cost needs costs, such as costs=rw.Costs(fp=1, fn=20).")
+    return goal

@@ -1,0 +1,88 @@
+"""Scores from a fitted scikit-learn model, and a threshold back into one."""
+
+from typing import Any
+
+import narwhals as nw
+import numpy as np
+import pandas as pd
+
+from .checks import check_choice, listed
+from .labels import Classes, plain
+
+RESPONSE_METHODS = ("predict_proba", "decision_function")
+
+
+def model_classes(model: Any) -> list[Any]:
+    if not hasattr(model, "classes_"):
+        raise TypeError(
+            f"model ({type(model).__name__}) has no classes_, so it is not a fitted classifier. "
+            "Call .fit first, or pass the scores themselves."
+        )
+    return [plain(label) for label in model.classes_]
+
+
+def find_response_method(model: Any, response_method: str) -> str:
+    check_choice("response_method", response_method, ("auto", *RESPONSE_METHODS))
+    wanted = RESPONSE_METHODS if response_method == "auto" else (response_method,)
+    for method in wanted:
+        if hasattr(model, method):
+            return method
+    raise TypeError(
+        f"model ({type(model).__name__}) has no {' or '.join(wanted)}. Use a model that gives "
+        "scores, or pass the scores themselves."
+    )
+
+
+def class_scores(model: Any, X: Any, method: str) -> Any:
+    """Return a column of scores per class, with the index of ``X`` so that rows stay paired."""
+    scores = np.asarray(getattr(model, method)(X))
+    if scores.ndim == 1:
+        # A binary decision function speaks for the second class.
+        scores = np.column_stack([-scores, scores])
+    elif getattr(model, "decision_function_shape", "") == "ovo" and method == "decision_function":
+        raise ValueError(
+            'model gives a score per pair of classes. Fit it with decision_function_shape="ovr".'
+        )
+    return (
+        pd.DataFrame(scores, index=X.index) if isinstance(X, pd.DataFrame | pd.Series) else scores
+    )
+
+
+def frame_or_none(X: Any) -> Any:
+    """``X`` if its rows are worth handing back to the user."""
+    frame = nw.from_native(X, eager_only=True, pass_through=True)
+    return X if isinstance(frame, nw.DataFrame) else None
+
+
+def fixed_threshold_classifier(
+    model: Any, threshold: float, classes: Classes, method: str | None, pos_label: Any
+) -> Any:
+    from sklearn.frozen import FrozenEstimator
+    from sklearn.model_selection import FixedThresholdClassifier
+
+    known = model_classes(model)
+    if len(known) != 2:
+        raise ValueError(
+            f"model has {len(known)} classes, but FixedThresholdClassifier takes two. "
+            "Apply the threshold with predict instead."
+        )
+    if method is None:
+        raise ValueError(
+            "The threshold only fits the kind of score that it was chosen on. Pass "
+            'response_method="predict_proba" or response_method="decision_function".'
+        )
+    check_choice("response_method", method, RESPONSE_METHODS)
+    positive = classes.positive if pos_label is None else pos_label
+    if positive not in known or (pos_label is None and classes.negative not in known):
+        raise ValueError(
+            f"The labels here are {classes.positive!r} and {classes.negative!r}, but model knows "
+            f"{listed(known)}. Pass pos_label= with the model's name for the positive class."
+        )
+    classifier = FixedThresholdClassifier(
+        FrozenEstimator(model),
+        threshold=threshold,
+        pos_label=known[known.index(positive)],
+        response_method=find_response_method(model, method),
+    )
+    # The model is frozen, so this learns nothing: it only marks the wrapper as fitted.
+    return classifier.fit(np.zeros((2, 1)), model.classes_)

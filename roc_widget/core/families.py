@@ -1,0 +1,184 @@
+"""Several curves from one set of rows: by model, by group or by fold."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .cases import read_sample
+from .checks import check_choice, listed, suggestion, suggests_keywords
+from .curve import DIRECTIONS, Curve
+from .estimators import class_scores, find_response_method, frame_or_none, model_classes
+from .labels import check_spelling, in_order
+
+MOST_CURVES = 30
+
+
+def check_curve_count(argument: str, count: int, remedy: str) -> None:
+    if count > MOST_CURVES:
+        raise ValueError(
+            f"{argument} makes {count:,} curves, but the limit is {MOST_CURVES}. {remedy}"
+        )
+    if count < 2:
+        raise ValueError(
+            f"{argument} makes {count} curve, and a comparison needs two or more. "
+            "For one, use ROCWidget."
+        )
+
+
+@suggests_keywords
+def model_curves(
+    y_true: Any,
+    scores: Any,
+    *,
+    pos_label: Any = None,
+    sample_weight: Any = None,
+    direction: Any = "higher",
+    classes: Any = None,
+    missing: str = "raise",
+    data: Any = None,
+) -> dict[Any, Curve]:
+    """One curve per score, all on the rows that have every score."""
+    named = _named_scores(scores, data)
+    check_curve_count("scores", len(named), "Pass fewer models.")
+    directions = _directions(list(named), direction)
+    sample = read_sample(
+        y_true,
+        {
+            name if name in ("score_a", "score_b") else f"scores[{name!r}]": s
+            for name, s in named.items()
+        },
+        sample_weight=sample_weight,
+        missing=missing,
+        data=data,
+    )
+    return {
+        name: Curve._from_cases(
+            sample.binary(i, pos_label=pos_label, classes=classes), directions[i]
+        )
+        for i, name in enumerate(named)
+    }
+
+
+def _named_scores(scores: Any, data: Any) -> dict[Any, Any]:
+    if isinstance(scores, Mapping):
+        return dict(scores)
+    if hasattr(scores, "columns"):
+        return {name: scores[name] for name in scores.columns}
+    if data is not None and isinstance(scores, list | tuple) and all(map(np.isscalar, scores)):
+        return {name: name for name in scores}
+    raise TypeError(
+        'scores must be a dict such as {"forest": a, "linear": b}, a data frame with a column per '
+        "model, or a list of column names with data=."
+    )
+
+
+def _directions(names: list[Any], direction: Any) -> Sequence[str]:
+    if isinstance(direction, Mapping):
+        for name in direction:
+            if name not in names:
+                raise ValueError(f"direction names no model {name!r}. {suggestion(name, names)}")
+        direction = [direction.get(name, "higher") for name in names]
+    elif not isinstance(direction, list | tuple):
+        direction = [direction] * len(names)
+    if len(direction) != len(names):
+        raise ValueError(f"direction needs one entry for each of {listed(names)}.")
+    for one in direction:
+        check_choice("direction", one, DIRECTIONS)
+    return direction
+
+
+@suggests_keywords
+def group_curves(
+    y_true: Any,
+    y_score: Any,
+    group: tuple[str, Any],
+    *,
+    pos_label: Any = None,
+    sample_weight: Any = None,
+    direction: str = "higher",
+    classes: Any = None,
+    missing: str = "raise",
+    data: Any = None,
+) -> dict[Any, Curve]:
+    """One curve per value of ``group``, which is an argument's name and its column."""
+    sample = read_sample(
+        y_true,
+        {"y_score": y_score},
+        sample_weight=sample_weight,
+        group=group,
+        missing=missing,
+        data=data,
+    )
+    argument, source = group
+    groups = sample.groups
+    assert groups is not None
+    check_curve_count(
+        argument, len(groups.values), "Is it an ID or a measurement? Merge or bin its values."
+    )
+    check_spelling(argument, groups.values)
+    cases = sample.binary(pos_label=pos_label, classes=classes)
+    return {
+        value: Curve._from_cases(cases.take(np.flatnonzero(groups.mask(value))), direction)
+        for value in _group_order(groups.values, data[source] if np.isscalar(source) else source)
+    }
+
+
+def _group_order(values: list[Any], source: Any) -> list[Any]:
+    if isinstance(dtype := getattr(source, "dtype", None), pd.CategoricalDtype):
+        return sorted(values, key=list(dtype.categories).index)
+    return in_order(values)
+
+
+@suggests_keywords
+def cross_validated_curves(
+    cv_results: Mapping[str, Any],
+    X: Any,
+    y: Any,
+    *,
+    response_method: str = "auto",
+    pos_label: Any = None,
+    sample_weight: Any = None,
+    missing: str = "raise",
+) -> dict[Any, Curve]:
+    """One curve per fold: its own estimator on its own test rows."""
+    from sklearn.utils import _safe_indexing
+
+    if not isinstance(cv_results, Mapping) or not {"estimator", "indices"} <= cv_results.keys():
+        raise ValueError(
+            "cv_results lacks the estimators or their test rows. Make it with "
+            "cross_validate(..., return_estimator=True, return_indices=True)."
+        )
+    models, tests = cv_results["estimator"], cv_results["indices"]["test"]
+    check_curve_count("cv_results", len(models), "Use fewer folds.")
+    length = X.shape[0] if hasattr(X, "shape") else len(X)
+    if (needed := max(int(np.max(test)) for test in tests) + 1) > length:
+        raise ValueError(
+            f"cv_results refers to {needed:,} rows but X has {length:,}. "
+            "Pass the X and y that cross_validate was given."
+        )
+    # Labels and weights are checked once, so a fold with one class still knows which is positive.
+    labelled = read_sample(
+        y,
+        {"X": np.zeros(length)},
+        sample_weight=sample_weight,
+        missing=missing,
+        data=frame_or_none(X),
+    ).binary(pos_label=pos_label)
+    positions = np.arange(length) if labelled.positions is None else labelled.positions
+    curves = {}
+    for fold, (model, test) in enumerate(zip(models, tests, strict=True), start=1):
+        known, positive = model_classes(model), labelled.classes.positive
+        if positive not in known:
+            raise ValueError(
+                f"The model of fold {fold} never saw {positive!r}. Stratify the folds."
+            )
+        rows = np.flatnonzero(np.isin(positions, test))
+        method = find_response_method(model, response_method)
+        scores = np.asarray(class_scores(model, _safe_indexing(X, positions[rows]), method))
+        cases = replace(labelled.take(rows), scores=scores[:, known.index(positive)], columns=known)
+        curves[f"fold {fold}"] = curve = Curve._from_cases(cases)
+        curve._response_method = method
+    return curves

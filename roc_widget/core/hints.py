@@ -1,0 +1,27 @@
+"""Advice on input that is valid but probably not what was meant."""
+
+from .labels import Classes
+from .table import Table
+
+
+class Hint(UserWarning):
+    """The result is right for this input, but the input looks like a slip."""
+
+
+def about_scores(table: Table) -> str:
+    if len(table.ascending) == 2 and table.ascending.tolist() in ([0, 1], [-1, 1]):
+        return (
+            "The scores look like hard predictions, which leave only one threshold to choose. "
+            "For a whole curve, pass scores from predict_proba or decision_function."
+        )
+    return ""
+
+
+def about_auc(auc: float, table: Table, classes: Classes) -> str:
+    if not auc < 0.5:
+        return ""
+    other = "lower" if table.direction == "higher" else "higher"
+    return (
+        f"The AUC is under 0.5: {other} scores go with {classes.positive!r}. Check the score "
+        f'column and pos_label, or pass direction="{other}".'
+    )

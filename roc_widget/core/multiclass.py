@@ -1,0 +1,272 @@
+"""Curves and averages for more than two classes."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .cases import Cases, read_sample
+from .checks import as_number, check_choice, listed, suggestion, suggests_keywords
+from .class_columns import classes_of_columns
+from .columns import Array, read_column
+from .curve import Curve
+from .decisions import is_flagged, order_of_new_columns, read_new_scores
+from .estimators import class_scores, find_response_method, frame_or_none, model_classes
+from .labels import Classes, check_spelling
+from .metrics import METRICS, Rows
+
+MOST_CLASSES = 200
+AVERAGES = ("micro", "macro", "weighted")
+SUMMARY = ("auc", "average_precision", "precision", "recall", "f1", "fpr_at_95_tpr", "brier_score")
+
+
+class Multiclass:
+    """One-vs-rest curves for every class, their averages, and the confusion matrix.
+
+    Each method takes ``average``: "micro" pools all decisions, "macro" is the plain mean over
+    classes, "weighted" weighs them by their cases, and None gives a Series with a value per
+    class. A class for which a metric is undefined is NaN there and is left out of the means.
+
+    Parameters
+    ----------
+    y_true : array-like or str
+    proba : array-like of shape (n_rows, n_classes), or a list of columns in ``data``
+    classes : list, optional
+        The class of each column. By default, matching column names or sorted order.
+    sample_weight, missing, data
+        As for :class:`Curve`.
+
+    Examples
+    --------
+    >>> import roc_widget as rw
+    >>> digits = rw.datasets.digits()
+    >>> classes = rw.Multiclass(digits["digit"], digits.filter(like="p_"))
+    >>> classes.auc("macro") > classes.curve(8).auc
+    True
+    """
+
+    @suggests_keywords
+    def __init__(
+        self,
+        y_true: Any,
+        proba: Any,
+        *,
+        classes: Any = None,
+        sample_weight: Any = None,
+        missing: str = "raise",
+        data: Any = None,
+    ) -> None:
+        sample = read_sample(
+            y_true, {"proba": proba}, sample_weight=sample_weight, missing=missing, data=data
+        )
+        column, scores = sample.scores[0]
+        labels = sample.labels.values
+        if scores.ndim == 1:
+            raise ValueError(
+                "proba is a single column, but needs one per class, as predict_proba gives. "
+                "For one score, use Curve or ROCWidget."
+            )
+        if (count := max(len(labels), scores.shape[1])) > MOST_CLASSES:
+            raise ValueError(
+                f"y_true and proba make {count:,} classes, and at most {MOST_CLASSES} are "
+                "supported. Check that y_true is not an ID, or merge the rare classes."
+            )
+        check_spelling(sample.truth.title, labels)
+        #: The class of each column.
+        self.classes: list[Any] = classes_of_columns(column, labels, classes)
+        self._scores = np.array(scores, order="F")
+        self._sample = replace(sample, scores=[])
+        self._truth = np.array([self.classes.index(label) for label in labels])[sample.labels.codes]
+        self._predicted = scores.argmax(axis=1)
+        self._curves: dict[int, Curve] = {}
+
+    @classmethod
+    @suggests_keywords
+    def from_estimator(
+        cls,
+        model: Any,
+        X: Any,
+        y: Any,
+        *,
+        response_method: str = "auto",
+        sample_weight: Any = None,
+        missing: str = "raise",
+    ) -> "Multiclass":
+        """Score ``X`` with a fitted classifier, in the order of its ``classes_``."""
+        classes = model_classes(model)
+        return cls(
+            y,
+            class_scores(model, X, find_response_method(model, response_method)),
+            classes=classes,
+            sample_weight=sample_weight,
+            missing=missing,
+            data=frame_or_none(X),
+        )
+
+    def curve(self, label: Any) -> Curve:
+        """Return the curve of one class against the rest."""
+        if label not in self.classes:
+            raise ValueError(f"There is no class {label!r}. {suggestion(label, self.classes)}")
+        k = self.classes.index(label)
+        if k not in self._curves:
+            sides = Classes(self.classes[k], None, self._sample.truth.name)
+            cases = self._sample.cases(
+                self._truth == k, self._scores[:, k], sides, columns=self.classes
+            )
+            self._curves[k] = Curve._from_cases(cases)
+        return self._curves[k]
+
+    @cached_property
+    def confidence(self) -> Curve:
+        """The curve of right against wrong answers, scored by the top probability."""
+        top = self._scores.max(axis=1)
+        cases = self._sample.cases(self._truth == self._predicted, top, Classes("right", "wrong"))
+        return Curve._from_cases(replace(cases, score_name="confidence"))
+
+    @cached_property
+    def _pooled(self) -> Curve:
+        count, weights = len(self.classes), self._sample.weights
+        positive = np.arange(count)[:, None] == self._truth
+        pooled = Cases(
+            positive.ravel(),
+            self._scores.ravel(order="F"),
+            None if weights is None else np.tile(weights, count),
+            Classes(True, False),
+            self._sample.origin,
+        )
+        return Curve._from_cases(pooled)
+
+    @cached_property
+    def _support(self) -> Array:
+        return np.bincount(self._truth, self._sample.weights, minlength=len(self.classes))
+
+    def _average(self, values: Any, average: str | None) -> Any:
+        values = np.asarray(values, dtype=np.float64)
+        if average is None:
+            return pd.Series(values, index=self.classes)
+        check_choice("average", average, AVERAGES)
+        weights = np.where(np.isnan(values), 0, self._support if average == "weighted" else 1)
+        return float(np.nansum(values * weights) / weights.sum()) if weights.any() else np.nan
+
+    def _of_curves(self, read: Any, average: str | None) -> Any:
+        if average == "micro":
+            return read(self._pooled)
+        return self._average([read(self.curve(label)) for label in self.classes], average)
+
+    def _of_matrix(self, metric: str, average: str | None) -> Any:
+        matrix = self.confusion_matrix().to_numpy(dtype=np.float64)
+        tp, actual, called = np.diag(matrix), matrix.sum(axis=1), matrix.sum(axis=0)
+        counts = [tp, called - tp, actual - tp, matrix.sum() - actual - called + tp]
+        if average == "micro":
+            counts = [count.sum() for count in counts]
+        values = METRICS[metric].compute(
+            Rows(np.nan, counts[0], counts[1], counts[2], counts[3], np.nan)
+        )
+        return float(values) if average == "micro" else self._average(values, average)
+
+    def auc(self, average: str | None = "macro") -> Any:
+        """Return the one-vs-rest area under the ROC curve."""
+        return self._of_curves(lambda curve: curve._auc, average)
+
+    def average_precision(self, average: str | None = "macro") -> Any:
+        """Return the one-vs-rest average precision."""
+        return self._of_curves(lambda curve: curve.average_precision, average)
+
+    def fpr_at_tpr(self, tpr: float = 0.95, average: str | None = "macro") -> Any:
+        """Return the one-vs-rest false positive rate where recall first reaches ``tpr``."""
+        return self._of_curves(lambda curve: curve.fpr_at_tpr(tpr), average)
+
+    def brier_score(self, average: str | None = "macro") -> Any:
+        """Return the one-vs-rest Brier score."""
+        return self._of_curves(lambda curve: curve.brier_score, average)
+
+    def precision(self, average: str | None = "macro") -> Any:
+        """Return the precision of predicting the class with the top probability."""
+        return self._of_matrix("precision", average)
+
+    def recall(self, average: str | None = "macro") -> Any:
+        """Return the recall of predicting the class with the top probability."""
+        return self._of_matrix("recall", average)
+
+    def f1(self, average: str | None = "macro") -> Any:
+        """Return the F1 score of predicting the class with the top probability."""
+        return self._of_matrix("f1", average)
+
+    def calibration(self, average: str | None = "macro", *, bins: int = 10) -> pd.DataFrame:
+        """Return the ``predicted`` and ``observed`` rate per bin, averaged or for each class."""
+        if average == "micro":
+            return self._pooled.calibration(bins)
+        frames = [self.curve(label).calibration(bins) for label in self.classes]
+        if average is None:
+            return pd.concat(frames, keys=self.classes, names=["class"])
+        wide = pd.concat(frames, keys=range(len(frames)), axis=1).sort_index()
+        means = {
+            name: [self._average(row, average) for row in wide.xs(name, axis=1, level=1).to_numpy()]
+            for name in ("predicted", "observed")
+        }
+        return pd.DataFrame(means, index=wide.index)
+
+    def confusion_matrix(self, threshold: float | None = None) -> pd.DataFrame:
+        """Count true classes (rows) against predicted ones (columns).
+
+        Cases whose top probability is under ``threshold`` are set aside.
+        """
+        count, weights = len(self.classes), self._sample.weights
+        cells = self._cells
+        if threshold is not None:
+            threshold = as_number("threshold", threshold, finite=False)
+            kept = is_flagged(self.confidence._cases.scores, threshold, "higher")
+            cells, weights = cells[kept], None if weights is None else weights[kept]
+        return pd.DataFrame(
+            np.bincount(cells, weights, minlength=count * count).reshape(count, count),
+            index=pd.Index(self.classes, name="true"),
+            columns=pd.Index(self.classes, name="predicted"),
+        )
+
+    def predict(self, proba: Any, threshold: float | None = None) -> Any:
+        """Label rows of probabilities with their top class, or None under ``threshold``."""
+        column = read_column("proba", proba, matrix=True)
+        if column.values.ndim == 1:
+            raise ValueError("proba is a single column, but needs one per class.")
+        order = order_of_new_columns(column, self.classes)
+        scores = read_new_scores(column)
+        labels = np.array(order, dtype=object)[scores.argmax(axis=1)]
+        if threshold is not None:
+            labels[~is_flagged(scores.max(axis=1), as_number("threshold", threshold), "higher")] = (
+                None
+            )
+        return (
+            labels if column.index is None else pd.Series(labels, index=column.index, dtype=object)
+        )
+
+    @cached_property
+    def _cells(self) -> Array:
+        """Each case's place in the flattened confusion matrix."""
+        return self._truth * len(self.classes) + self._predicted
+
+    @property
+    def _holds_probabilities(self) -> bool:
+        return all(self.curve(label)._table.holds_probabilities for label in self.classes)
+
+    def to_frame(self) -> pd.DataFrame:
+        """Return a row of headline metrics for each class, then for each average."""
+
+        def summary(average: str | None) -> dict[str, Any]:
+            return {
+                name: self.fpr_at_tpr(0.95, average)
+                if name == "fpr_at_95_tpr"
+                else getattr(self, name)(average)
+                for name in SUMMARY
+                if name != "brier_score" or self._holds_probabilities
+            }
+
+        classes = pd.DataFrame({"cases": self._support, **summary(None)})
+        averages = [{"cases": self._support.sum(), **summary(average)} for average in AVERAGES]
+        return pd.concat(
+            [classes, pd.DataFrame(averages, index=[f"{a} average" for a in AVERAGES])]
+        )
+
+    def __repr__(self) -> str:
+        return f"Multiclass({len(self._truth):,} rows, classes {listed(self.classes)})"

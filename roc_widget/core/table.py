@@ -1,0 +1,146 @@
+"""The table: each distinct score with the positives and negatives flagged down to it."""
+
+import math
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .columns import Array
+from .decimals import shortest_between, shortest_in_middle_half
+
+CELLS = ("tp", "fp", "fn", "tn")
+# Passes over the table work on pieces that stay in the processor's cache.
+CHUNK = 1 << 15
+
+
+class Outcomes(NamedTuple):
+    """A number, or an array of numbers, for each cell of the confusion matrix."""
+
+    tp: Any
+    fp: Any
+    fn: Any
+    tn: Any
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Row 0 flags nothing, and row ``i`` flags the ``i`` most suspicious distinct scores."""
+
+    #: The distinct scores, ascending, in their own precision.
+    ascending: Array
+    tp: Array
+    fp: Array
+    direction: str
+    #: Running sums of squared weights, for intervals; None without weights.
+    squares: tuple[Array, Array] | None = None
+
+    def __len__(self) -> int:
+        return len(self.tp)
+
+    @property
+    def sign(self) -> int:
+        return 1 if self.direction == "higher" else -1
+
+    @property
+    def scores(self) -> Array:
+        """The distinct scores in the order in which they get flagged."""
+        return self.ascending[:: -self.sign]
+
+    @property
+    def positives(self) -> float:
+        return self.tp[-1].item()
+
+    @property
+    def negatives(self) -> float:
+        return self.fp[-1].item()
+
+    @property
+    def within_unit_range(self) -> bool:
+        return bool(self.ascending[0] >= 0 and self.ascending[-1] <= 1)
+
+    @property
+    def holds_probabilities(self) -> bool:
+        return self.within_unit_range and self.direction == "higher"
+
+    def row_at(self, threshold: Any) -> Any:
+        """Find the row of a threshold, or of each in an array."""
+        # NumPy 2 compares a Python float in the array's precision.
+        with np.errstate(over="ignore"):
+            cast = np.asarray(threshold, dtype=np.float64).astype(self.ascending.dtype)
+        if self.direction == "lower":
+            return np.searchsorted(self.ascending, cast, side="right")
+        return len(self.ascending) - np.searchsorted(self.ascending, cast, side="left")
+
+    def counts(self, rows: Any) -> Outcomes:
+        return _complete(self.tp, self.fp, rows)
+
+    def squared_weights(self, rows: Any) -> Outcomes:
+        return _complete(*(self.squares or (self.tp, self.fp)), rows)
+
+    def last_scores(self, rows: Any) -> Array:
+        """The least suspicious score that each row flags, as that row's threshold."""
+        rows = np.arange(*rows.indices(len(self))) if isinstance(rows, slice) else np.asarray(rows)
+        scores = self.scores[np.maximum(rows - 1, 0)].astype(np.float64)
+        return np.where(rows == 0, self.short_threshold(0), scores)
+
+    def threshold_between(self, row: int, later: int) -> float:
+        """A short threshold that flags all that ``row`` does, and less than ``later`` does."""
+        flagged = float(self.scores[row - 1])
+        short = shortest_in_middle_half(flagged, float(self.scores[later - 1]))
+        return short if row <= self.row_at(short) < later else flagged
+
+    def short_threshold(self, row: int) -> float:
+        """A threshold for this row that is easy to quote and sits clear of the scores."""
+        scores = self.scores
+        if 0 < row < len(scores):
+            return self.threshold_between(row, row + 1)
+        edge, outward = (
+            (float(scores[0]), self.sign) if row == 0 else (float(scores[-1]), -self.sign)
+        )
+        reach = float(self.ascending[-1]) / 10 - float(self.ascending[0]) / 10 or abs(edge) or 1.0
+        beyond = float(np.clip(edge + outward * reach, -sys.float_info.max, sys.float_info.max))
+        if row:
+            return shortest_between(edge, beyond)
+        with np.errstate(over="ignore"):
+            step = np.nextafter(scores[0], scores.dtype.type(outward * math.inf))
+        nearest = float(step) if np.isfinite(step) else edge * 2
+        return shortest_between(nearest, beyond if (beyond - nearest) * outward > 0 else nearest)
+
+    def chunks(self, overlap: int = 0) -> Iterator[slice]:
+        """Slices that cover all rows; with ``overlap=1``, every pair of neighbours."""
+        for start in range(0, len(self) - overlap, CHUNK):
+            yield slice(start, min(start + CHUNK + overlap, len(self)))
+
+    def steps(self) -> Iterator[tuple[slice, Array, Array]]:
+        """Overlapping pieces of tp and fp as floats, for sums over the steps between rows."""
+        for rows in self.chunks(overlap=1):
+            yield rows, np.asarray(self.tp[rows], float), np.asarray(self.fp[rows], float)
+
+    def first_row_reaching(self, column: Array, totals: Any) -> Any:
+        """Find where a running count first reaches each total."""
+        whole = np.ceil(totals) if column.dtype.kind == "i" else totals
+        # Any other type would make searchsorted copy the column.
+        return np.minimum(np.searchsorted(column, np.asarray(whole, column.dtype)), len(self) - 1)
+
+    def spread_rows(self, count: int) -> Array:
+        """Pick about ``count`` rows along both classes, densest in the tails."""
+        picked = [np.array([0, len(self) - 1])]
+        for column in (self.tp, self.fp):
+            total = column[-1]
+            tail = np.geomspace(min(0.5 / len(self), 0.01), 0.05, max(count // 12, 2))
+            shares = np.concatenate([tail, np.linspace(0.05, 0.95, max(count // 3, 2)), 1 - tail])
+            rows, hits = np.unique(
+                self.first_row_reaching(column, shares * total), return_counts=True
+            )
+            # A row hit twice ends a long step: keep its start too.
+            picked += [rows, np.maximum(rows[hits > 1] - 1, 0)]
+        return np.unique(np.concatenate(picked))
+
+
+def _complete(flagged_positive: Array, flagged_negative: Array, rows: Any) -> Outcomes:
+    tp = np.asarray(flagged_positive[rows], dtype=np.float64)
+    fp = np.asarray(flagged_negative[rows], dtype=np.float64)
+    return Outcomes(tp, fp, flagged_positive[-1] - tp, flagged_negative[-1] - fp)

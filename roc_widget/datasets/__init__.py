@@ -1,0 +1,75 @@
+"""Small real samples with out-of-fold scores. See ``CREDITS.md`` beside this file."""
+
+from importlib.resources import files
+
+import pandas as pd
+
+__all__ = ["breast_cancer", "digits", "rand_health"]
+
+
+def _load(name: str) -> pd.DataFrame:
+    with files(__name__).joinpath(f"{name}.csv").open("rb") as file:
+        return pd.read_csv(file, index_col=0)
+
+
+def breast_cancer() -> pd.DataFrame:
+    """Return 569 breast tumours, 212 of them malignant.
+
+    From the Wisconsin Diagnostic Breast Cancer data (Wolberg, Mangasarian, Street and Street).
+
+    Returns
+    -------
+    pandas.DataFrame
+        ``diagnosis`` is "malignant" or "benign". ``score`` is the probability of malignancy from
+        a deliberately modest logistic regression on ``texture`` and ``smoothness``; ``bayes`` and
+        ``forest`` come from two stronger models. ``radius`` is a raw measurement, and ``fold``
+        says which fold held the row out.
+
+    Examples
+    --------
+    >>> import roc_widget as rw
+    >>> rw.datasets.breast_cancer()["diagnosis"].value_counts().to_dict()
+    {'benign': 357, 'malignant': 212}
+    """
+    return _load("breast_cancer")
+
+
+def rand_health() -> pd.DataFrame:
+    """Return 5,912 people, 92 of whom rated their health as poor.
+
+    From the RAND Health Insurance Experiment (public domain).
+
+    Returns
+    -------
+    pandas.DataFrame
+        ``poor_health`` is 1 or 0, and ``score`` its probability from a logistic regression.
+        ``sex`` and ``age_group`` are groups, ``spending`` is that year's medical spending in
+        dollars, and ``fold`` says which fold held the row out.
+
+    Examples
+    --------
+    >>> import roc_widget as rw
+    >>> int(rw.datasets.rand_health()["poor_health"].sum())
+    92
+    """
+    return _load("rand_health")
+
+
+def digits() -> pd.DataFrame:
+    """Return 1,797 handwritten digits.
+
+    From Optical Recognition of Handwritten Digits (Alpaydin and Kaynak).
+
+    Returns
+    -------
+    pandas.DataFrame
+        ``digit`` is the true class, ``p_0`` to ``p_9`` are probabilities from a logistic
+        regression on eight principal components, and ``fold`` says which fold held the row out.
+
+    Examples
+    --------
+    >>> import roc_widget as rw
+    >>> rw.datasets.digits().shape
+    (1797, 12)
+    """
+    return _load("digits")

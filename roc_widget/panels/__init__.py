@@ -1,0 +1,1 @@
+"""Plain descriptions of charts, which every drawer understands."""

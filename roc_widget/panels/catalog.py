@@ -1,0 +1,216 @@
+"""Every panel. To add one, give ``catalog`` a name, a title and a pair of metrics."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any, Literal
+
+from ..core.checks import check_choice
+from ..core.metrics import METRICS, metric_name
+from .palette import series_color, series_dash
+from .spec import Axis, Mark, Panel, Source
+from .ticks import log_ticks
+from .tracks import Track
+
+#: One curve at a time, several side by side, or folds around their mean.
+Layout = Literal["single", "compare", "folds"]
+PanelKey = str | tuple[str, str]
+
+DEFAULT_PANELS = ("distributions", "roc", "pr")
+OVERLAYS = ("pointwise_band", "simultaneous_band", "unreachable")
+_QUARTERS = ((0, "0"), (0.25, ""), (0.5, "0.5"), (0.75, ""), (1, "1"))
+_BANDS = tuple(
+    Mark(
+        "area",
+        "series",
+        ("curve",),
+        f"{kind}_band",
+        opacity=0.16,
+        when=f"{kind}_band",
+        legend=f"95% {kind} band",
+    )
+    for kind in ("pointwise", "simultaneous")
+)
+_UNREACHABLE = Mark(
+    "area", "worst", ("muted",), opacity=0.2, when="unreachable", legend="unreachable"
+)
+_RULE = Mark("line", "rule", ("ink",), size=1)
+
+
+def axis(metric: str, label: str | None = None) -> Axis:
+    if metric == "threshold":
+        return Axis(metric, "Threshold")
+    label = label or METRICS[metric].label
+    return (
+        Axis(metric, label, domain=(0, 1), ticks=_QUARTERS)
+        if METRICS[metric].unit
+        else Axis(metric, label)
+    )
+
+
+def reference(source: Source, legend: str | None = None, dash: tuple[float, ...] = (4, 4)) -> Mark:
+    return Mark("line", source, ("muted",), size=1, dash=dash, legend=legend)
+
+
+def catalog(
+    tracks: Sequence[Track], layout: Layout, keys: Iterable[PanelKey] = ()
+) -> dict[PanelKey, Panel]:
+    """Describe the named panels, and any pairs of metrics among ``keys``."""
+    one_axis = all(track.axis is tracks[0].axis for track in tracks)
+
+    def pair(name: str, title: str, x: Axis, y: Axis, *behind: Mark, **options: Any) -> Panel:
+        shown = layout if one_axis or x.metric != "threshold" else "single"
+        return Panel(name, title, x, y, (*behind, *_curves(len(tracks), shown)), **options)
+
+    fpr, recall, threshold = axis("fpr"), axis("recall"), axis("threshold")
+    tpr, chance = axis("recall", "Recall (true positive rate)"), reference("random")
+    decades = min(max(math.ceil(math.log10(max(t.curve.n_rows for t in tracks))), 2), 8)
+    log_fpr = Axis(
+        "fpr", "False positive rate (log)", "log", (-decades, 0), log_ticks(-decades, 0, 4)
+    )
+    panels = [
+        _distributions(),
+        pair("roc", "ROC", fpr, tpr, *_BANDS, chance, figure="auc"),
+        pair(
+            "pr",
+            "Precision–recall",
+            recall,
+            axis("precision"),
+            _UNREACHABLE,
+            chance,
+            figure="average_precision",
+            steps=True,
+        ),
+        _metrics(),
+        pair("cost", "Cost", threshold, axis("cost", "Total cost"), margin=(10, 14, 42, 58)),
+        pair(
+            "cap",
+            "CAP",
+            axis("flagged_share"),
+            recall,
+            reference("perfect", "perfect", (1, 3)),
+            reference("random", "random"),
+            figure="accuracy_ratio",
+        ),
+        pair("lift", "Lift", axis("flagged_share"), axis("lift"), chance),
+        pair(
+            "decision",
+            "Decision curve",
+            threshold,
+            replace(axis("net_benefit"), floor=0.25),
+            reference("everything", "flag all"),
+            reference("nothing", "flag none", (1, 3)),
+            margin=(10, 14, 42, 64),
+            needs_probabilities=True,
+        ),
+        _calibration(len(tracks), layout),
+        pair("roc_log", "ROC, log scale", log_fpr, tpr, chance),
+    ]
+    described: dict[PanelKey, Panel] = {panel.name: panel for panel in panels}
+    for key in keys:
+        if isinstance(key, tuple):
+            x, y = map(axis, key)
+            described[key] = pair(
+                ":".join(key), f"{y.label} · {x.label}", x, y, margin=(10, 14, 42, 58)
+            )
+    return described
+
+
+def _curves(count: int, layout: Layout) -> tuple[Mark, ...]:
+    """The lines of a pair of metrics, and the marks that move with the threshold."""
+    colors = tuple(map(series_color, range(count)))
+    lines = [Mark("line", "curve", ("curve",))]
+    points = []
+    if layout == "compare":
+        lines = [
+            Mark("line", "curve", (colors[i],), curve=i, size=1.75, dash=series_dash(i))
+            for i in range(count)
+        ]
+        points = [Mark("points", "points", colors, size=10)]
+    elif layout == "folds":
+        lines = [
+            Mark("area", "spread", ("curve",), opacity=0.16, legend="± 1 SD"),
+            *(
+                Mark("line", "curve", ("muted",), curve=i, size=1, opacity=0.55)
+                for i in range(count)
+            ),
+            Mark("line", "mean", ("curve",), size=2.5, legend="mean"),
+        ]
+        points = [Mark("points", "points", ("muted",) * count, size=8)]
+    return (
+        *lines,
+        Mark("line", "guides", ("muted",), size=1, opacity=0.6),
+        *points,
+        Mark("points", "pinned", ("pinned",), size=12),
+        Mark("points", "point", ("ink",), size=15 if layout == "single" else 12),
+    )
+
+
+def _distributions() -> Panel:
+    sides = (("fp", "negative"), ("tp", "positive"))
+    marks = (
+        *(Mark("area", "bars", (color,), cell, opacity=0.33) for cell, color in sides),
+        *(Mark("area", "flagged_bars", (color,), cell) for cell, color in sides),
+    )
+    heights = Axis("height", domain=(-1, 1))
+    return Panel("distributions", "Scores", axis("threshold"), heights, marks, margin=(0, 0, 0, 0))
+
+
+def _metrics() -> Panel:
+    """Whichever of the tiles lie between 0 and 1."""
+    lead = ("precision", "recall", "specificity", "accuracy", "f1")
+    names = dict.fromkeys(
+        [*lead, *(n for n, m in METRICS.items() if m.unit), "mcc", "kappa", "youden"]
+    )
+    lines = (
+        Mark(
+            "line",
+            "curve",
+            (series_color(i),),
+            name,
+            size=1.75,
+            dash=series_dash(i),
+            when=name,
+            legend=METRICS[name].label,
+        )
+        for i, name in enumerate(names)
+    )
+    values = Axis("value", "Value", domain=(0, 1), ticks=_QUARTERS)
+    return Panel("metrics", "Metrics by threshold", axis("threshold"), values, (*lines, _RULE))
+
+
+def _calibration(count: int, layout: Layout) -> Panel:
+    marks = [Mark("line", "series", ("muted",), "diagonal", size=1, dash=(4, 4))]
+    styles = (
+        [(None, "curve", ())]
+        if layout == "single"
+        else [(i, series_color(i), series_dash(i)) for i in range(count)]
+    )
+    marks += [
+        Mark("line", "series", (color,), "calibration", i, dash=dash) for i, color, dash in styles
+    ]
+    marks += [Mark("points", "series", ("ink",), "calibration", size=7), _RULE]
+    return Panel(
+        "calibration",
+        "Calibration",
+        Axis("probability", "Predicted probability", domain=(0, 1), ticks=_QUARTERS),
+        Axis("observed", "Observed rate in the sample", domain=(0, 1), ticks=_QUARTERS),
+        tuple(marks),
+        figure="brier_score",
+        needs_probabilities=True,
+    )
+
+
+def panel_key(value: Any, names: Iterable[PanelKey]) -> PanelKey:
+    """Accept a panel's name, or a pair of metric names as (x, y)."""
+    if isinstance(value, list | tuple) and len(value) == 2:
+        x = "threshold" if value[0] == "threshold" else metric_name(value[0], "A panel's x")
+        return x, metric_name(value[1], "A panel's y")
+    if isinstance(value, str) and value in METRICS and value not in names:
+        raise ValueError(
+            f"{value!r} is a metric, not a panel. For a chart of it, put a pair in the list: "
+            f'panels=[("threshold", "{value}")].'
+        )
+    value = "pr" if value == "precision_recall" else value
+    check_choice("A panel", value, [name for name in names if isinstance(name, str)])
+    return value

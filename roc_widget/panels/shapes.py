@@ -1,0 +1,224 @@
+"""Turn a description into coordinates. ``js/charts/shapes.ts`` does the same, live."""
+
+import warnings
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ..core.columns import Array
+from ..core.metrics import METRICS, Rows
+from ..core.table import Outcomes
+from .spec import Axis, Mark, Panel, forward, inverse
+from .ticks import linear_ticks, multiples_around, round_step
+from .view import View
+
+Shape = tuple[Array, Array]
+EMPTY: Shape = (np.empty(0), np.empty(0))
+_SAMPLES = 200
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """A panel with its axes settled, and each mark's positions on them."""
+
+    x: Axis
+    y: Axis
+    shapes: list[Shape]
+
+
+def draw(panel: Panel, view: View) -> Drawing:
+    x = view.track.axis.as_axis(panel.x.label) if panel.x.metric == "threshold" else panel.x
+    shaper = _Shaper(replace(panel, x=x), view)
+    curves = [shaper.curve(mark) for mark in panel.marks if mark.source == "curve"]
+    x, y = _fitted(x, [c[0] for c in curves]), _fitted(panel.y, [c[1] for c in curves])
+    shaper = _Shaper(replace(panel, x=x, y=y), view)
+    usable = view.track.table.holds_probabilities or not panel.needs_probabilities
+    shapes = [shaper.shape(m) if usable and view.shows(m.when) else EMPTY for m in panel.marks]
+    return Drawing(x, y, shapes)
+
+
+def _fitted(axis: Axis, values: list[Array]) -> Axis:
+    if axis.domain is not None:
+        return axis
+    seen = np.concatenate([[0.0], *values])
+    low, high = float(seen[np.isfinite(seen)].min()), float(seen[np.isfinite(seen)].max())
+    high = high if high > 0 or (low < 0 and axis.floor is None) else 1.0
+    low = low if axis.floor is None else -axis.floor * high
+    around = multiples_around(low, high, round_step((high - low) / 5))
+    low = around[0] if axis.floor is None else low
+    return replace(axis, domain=(low, around[-1]), ticks=linear_ticks(low, around[-1], 6))
+
+
+def _domain(axis: Axis) -> tuple[float, float]:
+    assert axis.domain is not None
+    return axis.domain
+
+
+@dataclass(frozen=True)
+class _Shaper:
+    panel: Panel
+    view: View
+
+    def shape(self, mark: Mark) -> Shape:
+        """Coordinates in the axes' transformed units. NaN breaks a line and hides a point."""
+        x, y = getattr(self, mark.source, self.imagined)(mark)
+        (left, right), (bottom, top) = _domain(self.panel.x), _domain(self.panel.y)
+        # A line may run off the chart and is clipped there; a point stays at the edge.
+        room = 0 if mark.kind == "points" else top - bottom
+        x, y = np.clip(x, left, right), np.clip(y, bottom - room, top + room)
+        y = np.where(np.isnan(x), np.nan, y)
+        if mark.source == "curve":
+            cells = np.round(
+                [(x - left) / (right - left) * 1000, (y - bottom) / (top - bottom) * 1000]
+            )
+            moved = np.append(True, (cells[:, 1:] != cells[:, :-1]).any(axis=0))
+            x, y = x[moved], y[moved]
+        return x, y
+
+    def _index(self, mark: Mark) -> int:
+        return self.view.selected if mark.curve is None else mark.curve
+
+    def _pair(self, mark: Mark, rows: Rows, thresholds: Any) -> Shape:
+        x = self.panel.x
+        xs = thresholds if x.metric == "threshold" else METRICS[x.metric].compute(rows)
+        ys = METRICS[mark.of or self.panel.y.metric].compute(rows)
+        return np.atleast_1d(forward(x.transform, xs)), np.atleast_1d(ys)
+
+    def _at(self, mark: Mark, index: int, thresholds: Any) -> Shape:
+        scenario = self.view.scenarios[index]
+        return self._pair(
+            mark, scenario.rows(scenario.table.row_at(thresholds), thresholds), thresholds
+        )
+
+    def curve(self, mark: Mark) -> Shape:
+        track, scenario = (
+            self.view.tracks[self._index(mark)],
+            self.view.scenarios[self._index(mark)],
+        )
+        rows, thresholds = track.rows, track.thresholds
+        if self.panel.x.metric == "threshold" and track.kept is None:
+            # A row holds from its own score up to the next one.
+            everything, nothing = track.axis.ends[:: track.table.sign]
+            bounds = np.concatenate([[nothing], thresholds[1:], [everything]])
+            rows, thresholds = np.repeat(rows, 2), np.repeat(bounds, 2)[1:-1]
+        x, y = self._pair(mark, scenario.rows(rows, thresholds), thresholds)
+        return (np.repeat(x, 2)[:-1], np.repeat(y, 2)[1:]) if self.panel.steps else (x, y)
+
+    def point(self, mark: Mark) -> Shape:
+        return self._at(mark, self.view.selected, self.view.threshold)
+
+    def pinned(self, mark: Mark) -> Shape:
+        pinned = self.view.pinned
+        return EMPTY if pinned is None else self._at(mark, self.view.selected, pinned)
+
+    def points(self, mark: Mark) -> Shape:
+        x, y = np.hstack([self._at(mark, i, t) for i, t in enumerate(self.view.thresholds)])
+        return x, y
+
+    def guides(self, mark: Mark) -> Shape:
+        (x,), (y,) = self.point(mark)
+        if np.isnan(x) or np.isnan(y):
+            return EMPTY
+        return np.array([-np.inf, x, x]), np.array([y, y, _domain(self.panel.y)[0]])
+
+    def rule(self, mark: Mark) -> Shape:
+        return np.full(2, forward(self.panel.x.transform, self.view.threshold)), np.array(
+            _domain(self.panel.y)
+        )
+
+    def series(self, mark: Mark) -> Shape:
+        return self.view.tracks[self._index(mark)].series.get(mark.of or "", EMPTY)
+
+    def _along(self, axis: Axis) -> Array:
+        return inverse(axis.transform, np.linspace(*_domain(axis), _SAMPLES + 1))
+
+    def imagined(self, mark: Mark) -> Shape:
+        """The pair for a model that guesses, is perfect, is worst, or flags all or none."""
+        scenario, x = self.view.scenario, self.panel.x
+        thresholds = self._along(x) if x.metric == "threshold" else np.nan
+        share = self._along(x) if x.transform != "linear" else np.arange(_SAMPLES + 1) / _SAMPLES
+        share = np.maximum(share, 1e-9)
+        none, whole = np.zeros_like(share), np.ones_like(share)
+        recall, fpr = {
+            "random": (share, share),
+            "perfect": (np.array([0, 1, 1]), np.array([0, 0, 1])),
+            "worst": (share, whole),
+            "everything": (whole, whole),
+            "nothing": (none, none),
+        }[mark.source]
+        positives, negatives = scenario.table.positives, scenario.table.negatives
+        counts = Outcomes(
+            recall * positives, fpr * negatives, (1 - recall) * positives, (1 - fpr) * negatives
+        )
+        xs, ys = self._pair(
+            mark, scenario.price(counts, {}, scenario.own_factors, thresholds), thresholds
+        )
+        return (np.append(xs, xs[-1]), np.append(ys, 0)) if mark.kind == "area" else (xs, ys)
+
+    def _across_curves(self, mark: Mark) -> tuple[Array, Array, Array]:
+        """Mean x, mean y and the standard deviation of y, at thresholds that all curves share."""
+        tracks = self.view.tracks
+        thresholds = np.unique(np.concatenate([track.thresholds for track in tracks]))
+        thresholds = thresholds[np.unique(np.linspace(0, len(thresholds) - 1, 500).astype(int))]
+        x, y = np.stack([self._at(mark, i, thresholds) for i in range(len(tracks))], axis=1)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", RuntimeWarning)
+            return np.nanmean(x, axis=0), np.nanmean(y, axis=0), np.nanstd(y, axis=0, ddof=1)
+
+    def mean(self, mark: Mark) -> Shape:
+        return self._across_curves(mark)[:2]
+
+    def spread(self, mark: Mark) -> Shape:
+        x, y, deviation = self._across_curves(mark)
+        x, y, deviation = (values[~np.isnan(x + deviation)] for values in (x, y, deviation))
+        outline = np.append(y + deviation, (y - deviation)[::-1])
+        return np.append(x, x[::-1]), np.clip(outline, *_domain(self.panel.y))
+
+    def _bins(self, cell: str) -> tuple[Array, Array, Array, Array]:
+        """Each bar's left and right, its signed height, and the row that completes it."""
+        track = self.view.track
+        axis, table = track.axis, track.table
+        if axis.edges is None:
+            rows = np.arange(len(table))[:: -table.sign]
+            centres = np.clip(forward(axis.transform, table.ascending), *axis.domain)
+            left, right = centres - axis.bar_width / 2, centres + axis.bar_width / 2
+        else:
+            rows = table.row_at([axis.ends[0], *axis.edges, axis.ends[1]])
+            bounds = np.concatenate(
+                [axis.domain[:1], forward(axis.transform, axis.edges), axis.domain[1:]]
+            )
+            gap = (axis.domain[1] - axis.domain[0]) / 1400
+            left, right = bounds[:-1] + gap, bounds[1:] - gap
+        counts = np.abs(np.diff(getattr(table.counts(rows), cell)))
+        # A lone case among millions still gets a visible bar.
+        heights = np.where(counts > 0, np.maximum(counts / (counts.max() or 1), 0.03), 0)
+        return left, right, heights * (1 if cell == "fp" else -1), np.maximum(rows[1:], rows[:-1])
+
+    def bars(self, mark: Mark) -> Shape:
+        return _outline(*self._bins(mark.of or "")[:3])
+
+    def flagged_bars(self, mark: Mark) -> Shape:
+        track, threshold = self.view.track, self.view.threshold
+        left, right, heights, rows = self._bins(mark.of or "")
+        row = track.table.row_at(threshold)
+        flagged = rows <= row
+        if track.axis.edges is not None and row:
+            cut = np.clip(forward(track.axis.transform, threshold), left, right)
+            left, right = (
+                (np.where(flagged, left, cut), right)
+                if track.table.sign > 0
+                else (left, np.where(flagged, right, cut))
+            )
+            flagged = right > left
+        return _outline(left[flagged], right[flagged], heights[flagged])
+
+
+def _outline(left: Array, right: Array, heights: Array) -> Shape:
+    """One polygon for all bars, lifted off the middle so that the classes do not touch."""
+    left, right, heights = (values[heights != 0] for values in (left, right, heights))
+    base = np.copysign(0.015, heights)
+    top = base + heights * 0.985
+    return np.column_stack([left, left, right, right]).ravel(), np.column_stack(
+        [base, top, top, base]
+    ).ravel()

@@ -1,0 +1,87 @@
+"""The vocabulary of a chart. ``js/charts/spec.ts`` reads the same fields."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+Transform = Literal["linear", "log", "logit"]
+Source = Literal[
+    # A pair of metrics along a curve, and at single rows of it.
+    "curve", "point", "points", "pinned", "guides", "rule",
+    # The same pair for an imaginary model with the same classes.
+    "random", "perfect", "worst", "everything", "nothing",
+    # The same pair averaged over all curves at equal thresholds.
+    "mean", "spread",
+    # The score distribution of one class, and numbers that Python computed.
+    "bars", "flagged_bars", "series",
+]  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Axis:
+    """The metric "threshold" stands for the score axis of the selected curve."""
+
+    metric: str
+    label: str = ""
+    transform: Transform = "linear"
+    #: In transformed units; None fits the curves, from zero.
+    domain: tuple[float, float] | None = None
+    ticks: tuple[tuple[float, str], ...] = ()
+    #: When fitting, show no more below zero than this share of the top.
+    floor: float | None = None
+
+
+@dataclass(frozen=True)
+class Mark:
+    kind: Literal["line", "area", "points"]
+    source: Source
+    #: Names from the palette: one, or one per point.
+    colors: tuple[str, ...]
+    #: The metric or series to draw, where it is not the y axis's.
+    of: str | None = None
+    #: Which curve; None follows the selection.
+    curve: int | None = None
+    #: A line's width or a point's diameter, in pixels.
+    size: float = 2
+    opacity: float = 1
+    dash: tuple[float, ...] = ()
+    #: Shown only while this overlay or metric is switched on.
+    when: str | None = None
+    legend: str | None = None
+
+
+@dataclass(frozen=True)
+class Panel:
+    name: str
+    title: str
+    x: Axis
+    y: Axis
+    marks: tuple[Mark, ...]
+    #: Top, right, bottom and left, in pixels.
+    margin: tuple[int, int, int, int] = (10, 14, 42, 48)
+    #: The summary figure beside the title.
+    figure: str | None = None
+    #: Whether y changes first and x follows, as in the sum for average precision.
+    steps: bool = False
+    needs_probabilities: bool = False
+
+
+def forward(transform: Transform, values: Any) -> Any:
+    """Positions on an axis; values off its ends become infinite."""
+    values = np.asarray(values, dtype=np.float64)
+    with np.errstate(divide="ignore"):
+        if transform == "log":
+            return np.log10(np.maximum(values, 0))
+        if transform == "logit":
+            inside = np.clip(values, 0, 1)
+            return np.log10(inside) - np.log10(1 - inside)
+    return values
+
+
+def inverse(transform: Transform, positions: Any) -> Any:
+    positions = np.asarray(positions, dtype=np.float64)
+    with np.errstate(over="ignore"):
+        if transform == "log":
+            return 10.0**positions
+        return 1 / (1 + 10.0**-positions) if transform == "logit" else positions

@@ -1,0 +1,110 @@
+"""A curve made ready to show: its name, its score axis and the rows that are drawn."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..core import hints
+from ..core.bands import BAND_KINDS
+from ..core.checks import plural
+from ..core.columns import Array
+from ..core.curve import Curve
+from ..core.decimals import shortest_between
+from ..core.table import Table
+from .score_axis import ScoreAxis, score_axis
+from .spec import inverse
+
+#: Bytes of table for one curve, and for all of a widget's curves together.
+ONE_TABLE, ALL_TABLES = 200_000, 1_600_000
+MOST_KEPT_ROWS = 4000
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    name: str
+    curve: Curve
+    axis: ScoreAxis
+    #: The thresholds that stand for a large table, in flagging order; None if it is sent whole.
+    kept: Array | None
+
+    @property
+    def table(self) -> Table:
+        return self.curve._table
+
+    @cached_property
+    def rows(self) -> Array:
+        return np.arange(len(self.table)) if self.kept is None else self.table.row_at(self.kept)
+
+    @cached_property
+    def thresholds(self) -> Array:
+        return self.table.last_scores(self.rows) if self.kept is None else self.kept
+
+    @cached_property
+    def series(self) -> dict[str, tuple[Array, Array]]:
+        """Lines and outlines that take more than a pair of metrics to compute."""
+        series = {"diagonal": (np.array([0.0, 1.0]), np.array([0.0, 1.0]))}
+        if self.table.holds_probabilities:
+            bins = self.curve.calibration()
+            series["calibration"] = bins["predicted"].to_numpy(), bins["observed"].to_numpy()
+        if self.table.positives and self.table.negatives:
+            for kind in BAND_KINDS:
+                fpr, low, high = self.curve.roc_band(kind).to_numpy().T
+                series[f"{kind}_band"] = np.append(fpr, fpr[::-1]), np.append(high, low[::-1])
+        return series
+
+    @property
+    def notes(self) -> list[str]:
+        curve, table = self.curve, self.table
+        notes = [hints.about_scores(table), hints.about_auc(curve._auc, table, curve._classes)]
+        if len(table) == 2:
+            notes.append("Every score is the same, so a threshold flags either all cases or none.")
+        if not table.positives or not table.negatives:
+            absent = curve._classes.words[bool(table.positives)]
+            notes.append(f"There are no {absent} cases here, so some metrics have no value.")
+        if curve.n_dropped:
+            notes.append(f"{plural(curve.n_dropped, 'row')} with missing values left out.")
+        return [note for note in notes if note]
+
+
+def make_tracks(
+    families: Sequence[Sequence[tuple[str, Curve]]], scale: str, cost_columns: int = 0
+) -> list[Track]:
+    """The curves of one family share an axis and, if any of them is thinned, the kept rows."""
+    budget = min(ONE_TABLE, ALL_TABLES // sum(map(len, families)))
+    tracks = []
+    for family in families:
+        tables = [curve._table for _, curve in family]
+        columns = 3 + cost_columns + 2 * any(table.squares is not None for table in tables)
+        most = budget // (8 * columns)
+        axis, kept = score_axis(tables, scale), None
+        if any(len(table) > most for table in tables):
+            kept = _kept_thresholds(tables, axis, min(most, MOST_KEPT_ROWS))
+        tracks += [Track(name, curve, axis, kept) for name, curve in family]
+    return tracks
+
+
+def _kept_thresholds(tables: Sequence[Table], axis: ScoreAxis, count: int) -> Array:
+    """Short decimals along the slider and along every curve, at which counts will be exact."""
+    stops = 1000 if count >= 2500 else 100
+    half = (axis.domain[1] - axis.domain[0]) / stops / 2
+    centres = np.linspace(*axis.domain, stops + 1)
+    spans = [
+        (
+            inverse(axis.transform, centres - 0.9 * half),
+            inverse(axis.transform, centres + 0.9 * half),
+        )
+    ]
+    for table in tables:
+        rows = table.spread_rows((count - stops) // len(tables))[1:]
+        # Anywhere short of the next picked row will do, so the decimal can be short.
+        own, following = table.last_scores(rows[:-1]), table.last_scores(rows[1:])
+        spans.append((own, own + (following - own) * 0.75))
+    found = {
+        shortest_between(a, b)
+        for starts, ends in spans
+        for a, b in zip(starts.tolist(), ends.tolist(), strict=True)
+    }
+    inside = {threshold for threshold in found if axis.ends[0] < threshold < axis.ends[1]}
+    return np.array(sorted({*inside, *axis.ends, *(axis.edges or ())}))[:: -tables[0].sign]

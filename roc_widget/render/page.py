@@ -1,0 +1,60 @@
+"""One HTML file that works with no kernel and no network."""
+
+import base64
+import html
+import json
+import os
+import shutil
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from .state import frontend
+
+_PAGE = """<!doctype html>
+<html lang="en" class="rw-page">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; \
+script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:">
+<link rel="icon" href="data:,">
+<title>{title}</title>
+<style>{style}</style>
+</head>
+<body>
+<main><noscript><pre>{summary}</pre></noscript></main>
+<script type="application/json" id="state">{state}</script>
+<script type="module">{script}</script>
+</body>
+</html>
+"""
+
+
+def save_page(
+    path: str | os.PathLike[str], *, title: str, summary: str, state: Any, bundle: str, style: str
+) -> Path:
+    data = json.dumps(state, default=_base64, separators=(",", ":"), allow_nan=False)
+    page = _PAGE.format(
+        title=html.escape(title),
+        summary=html.escape(summary),
+        # With no "<" in it, no text can end the script element.
+        state=data.replace("<", "\\u003c"),
+        style=frontend(style),
+        script=frontend(bundle),
+    )
+    target = Path(path).expanduser().resolve()
+    if not target.parent.is_dir():
+        raise FileNotFoundError(f"There is no folder {str(target.parent)!r} to save the page in.")
+    # Written beside the target and then swapped in, so a failure leaves the old file whole.
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".roc_widget-") as folder:
+        draft = Path(folder, target.name)
+        draft.write_text(page, encoding="utf-8")
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    return Path(path)
+
+
+def _base64(value: bytes) -> str:
+    return base64.b64encode(value).decode("ascii")

@@ -1,0 +1,81 @@
+"""What the browser is told about each curve. ``js/state.ts`` declares the same shapes.
+
+This is all that a saved page or notebook holds of the data, so no row, index or other column
+may enter it.
+"""
+
+import math
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+
+from ..core.calibration import why_not_probabilities
+from ..core.columns import Array
+from ..core.scenario import Scenario
+from ..panels.tracks import Track
+from .wording import auc_interval_note
+
+
+def frontend(name: str) -> str:
+    """Read a built file. anywidget gets text, because given a path it keeps widgets alive."""
+    return files("roc_widget").joinpath(f"static/{name}").read_text(encoding="utf-8")
+
+
+def pack(values: Array) -> dict[str, Any]:
+    """Bytes in the smallest type that loses nothing; JSON cannot carry NaN or infinity."""
+    with np.errstate(invalid="ignore", over="ignore"):
+        narrowed = (values.astype(f"<{code}") for code in ("u1", "u2", "u4", "f4", "f8"))
+        packed = next(array for array in narrowed if np.array_equal(array, values, equal_nan=True))
+    return {"type": packed.dtype.str[1:], "bytes": packed.tobytes()}
+
+
+def number(value: float) -> float | None:
+    return None if math.isnan(value) else float(value)
+
+
+def tallies(scenario: Scenario, rows: Any) -> dict[str, Any]:
+    """The table's columns at these rows, before any rescaling."""
+    table = scenario.table
+    columns = {"tp": table.tp, "fp": table.fp}
+    if table.squares is not None:
+        columns["tp_squares"], columns["fp_squares"] = table.squares
+    columns |= {f"cost_{cell}": column for cell, column in scenario.cost_columns.items()}
+    return {name: column[rows] for name, column in columns.items()}
+
+
+def exact_row(index: int, scenario: Scenario, threshold: float) -> dict[str, Any]:
+    row = tallies(scenario, scenario.table.row_at(threshold))
+    return {"curve": index, "threshold": threshold, "tally": {k: float(v) for k, v in row.items()}}
+
+
+def curve_state(track: Track, scenario: Scenario) -> dict[str, Any]:
+    curve, table = track.curve, track.table
+    interval = curve.auc_interval()
+    return {
+        "name": track.name,
+        "table": {
+            "sign": table.sign,
+            "bits": np.finfo(table.ascending.dtype).nmant + 1,
+            "whole": track.kept is None,
+            "thresholds": pack(track.thresholds),
+            "everything": table.short_threshold(len(table) - 1),
+            "columns": {k: pack(v) for k, v in tallies(scenario, track.rows).items()},
+        },
+        "axis": vars(track.axis),
+        "series": {
+            name: [pack(values.astype(np.float32)) for values in pair]
+            for name, pair in track.series.items()
+        },
+        "words": curve._classes.words,
+        "definition": curve._classes.definition,
+        "scoreName": curve._score_name,
+        "rows": curve.n_rows,
+        "notProbabilities": why_not_probabilities(table),
+        "auc": number(curve._auc),
+        "aucInterval": None if math.isnan(interval[0]) else interval,
+        "aucNote": auc_interval_note(curve),
+        "averagePrecision": number(curve.average_precision),
+        "brier": curve.brier_score if table.holds_probabilities else None,
+        "notes": track.notes,
+    }

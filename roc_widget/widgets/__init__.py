@@ -1,0 +1,1 @@
+"""The widget classes. Their traits are the only mutable state."""

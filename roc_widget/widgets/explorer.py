@@ -1,0 +1,193 @@
+"""What a user can do with any of the widgets."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from ..core import decisions
+from ..core.bootstrap import Bootstrap
+from ..core.checks import suggests_keywords
+from ..core.curve import Bounds, Curve
+from ..core.estimators import fixed_threshold_classifier
+from ..core.point import OperatingPoint
+from ..panels.catalog import PanelKey, panel_key
+from ..render.page import save_page
+from ..render.text import summary
+from .synced import SyncedWidget
+
+#: What a saved page holds, beside the widget's options.
+_PAGE_STATE = ("_curves", "_panels", "_exact", "_several", "_parked", "_classes", "_lesson")
+
+
+class Explorer(SyncedWidget):
+    """The base of all widgets. With several curves, these members speak for the selected one."""
+
+    _page_files = ("page.js", "explorer.css")
+
+    @property
+    def curve(self) -> Curve:
+        """The :class:`Curve` on show."""
+        return self._tracks[self._selected].curve
+
+    @property
+    def point(self) -> OperatingPoint:
+        """The outcome at ``threshold``, under the widget's costs and prevalence."""
+        return self._scenario(self._selected).point(self.threshold)
+
+    @property
+    def figures(self) -> dict[PanelKey, Any]:
+        """The bqplot figure of each open panel, to add marks to or restyle."""
+        return {key: self._charts[key].figure for key in self.panels if key in self._charts}
+
+    @suggests_keywords
+    def find(
+        self, metric: str = "youden", *, at_least: Bounds = None, at_most: Bounds = None
+    ) -> OperatingPoint:
+        """Move to :meth:`Curve.best` under the widget's costs and prevalence.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> w = rw.ROCWidget([0, 0, 1, 0, 1], [0.1, 0.2, 0.4, 0.6, 0.9])
+        >>> w.find("specificity", at_least={"recall": 1}).threshold == w.threshold == 0.3
+        True
+        """
+        self.threshold = self.curve.best(
+            metric, at_least=at_least, at_most=at_most, costs=self.costs, prevalence=self.prevalence
+        ).threshold
+        return self.point
+
+    def bootstrap_best(self, metric: str = "youden", **options: Any) -> Bootstrap:
+        """Run :meth:`Curve.bootstrap_best` with the widget's settings, and shade its range."""
+        settings = {"costs": self.costs, "prevalence": self.prevalence}
+        result = self.curve.bootstrap_best(metric, **settings | options)
+        self.shaded = result.interval
+        return result
+
+    def rows(self, cell: str) -> Any:
+        """Return your rows in the cell "tp", "fp", "fn" or "tn", worst first.
+
+        The worst positive is the one whose score is least suspicious, and the worst negative
+        the one whose score is most.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> rw.ROCWidget([1, 0, 1, 1], [0.4, 0.2, 0.1, 0.9]).rows("fn")
+           label  score
+        2      1    0.1
+        0      1    0.4
+        """
+        curve = self.curve
+        return decisions.rows_in_cell(curve._cases, cell, self.threshold, curve.direction, None)
+
+    def predict(self, new_scores: Any) -> Any:
+        """Apply the threshold to new scores, and answer in your own labels.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> w = rw.ROCWidget(["ok", "fraud"], [0.2, 0.9], pos_label="fraud")
+        >>> w.predict([0.7, 0.1]).tolist()
+        ['fraud', 'ok']
+        """
+        curve = self.curve
+        return decisions.predict(
+            new_scores, self.threshold, curve.direction, curve._classes, curve._columns
+        )
+
+    @suggests_keywords
+    def to_estimator(
+        self, model: Any, *, response_method: str | None = None, pos_label: Any = None
+    ) -> Any:
+        """Wrap a fitted model in scikit-learn's ``FixedThresholdClassifier`` at this threshold.
+
+        Parameters
+        ----------
+        model : fitted classifier
+            The one that gave the scores. It is frozen, so refitting the result leaves it alone.
+        response_method : {"predict_proba", "decision_function"}
+            Where the scores came from; known already after ``from_estimator``.
+        pos_label : optional
+            The model's name for the positive class, if it differs from the widget's.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> from sklearn.linear_model import LogisticRegression
+        >>> X, y = [[0], [1], [2], [3]], [0, 0, 1, 1]
+        >>> model = LogisticRegression().fit(X, y)
+        >>> w = rw.ROCWidget.from_estimator(model, X, y, threshold=0.3)
+        >>> w.to_estimator(model).predict(X).tolist()
+        [0, 1, 1, 1]
+        """
+        curve = self.curve
+        if curve.direction == "lower":
+            raise ValueError(
+                'FixedThresholdClassifier cannot express direction="lower". Use predict, or '
+                "make the widget from the scores of the positive class."
+            )
+        method = response_method or curve._response_method
+        return fixed_threshold_classifier(model, self.threshold, curve._classes, method, pos_label)
+
+    @suggests_keywords
+    def plot(self, panel: PanelKey | None = None, *, ax: Any = None) -> Any:
+        """Return the current view as a matplotlib figure, ready for ``savefig``.
+
+        Parameters
+        ----------
+        panel : str or (str, str), optional
+            Draw only this panel, or "matrix". It need not be open in the widget.
+        ax : matplotlib.axes.Axes, optional
+            Draw that one panel, by default the ROC curve, into your own axes.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> figure = rw.ROCWidget([0, 0, 1, 0, 1], [0.1, 0.2, 0.4, 0.6, 0.9]).plot("roc")
+        >>> figure.axes[0].get_xlabel()
+        'False positive rate'
+        """
+        from ..render.printing import plot_panel, plot_view
+
+        if panel is None and ax is None:
+            described = self._catalog(self.panels)
+            return plot_view(
+                self._view, [described[key] for key in self.panels], self._class_matrix
+            )
+        key = panel_key(panel or "roc", [*self._catalog(), "matrix"])
+        return plot_panel(self._view, self._catalog([key]).get(key, self._class_matrix), ax)
+
+    @property
+    def _class_matrix(self) -> Any:
+        """A matrix of several classes to print in place of the two-by-two one."""
+        return None
+
+    def save_html(self, path: str | os.PathLike[str]) -> Path:
+        """Write the widget as one live page that needs no kernel and no network.
+
+        The page holds the table of scores and counts, and none of your rows.
+        """
+        bundle, style = self._page_files
+        title = self.title or "Threshold explorer"
+        return save_page(
+            path,
+            title=title,
+            summary=repr(self),
+            state=self._page_state(),
+            bundle=bundle,
+            style=style,
+        )
+
+    def _page_state(self) -> dict[str, Any]:
+        wanted = [key for key in (*self._options, *_PAGE_STATE) if key in self.keys]
+        return self.get_state([key for key in wanted if key != "layout"])
+
+    def __repr__(self) -> str:
+        return summary(self._view)
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
+        """Some versions of anywidget cut the text to one line."""
+        bundle: Any = super()._repr_mimebundle_(**kwargs)
+        bundle[0]["text/plain"] = repr(self)
+        return bundle

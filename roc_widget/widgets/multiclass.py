@@ -1,0 +1,140 @@
+"""The explorer for more than two classes."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import traitlets
+
+from ..core.multiclass import AVERAGES, Multiclass
+from ..render.state import number, pack
+from .options import check_nothing_else, split_options
+from .selectable import Selectable
+
+
+class MulticlassWidget(Selectable):
+    """The confusion matrix of all classes, with a slider that sets unsure cases aside.
+
+    Choosing a class opens the binary explorer for it against the rest. ``threshold``, ``point``
+    and ``curve`` then speak for that class; otherwise for right against wrong answers.
+
+    Parameters
+    ----------
+    y_true : array-like, str or Multiclass
+    proba : array-like of shape (n_rows, n_classes)
+    classes, sample_weight, missing, data
+        As for :class:`Multiclass`.
+    selected : optional
+        The class to open, or None for all classes.
+    **options
+        The view options of :class:`ROCWidget`.
+
+    Examples
+    --------
+    >>> import roc_widget as rw
+    >>> digits = rw.datasets.digits()
+    >>> w = rw.MulticlassWidget(digits["digit"], digits.filter(like="p_"), threshold=0.9)
+    >>> w.coverage < 1 and w.accuracy > 0.98
+    True
+    """
+
+    _classes: Any = traitlets.Dict().tag(sync=True)
+
+    def __init__(self, y_true: Any, proba: Any = None, **options: Any) -> None:
+        reading, view = split_options("MulticlassWidget", options, Multiclass, self._options)
+        if isinstance(y_true, Multiclass):
+            check_nothing_else("Multiclass", proba, reading)
+        #: The :class:`Multiclass` behind the widget.
+        self.multiclass = model = (
+            y_true if isinstance(y_true, Multiclass) else Multiclass(y_true, proba, **reading)
+        )
+        classes = [[(str(label), model.curve(label))] for label in model.classes]
+        super().__init__([None, *model.classes], [[("", model.confidence)], *classes], view)
+
+    @classmethod
+    def from_estimator(cls, model: Any, X: Any, y: Any, **options: Any) -> "MulticlassWidget":
+        """Explore a fitted classifier on ``X``; see :meth:`Multiclass.from_estimator`."""
+        reading, view = split_options(
+            "from_estimator", options, Multiclass.from_estimator, cls._options
+        )
+        return cls(Multiclass.from_estimator(model, X, y, **reading), **view)
+
+    @property
+    def confidence(self) -> float:
+        """The top probability that a case needs to be answered, whichever class is open."""
+        return self._all_thresholds(self._selected)[0]
+
+    @property
+    def coverage(self) -> float:
+        """The share of cases that are answered."""
+        return self.multiclass.confidence.at(self.confidence).flagged_share
+
+    @property
+    def accuracy(self) -> float:
+        """The share of answered cases that are right."""
+        return self.multiclass.confidence.at(self.confidence).precision
+
+    @property
+    def confusion_matrix(self) -> pd.DataFrame:
+        """True against predicted classes, among the answered cases."""
+        return self.multiclass.confusion_matrix(self.confidence)
+
+    @property
+    def _class_matrix(self) -> Any:
+        return self.confusion_matrix if self.selected is None else None
+
+    def predict(self, new_scores: Any) -> Any:
+        """Label new rows of probabilities with their top class, or None where too unsure.
+
+        With a class open, say instead whether each row is flagged as that class.
+        """
+        if self.selected is not None:
+            return super().predict(new_scores)
+        return self.multiclass.predict(new_scores, self.confidence)
+
+    def _scenario(self, index: int) -> Any:
+        # The share of right answers is an outcome: resizing it would contradict the matrix.
+        return (
+            super()._scenario(index) if index else self.multiclass.confidence._scenario(self.costs)
+        )
+
+    def _settle(self) -> None:
+        super()._settle()
+        summary = self.multiclass.to_frame()
+        self._several = {"kind": "class", "matches": ["separate"], "tests": {}}
+        self._summary = {
+            "columns": list(summary.columns),
+            "rows": [list(map(number, row)) for row in summary.to_numpy(dtype=float)],
+            "averages": list(AVERAGES),
+        }
+
+    def _send_curves(self) -> None:
+        """Add what each row of the confidence table brings to each cell of the matrix."""
+        super()._send_curves()
+        track, cells = self._tracks[0], len(self.multiclass.classes) ** 2
+        cases = track.curve._cases
+        rows = np.searchsorted(track.rows, track.table.row_at(cases.scores))
+        places, which = np.unique(rows * cells + self.multiclass._cells, return_inverse=True)
+        self._classes = {
+            "rows": pack(places // cells),
+            "cells": pack(places % cells),
+            "counts": pack(np.bincount(which, cases.weights)),
+            "summary": self._summary,
+        }
+
+    def _exact_state(self) -> dict[str, Any]:
+        state = super()._exact_state()
+        if self.selected is None and self.threshold not in self._tracks[0].thresholds:
+            state["rows"][0]["matrix"] = pack(self.confusion_matrix.to_numpy().ravel())
+        return state
+
+    def __repr__(self) -> str:
+        if self.selected is not None:
+            return super().__repr__()
+        return "\n\n".join(
+            [
+                f"{self.title or self.multiclass}\nAnswering when confidence ≥ {self.threshold}: "
+                f"coverage {self.coverage:.3f}, accuracy on those {self.accuracy:.3f}",
+                self.confusion_matrix.to_string(max_rows=20, max_cols=20),
+            ]
+        )

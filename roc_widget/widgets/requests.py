@@ -1,0 +1,77 @@
+"""Answers to what only Python can tell the browser. They are messages, so nothing saves them."""
+
+from typing import TYPE_CHECKING, Any
+
+import narwhals as nw
+import pandas as pd
+
+from ..core.costs import UNIT_COSTS
+from ..core.decisions import rows_in_cell
+
+if TYPE_CHECKING:
+    from .synced import SyncedWidget
+
+PREVIEW_ROWS, PREVIEW_COLUMNS = 5, 12
+
+
+def answer(widget: "SyncedWidget", request: dict[str, Any]) -> dict[str, Any]:
+    try:
+        return {"id": request["id"], "result": _ANSWERS[request["ask"]](widget, request)}
+    except (TypeError, ValueError) as error:
+        return {"id": request["id"], "error": str(error)}
+
+
+def _search_options(widget: "SyncedWidget", request: dict[str, Any]) -> dict[str, Any]:
+    """The browser's own settings, which a busy kernel may not have heard of yet."""
+    flat = {cell: cost for cell, cost in (request["costs"] or {}).items() if cost is not None}
+    bounds: dict[int, dict[str, float]] = {1: {}, -1: {}}
+    for limit in sorted(request["limits"], key=lambda limit: limit["sign"] * limit["bound"]):
+        bounds[limit["sign"]][limit["metric"]] = limit["bound"]
+    return {
+        "at_least": bounds[1],
+        "at_most": bounds[-1],
+        "costs": (widget.costs or UNIT_COSTS).with_flat(flat),
+        "prevalence": request["prevalence"],
+    }
+
+
+def _best(widget: "SyncedWidget", request: dict[str, Any]) -> float:
+    curve = widget._tracks[request["curve"]].curve
+    return curve.best(request["metric"], **_search_options(widget, request)).threshold
+
+
+def _bootstrap(widget: "SyncedWidget", request: dict[str, Any]) -> dict[str, Any]:
+    curve = widget._tracks[request["curve"]].curve
+    result = curve.bootstrap_best(request["metric"], n=500, **_search_options(widget, request))
+    figures = pd.Series({"inSample": result.in_sample, "outOfBag": result.out_of_bag}).dropna()
+    return {"interval": result.interval, "draws": len(result.draws), **figures.to_dict()}
+
+
+def _rows(widget: "SyncedWidget", request: dict[str, Any]) -> dict[str, Any]:
+    curve = widget._tracks[request["curve"]].curve
+    cases = curve._cases
+    rows = rows_in_cell(cases, request["cell"], request["threshold"], curve.direction, PREVIEW_ROWS)
+    if not isinstance(rows, pd.DataFrame):
+        rows = pd.DataFrame(nw.from_native(rows, eager_only=True).to_dict(as_series=False))
+        header, index = [], [[] for _ in range(len(rows))]  # type: ignore[var-annotated]
+    else:
+        header, index = [str(rows.index.name or "row")], [[_written(label)] for label in rows.index]
+    # The label and the score come first, so that a wide frame does not hide them.
+    lead = (cases.classes.column, cases.score_name)
+    order = sorted(range(rows.shape[1]), key=lambda place: rows.columns[place] not in lead)
+    shown = rows.iloc[:, order[:PREVIEW_COLUMNS]]
+    return {
+        "header": [*header, *map(str, shown.columns)],
+        "rows": [
+            [*label, *map(_written, values)]
+            for label, values in zip(index, shown.itertuples(index=False, name=None), strict=True)
+        ],
+    }
+
+
+def _written(value: Any) -> str:
+    text = str(value)
+    return text if len(text) <= 60 else f"{text[:59]}…"
+
+
+_ANSWERS = {"best": _best, "bootstrap": _bootstrap, "rows": _rows}

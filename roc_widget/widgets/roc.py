@@ -1,0 +1,69 @@
+"""The explorer for one score."""
+
+from typing import Any
+
+from ..core.curve import Curve
+from .explorer import Explorer
+from .options import check_nothing_else, hints_on_screen, split_options
+
+
+class ROCWidget(Explorer):
+    """Drag a threshold and watch the ROC point, the confusion matrix and the metrics follow.
+
+    Every view option is also a trait, to read, set, ``observe`` or ``link``.
+
+    Parameters
+    ----------
+    y_true : array-like, str or Curve
+        The true labels, their column in ``data``, or a ready :class:`Curve`.
+    y_score : array-like or str
+        A score per row, or the output of ``predict_proba``.
+    pos_label, sample_weight, direction, classes, missing, data
+        As for :class:`Curve`.
+    threshold : float, optional
+        By default 0.5 for probabilities if that splits the data, and otherwise Youden's best.
+    title : str, optional
+    panels : list, default ["distributions", "roc", "pr"]
+        Also "metrics", "cost", "cap", "lift", "decision", "calibration", "roc_log", and any
+        pair of metric names as (x, y).
+    metrics : list of str, optional
+        The tiles.
+    scale : {"auto", "linear", "log", "logit"}
+        The score axis.
+    costs : Costs, optional
+    prevalence : float, optional
+        Show what would happen at this share of positives.
+    pinned : float, optional
+        A threshold to show changes from.
+    overlays : list of {"pointwise_band", "simultaneous_band", "unreachable"}, optional
+    shaded : (float, float), optional
+        A range to shade on the slider.
+    hide_numbers, large_type : bool
+        For teaching.
+
+    Examples
+    --------
+    >>> import roc_widget as rw
+    >>> data = rw.datasets.breast_cancer()
+    >>> w = rw.ROCWidget("diagnosis", "score", data=data, pos_label="malignant")
+    >>> w.threshold = 0.35
+    >>> round(w.point.recall, 2)
+    0.77
+    """
+
+    def __init__(self, y_true: Any, y_score: Any = None, **options: Any) -> None:
+        reading, view = split_options("ROCWidget", options, Curve, self._options)
+        if isinstance(y_true, Curve):
+            check_nothing_else("Curve", y_score, reading)
+            curve = y_true
+        else:
+            with hints_on_screen():
+                curve = Curve(y_true, y_score, **reading)
+        super().__init__([[("", curve)]], view)
+
+    @classmethod
+    def from_estimator(cls, model: Any, X: Any, y: Any, **options: Any) -> "ROCWidget":
+        """Explore a fitted classifier on ``X``; see :meth:`Curve.from_estimator`."""
+        reading, view = split_options("from_estimator", options, Curve.from_estimator, cls._options)
+        with hints_on_screen():
+            return cls(Curve.from_estimator(model, X, y, **reading), **view)

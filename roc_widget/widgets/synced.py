@@ -1,0 +1,214 @@
+"""The traits that all widgets share, and how the browser is kept in step with them."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+import anywidget
+import traitlets
+
+from ..core.checks import check_keywords
+from ..core.costs import Costs
+from ..core.curve import Curve
+from ..core.scenario import Scenario
+from ..panels.catalog import DEFAULT_PANELS, Layout, PanelKey, catalog, panel_key
+from ..panels.score_axis import SCALES
+from ..panels.tracks import Track, make_tracks
+from ..panels.view import View
+from ..render.figures import Chart
+from ..render.state import curve_state, exact_row, frontend
+from . import requests, traits
+from .traits import Checked
+
+Family = Sequence[tuple[str, Curve]]
+DEFAULT_METRICS = ("precision", "recall", "specificity", "accuracy", "f1", "flagged")
+VIEW_OPTIONS = (
+    *("threshold", "title", "panels", "metrics", "scale", "costs", "prevalence", "pinned"),
+    *("overlays", "shaded", "hide_numbers", "large_type", "layout"),
+)
+
+
+class SyncedWidget(anywidget.AnyWidget):
+    _esm = frontend("widget.js")
+    _css = frontend("explorer.css")
+
+    threshold = Checked(traits.threshold, 0.5)
+    title = Checked(traits.text, "")
+    panels = Checked(traits.panels, DEFAULT_PANELS)
+    metrics = Checked(traits.metrics, DEFAULT_METRICS)
+    scale = Checked(traits.one_of(*SCALES), "auto")
+    costs = Checked(traits.costs, to_json=traits.costs_to_json, from_json=traits.costs_from_json)
+    prevalence = Checked(traits.share)
+    pinned = Checked(traits.threshold)
+    overlays = Checked(traits.overlays, ())
+    shaded = Checked(traits.span)
+    hide_numbers = Checked(traits.switch, False)
+    large_type = Checked(traits.switch, False)
+
+    _curves: Any = traitlets.List().tag(sync=True)
+    _panels: Any = traitlets.Dict().tag(sync=True)
+    _figures: Any = traitlets.Dict().tag(sync=True)
+    #: Rows for the thresholds on show, where the browser holds only part of a table.
+    _exact: Any = traitlets.Dict().tag(sync=True)
+
+    _options: tuple[str, ...] = VIEW_OPTIONS
+    _layout: Layout = "single"
+    _live = False
+
+    def __init__(self, families: Sequence[Family], options: dict[str, Any]) -> None:
+        """Show curves; those in one family share a score axis."""
+        check_keywords(type(self).__name__, options, self._options)
+        options = {name: value for name, value in options.items() if value is not None}
+        self._families = families
+        self._charts: dict[PanelKey, Chart] = {}
+        self._prepared: tuple[Any, list[Track]] = (None, [])
+        # Until the comm opens nothing is shown, so a refused option leaves nothing behind.
+        self._own_layout = "layout" not in options
+        super().__init__(**options)
+        self.on_msg(self._answer)
+
+    def open(self) -> None:
+        """Work out the whole state first, so that it reaches the browser in one message."""
+        if not self._live:
+            self._settle()
+            self._send_curves()
+            self._send_panels()
+            self._send_exact()
+            self._live = True
+        super().open()
+
+    def _settle(self) -> None:
+        """Fill in what the options left open."""
+        if not self.trait_has_value("threshold"):
+            self.threshold = opening_threshold(self._tracks[self._selected].curve)
+
+    def close(self) -> None:
+        """Remove the widget's views, and free its figures and their parts."""
+        was_live, self._live = self._live, False
+        super().close()
+        if was_live:
+            for chart in self._charts.values():
+                chart.close()
+            self._charts.clear()
+            if self._own_layout:
+                self.layout.close()
+
+    @property
+    def _selected(self) -> int:
+        return 0
+
+    @property
+    def _shown(self) -> Sequence[int]:
+        return [self._selected]
+
+    def _thresholds(self) -> list[float]:
+        """The threshold of each curve on show."""
+        return [self.threshold]
+
+    @property
+    def _tracks(self) -> list[Track]:
+        return self._tracks_for(self.scale, self.costs)
+
+    def _tracks_for(self, scale: str, costs: Costs | None) -> list[Track]:
+        key = scale, len(costs.per_row) if costs else 0
+        if self._prepared[0] != key:
+            self._prepared = key, make_tracks(self._families, *key)
+        return self._prepared[1]
+
+    def _scenario(self, index: int) -> Scenario:
+        return self._tracks[index].curve._scenario(self.costs, self.prevalence)
+
+    @property
+    def _view(self) -> View:
+        priced = self.costs is not None and "cost" not in self.metrics
+        return View(
+            title=self.title,
+            layout=self._layout,
+            tracks=[self._tracks[index] for index in self._shown],
+            scenarios=[self._scenario(index) for index in self._shown],
+            thresholds=self._thresholds(),
+            selected=self._shown.index(self._selected),
+            pinned=self.pinned,
+            metrics=(*self.metrics, "cost") if priced else self.metrics,
+            overlays=self.overlays,
+        )
+
+    def _catalog(self, keys: Sequence[PanelKey] = ()) -> Any:
+        return catalog(self._tracks, self._layout, keys)
+
+    @traitlets.validate("scale")
+    def _check_scale(self, proposal: Any) -> str:
+        with traits.refusing():
+            self._tracks_for(proposal.value, self.costs)
+        return proposal.value
+
+    @traitlets.validate("costs")
+    def _check_costs(self, proposal: Any) -> Costs | None:
+        with traits.refusing():
+            for family in self._families:
+                for _, curve in family:
+                    curve._scenario(proposal.value)
+        return proposal.value
+
+    @traitlets.validate("panels")
+    def _check_panels(self, proposal: Any) -> tuple[PanelKey, ...]:
+        with traits.refusing():
+            names = list(self._catalog())
+            return tuple(dict.fromkeys(panel_key(value, names) for value in proposal.value))
+
+    def notify_change(self, change: Any) -> None:
+        """Send a change and all that follows from it together, before the user's observers run."""
+        name = change["name"]
+        if self._live and change["type"] == "change" and name in self._options:
+            with self.hold_sync():
+                self._follow(name, change["old"])
+                if name in self.keys and self._should_send_property(name, change["new"]):
+                    self.send_state(name)
+        super().notify_change(change)
+
+    def _follow(self, name: str, old: Any) -> None:
+        if name == "scale" or (
+            name == "costs" and not (old or Costs()).same_rows(self.costs or Costs())
+        ):
+            self._send_curves()
+        if name == "panels":
+            self._send_panels()
+        self._send_exact()
+
+    def _send_curves(self) -> None:
+        self._curves = [
+            curve_state(track, self._scenario(i)) for i, track in enumerate(self._tracks)
+        ]
+
+    def _send_panels(self) -> None:
+        described = self._catalog(self.panels)
+        # A closed panel keeps its figure, and with it the user's own marks.
+        for key in self.panels:
+            if key not in self._charts:
+                self._charts[key] = Chart(described[key], self._view)
+        self._panels = {panel.name: asdict(panel) for panel in described.values()}
+        self._figures = {described[key].name: self._charts[key].ids for key in self.panels}
+
+    def _send_exact(self) -> None:
+        if any(track.kept is not None for track in self._tracks):
+            self._exact = self._exact_state()
+
+    def _exact_state(self) -> dict[str, Any]:
+        wanted = list(zip(self._shown, self._thresholds(), strict=True))
+        if self.pinned is not None:
+            wanted.append((self._selected, self.pinned))
+        return {"rows": [exact_row(index, self._scenario(index), at) for index, at in wanted]}
+
+    def _answer(self, _widget: Any, request: Any, _buffers: Any) -> None:
+        if isinstance(request, dict) and "ask" in request:
+            self.send(requests.answer(self, request))
+
+
+def opening_threshold(curve: Curve) -> float:
+    """0.5 for probabilities if that splits the data, and otherwise Youden's best."""
+    table = curve._table
+    if table.within_unit_range and 0 < table.row_at(0.5) < len(table) - 1:
+        return 0.5
+    if not 0 < curve.prevalence < 1:
+        return table.short_threshold(len(table) // 2)
+    return curve.best("youden").threshold

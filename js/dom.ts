@@ -71,6 +71,9 @@ export function swatch(name: string, dash: number[] = [], width = 2, opacity = 1
   );
 }
 
+/** An element that never changes, as a view. */
+export const still = (el: HTMLElement): View => ({ el, update() {} });
+
 /** Views in a box, updated together. */
 export function group(attributes: Attributes | string, ...views: View[]): View {
   return {

@@ -31,7 +31,6 @@ export interface Snapshot {
   moved: boolean;
 }
 
-const OVERVIEW_METRICS = ["flagged_share", "precision", "recall", "specificity"];
 const MOST_ANSWERS = 500;
 
 /** Returns a function from state to snapshot that reuses what has not changed. */
@@ -78,7 +77,7 @@ export function snapshotter(): (state: State) => Snapshot {
     }
     const pinned = state.pinned === null ? null : pointAt(selected, state.pinned);
     const overview = isClasses && selected === 0;
-    const chosen = overview ? OVERVIEW_METRICS : state.metrics;
+    const chosen = overview ? Object.keys(state._classes?.labels ?? {}) : state.metrics;
     const metrics = state.costs && !chosen.includes("cost") ? [...chosen, "cost"] : chosen;
     const [curve, scenario] = [curves[selected], scenarios[selected]];
     return {

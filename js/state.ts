@@ -48,6 +48,8 @@ export interface ClassesState {
   rows: Packed;
   cells: Packed;
   counts: Packed;
+  /** The tiles of the view of all classes, by metric. */
+  labels: Record<string, string>;
   summary: { columns: string[]; rows: (number | null)[][]; averages: string[] };
 }
 

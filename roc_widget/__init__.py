@@ -2,7 +2,7 @@
 
 from importlib.metadata import version
 
-from . import datasets
+from . import datasets, lessons
 from .core.bootstrap import Bootstrap
 from .core.costs import Costs
 from .core.curve import Curve
@@ -12,6 +12,7 @@ from .core.multiclass import Multiclass
 from .core.point import OperatingPoint
 from .widgets.compare import CompareWidget
 from .widgets.multiclass import MulticlassWidget
+from .widgets.playground import Playground
 from .widgets.roc import ROCWidget
 
 __version__ = version("roc_widget")
@@ -25,7 +26,9 @@ __all__ = [
     "Multiclass",
     "MulticlassWidget",
     "OperatingPoint",
+    "Playground",
     "ROCWidget",
     "datasets",
     "delong_test",
+    "lessons",
 ]

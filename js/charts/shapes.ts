@@ -11,7 +11,15 @@ import type { Scales, Shape } from "./surface";
 
 const SAMPLES = 200;
 /** The sources that follow the threshold. The others change only with the settings. */
-export const MOVING = new Set(["point", "points", "pinned", "guides", "rule", "flagged_bars"]);
+export const MOVING = new Set([
+  "traced",
+  "point",
+  "points",
+  "pinned",
+  "guides",
+  "rule",
+  "flagged_bars",
+]);
 
 export const isShown = ({ when }: Mark, now: Snapshot): boolean =>
   when === null || now.state.overlays.includes(when) || now.metrics.includes(when);
@@ -41,7 +49,10 @@ export function shapeOf(panel: Panel, mark: Mark, now: Snapshot, scales: Scales)
   const [bottom, top] = scales.y.domain;
   // A line may run off the chart and is clipped there; a point stays at the edge.
   const room = mark.kind === "points" ? 0 : top - bottom;
-  const shape: Shape = unclipped(panel, mark, now, scales).map(([x, y]) => [
+  const raw = unclipped(panel, mark, now, scales);
+  if (mark.kind === "area" && ["curve", "worst"].includes(mark.source))
+    raw.push([raw[raw.length - 1][0], 0]);
+  const shape: Shape = raw.map(([x, y]) => [
     clamp(x, ...scales.x.domain),
     Number.isNaN(x) ? x : clamp(y, bottom - room, top + room),
   ]);
@@ -60,6 +71,8 @@ function unclipped(panel: Panel, mark: Mark, now: Snapshot, scales: Scales): Sha
   switch (mark.source) {
     case "curve":
       return curve(panel, mark, now);
+    case "traced":
+      return scenario.rows.slice(0, scenario.table.rowAt(point.threshold) + 1).map(pair);
     case "point":
       return [pair(point)];
     case "points":
@@ -102,10 +115,8 @@ function unclipped(panel: Panel, mark: Mark, now: Snapshot, scales: Scales): Sha
         middle.map(([x, y, spread]) => [x, clamp(y + sign * spread, ...scales.y.domain)]);
       return [...side(1), ...side(-1).reverse()];
     }
-    default: {
-      const shape = imagined(panel, mark, now, scales).map(pair);
-      return mark.kind === "area" ? [...shape, [shape[shape.length - 1][0], 0]] : shape;
-    }
+    default:
+      return imagined(panel, mark, now, scales).map(pair);
   }
 }
 

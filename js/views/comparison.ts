@@ -30,18 +30,19 @@ interface Column {
   value?(index: number, now: Snapshot): number;
 }
 
-function columnsFor(metrics: string[], { kind, tests }: Several): Column[] {
+function columnsFor({ metrics, state }: Snapshot, { kind, tests }: Several): Column[] {
+  const letters = Math.max(6, ...state._curves.map(({ rows }) => count(rows).length));
   const test = (index: number, now: Snapshot) => tests[`${index},${now.state.selected}`];
   const numeric = (metric: string, label: string, value: Required<Column>["value"]): Column => ({
     label,
     metric,
     value,
-    width: 11,
+    width: Math.max(letters + 2, ...label.split(" ").map((word) => word.length + 1)),
     text: (index, now) => masked(now, metricValue(metric, value(index, now))),
   });
   const paired: Column[] = [
     {
-      label: "AUC minus the chosen one's (95%)",
+      label: "Difference in AUC (95%)",
       width: 25,
       text(index, now) {
         if (!test(index, now)) return "";
@@ -61,7 +62,7 @@ function columnsFor(metrics: string[], { kind, tests }: Several): Column[] {
   ];
   const size: Column = {
     label: "Cases",
-    width: 10,
+    width: letters + 2,
     text: (index, now) => count(now.state._curves[index].rows),
   };
   return [
@@ -136,7 +137,7 @@ export function comparison(store: Store, several: Several): View {
   }
 
   const build = latest((_metrics: string) => {
-    const columns = columnsFor(store.now.metrics, several);
+    const columns = columnsFor(store.now, several);
     const rows = curves.map((_, index) => curveRow(index, columns));
     const summaries = (SUMMARIES[several.kind] ?? []).map(([label, summarise]) => {
       const cells = columns.map(({ metric }) => h("td", { "data-column": metric }));
@@ -146,7 +147,7 @@ export function comparison(store: Store, several: Several): View {
         row: h("tr", { "data-summary": label }, h("th", { scope: "row" }, label), ...cells),
       };
     });
-    const nameWidth = Math.min(Math.max(...curves.map(({ name }) => name.length), 6), 22) + 7;
+    const nameWidth = Math.min(Math.max(...curves.map(({ name }) => name.length), 6), 22) + 6;
     const head = (label: string, width: number) =>
       h("th", { scope: "col", style: `width:${width}ch` }, label);
     const kind = several.kind[0].toUpperCase() + several.kind.slice(1);

@@ -14,16 +14,29 @@ import { costControls, prevalenceControl } from "./settings";
 import { slider } from "./slider";
 import { tiles } from "./tiles";
 
-/** The whole explorer. `controls` adds views under the header. */
+interface Variation {
+  /** More controls, under the header. */
+  controls?: View;
+  /** Switches to leave out of the Panels drawer, by label. */
+  without?: string[];
+}
+
 export function explorer(
   host: Host,
   signal: AbortSignal,
-  controls = (_store: Store): View[] => [],
+  { controls, without = [] }: Variation = {},
 ): HTMLElement {
   const store = new Store(host, signal);
   const { _several: several, _classes: classes } = store.now.state;
-  const [find, options, rows] = [findDrawer(store), optionsDrawer(store), rowsPreview(store)];
-  const matrices = [matrix(host.ask && rows.toggle), ...(classes ? [classMatrix(store)] : [])];
+  const [find, options, rows] = [
+    findDrawer(store),
+    optionsDrawer(store, without),
+    rowsPreview(store),
+  ];
+  const matrices = [
+    matrix({ onPick: host.ask && rows.toggle }),
+    ...(classes ? [classMatrix(store)] : []),
+  ];
   return frame(
     store,
     "rw-explorer",
@@ -33,7 +46,7 @@ export function explorer(
     ]),
     find,
     options,
-    ...controls(store),
+    ...(controls ? [controls] : []),
     costControls(store),
     prevalenceControl(store),
     slider(store),

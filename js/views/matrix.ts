@@ -5,12 +5,20 @@ import { CELL_NAMES, cases, masked, verdicts } from "./words";
 
 const ERROR_TYPES: Partial<Record<Cell, string>> = { fp: "type I", fn: "type II" };
 
-/** With `onPick`, the cells are buttons. */
-export function matrix(onPick?: (cell: Cell) => void): View {
+interface Options {
+  /** Makes the cells buttons. */
+  onPick?: (cell: Cell) => void;
+  /** A second name for each cell. */
+  asides?: Partial<Record<Cell, string>>;
+}
+
+export function matrix({ onPick, asides = ERROR_TYPES }: Options): View {
   const note = h("span", "rw-muted");
   const columns = [h("span", "rw-column"), h("span", "rw-column")];
   const rows = [h("span", "rw-row rw-negative"), h("span", "rw-row rw-positive")];
-  const cells = (["tn", "fp", "fn", "tp"] as const).map((cell) => cellView(cell, onPick));
+  const cells = (["tn", "fp", "fn", "tp"] as const).map((cell) =>
+    cellView(cell, asides[cell] ?? "", onPick),
+  );
   const grid = h(
     "div",
     "rw-cells",
@@ -38,12 +46,12 @@ export function matrix(onPick?: (cell: Cell) => void): View {
       const rescaled =
         scenario.prevalence !== null &&
         `rescaled to ${Number((scenario.prevalence * 100).toPrecision(4))}% ${curve.words[0]}`;
-      const asides = [
+      const remarks = [
         shown.length > 1 && curve.name,
         tp_squares !== undefined && "weighted",
         rescaled,
       ];
-      write(note, asides.filter(Boolean).join(", "));
+      write(note, remarks.filter(Boolean).join(", "));
       verdicts(now).forEach((verdict, index) => {
         write(columns[1 - index], verdict);
         write(set(rows[1 - index], { title: curve.words[index] }), curve.words[index]);
@@ -55,7 +63,7 @@ export function matrix(onPick?: (cell: Cell) => void): View {
   };
 }
 
-function cellView(cell: Cell, onPick?: (cell: Cell) => void): View {
+function cellView(cell: Cell, aside: string, onPick?: (cell: Cell) => void): View {
   const isPositive = cell === "tp" || cell === "fn";
   const [value, change, share, bar] = [
     h("span", "rw-value"),
@@ -63,7 +71,7 @@ function cellView(cell: Cell, onPick?: (cell: Cell) => void): View {
     h("span", "rw-share"),
     h("span"),
   ];
-  const kind = h("span", "rw-error-type", ERROR_TYPES[cell] ?? "");
+  const kind = h("span", "rw-error-type", aside);
   const el = h(
     onPick ? "button" : "div",
     { "data-cell": cell, type: onPick && "button", title: onPick && "Show these rows" },

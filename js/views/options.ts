@@ -70,22 +70,24 @@ export function fullScreenButton(): HTMLElement {
   const el = button("Full screen", () =>
     document.fullscreenElement
       ? document.exitFullscreen()
-      : el.closest(".rw-outer")?.requestFullscreen(),
+      : (el.closest(".rw-page") ?? el.closest(".rw-outer"))?.requestFullscreen(),
   );
   el.hidden = !document.fullscreenEnabled;
   return el;
 }
 
-export function optionsDrawer(store: Store): View {
+export function optionsDrawer(store: Store, without: string[]): View {
   const el = h("div", "rw-drawer rw-options");
   const build = latest((_names: string) => {
     const boxes: { input: HTMLInputElement; label: string; isOn: Switch[1] }[] = [];
     const groups = sections(store.now.state).map(([name, switches]) => {
-      const controls = switches.map(([label, isOn, turn]) => {
-        const box = checkbox(label, (on) => store.set(turn(on, store.now)));
-        boxes.push({ input: box.input, label, isOn });
-        return box.el;
-      });
+      const controls = switches
+        .filter(([label]) => !without.includes(label))
+        .map(([label, isOn, turn]) => {
+          const box = checkbox(label, (on) => store.set(turn(on, store.now)));
+          boxes.push({ input: box.input, label, isOn });
+          return box.el;
+        });
       if (name === "Teaching") controls.push(fullScreenButton());
       return h(
         "div",

@@ -103,7 +103,7 @@ export function panelGrid(store: Store, ...matrices: View[]): View {
       // Moving an element would make bqplot lose track of its size.
       entry.view.el.style.order = `${place < 2 ? place - 2 : place}`;
     });
-    el.style.setProperty("--rw-items", `${names.length + 1}`);
+    el.style.setProperty("--rw-items", `${names.length + matrices.length}`);
   });
 
   return {

@@ -1,15 +1,21 @@
 // The controls for costs and prevalence, shown while either is in use.
 import { forward, inverse } from "../core/axis";
 import { percent } from "../core/format";
+import type { Cell } from "../core/metrics";
 import { h, set, type View, write } from "../dom";
 import type { Store } from "../store";
 import { numberField } from "./fields";
 import { CELL_NAMES, inSentence } from "./words";
 
+const EVERY_COST = Object.fromEntries(
+  (["fp", "fn", "tp", "tn"] as const).map((cell) => [cell, inSentence(CELL_NAMES[cell])]),
+);
+
 export function costControls(
   store: Store,
-  cells = ["fp", "fn", "tp", "tn"] as (keyof typeof CELL_NAMES)[],
+  names: Partial<Record<Cell, string>> = EVERY_COST,
 ): View {
+  const cells = Object.keys(names) as Cell[];
   const fields = cells.map((cell) =>
     numberField(
       { name: `cost-${cell}` },
@@ -20,12 +26,10 @@ export function costControls(
       { live: true },
     ),
   );
-  const labels = cells.map((cell, index) =>
-    h("label", {}, inSentence(CELL_NAMES[cell]), fields[index].el),
-  );
+  const labels = cells.map((cell, index) => h("label", {}, names[cell] ?? "", fields[index].el));
   const el = h(
     "div",
-    "rw-setting",
+    "rw-setting rw-costs",
     h("strong", { title: "A gain is a negative cost" }, "Cost of each"),
     ...labels,
   );
@@ -43,7 +47,7 @@ export function costControls(
   };
 }
 
-export function prevalenceControl(store: Store): View {
+export function prevalenceControl(store: Store, explained = true): View {
   // In log-odds, so that 1 in 10,000 is as easy to reach as 1 in 2.
   const range = h("input", {
     type: "range",
@@ -67,7 +71,7 @@ export function prevalenceControl(store: Store): View {
         typed > 0 && typed < 100 ? "" : "Type a percentage above 0 and below 100.",
     },
   );
-  const aside = h("span", "rw-muted");
+  const aside = h("span", { class: "rw-muted", hidden: !explained });
   const el = h(
     "div",
     "rw-setting",

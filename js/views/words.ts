@@ -10,16 +10,8 @@ export const CELL_NAMES = {
   tn: "True negative",
 };
 
-const OVERVIEW_LABELS: Record<string, string> = {
-  flagged_share: "Coverage",
-  flagged: "Answered",
-  precision: "Accuracy when answered",
-  recall: "Right answers kept",
-  specificity: "Wrong ones set aside",
-};
-
 export const labelOf = (metric: string, now: Snapshot): string =>
-  (now.overview && OVERVIEW_LABELS[metric]) || METRICS[metric].label;
+  (now.overview && now.state._classes?.labels[metric]) || METRICS[metric].label;
 
 /** A label as it stands inside a sentence; names and initials keep their capitals. */
 export const inSentence = (label: string): string =>

@@ -21,6 +21,17 @@ def roc_area(table: Table, last_row: int | None = None) -> float:
     return min(doubled / (2 * table.positives * table.negatives), 1.0)
 
 
+def roc_area_leeway(table: Table) -> float:
+    """How far the area could move either way, were a summary's ranges put in their true order."""
+    if table.far_ends is None:
+        return 0.0
+    mixed = (table.far_ends != table.ascending)[:: -table.sign]
+    tp, fp = table.counts(slice(None))[:2]
+    pairs = float((np.diff(tp) * np.diff(fp))[mixed].sum())
+    # The last term covers the rounding of the sums.
+    return pairs / (2 * table.positives * table.negatives) + 1e-12
+
+
 def partial_roc_area(table: Table, max_fpr: float, standardized: bool) -> float:
     if not table.positives or not table.negatives:
         return math.nan

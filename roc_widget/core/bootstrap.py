@@ -97,7 +97,9 @@ class Bootstrap:
 class _Class:
     """One class's cases, most suspicious first, and its current resample."""
 
-    def __init__(self, scenario: Scenario, cases: Cases, amounts: dict[str, Array], side: bool) -> None:
+    def __init__(
+        self, scenario: Scenario, cases: Cases, amounts: dict[str, Array], side: bool
+    ) -> None:
         members = np.flatnonzero(cases.positive == side)
         members = members[sort_with_order(cases.scores[members])[0][:: -scenario.table.sign]]
         self.cells = ("tp", "fn") if side else ("fp", "tn")

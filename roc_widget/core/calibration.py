@@ -19,7 +19,7 @@ def why_not_probabilities(table: Table) -> str:
         return ""
     if table.within_unit_range:
         return "here lower scores are the positive ones"
-    return f"these scores run from {table.ascending[0]:.4g} to {table.ascending[-1]:.4g}"
+    return "these scores run from {:.4g} to {:.4g}".format(*table.extremes)
 
 
 def _per_score(table: Table) -> Iterator[tuple[int, Array, Array, Array]]:

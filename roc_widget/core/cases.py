@@ -7,7 +7,6 @@ import narwhals as nw
 import numpy as np
 import pandas as pd
 
-from .checks import plural
 from .class_columns import check_complementary, classes_of_columns
 from .columns import Array, Column, check_paired, find_gaps, read_column
 from .labels import Classes, Labels, check_not_scores, check_spelling, choose_classes, read_labels
@@ -169,7 +168,7 @@ def read_sample(
     values = [values for values, _ in numbers]
     positions = _counted_rows(incomplete, weights)
     if positions is not None:
-        _check_classes_survive(truth, labels, positions)
+        check_classes_survive(truth, labels, labels.codes[positions])
         labels, values = labels.take(positions), [column[positions] for column in values]
         weights = None if weights is None else weights[positions]
         groups = groups and groups.take(positions)
@@ -198,13 +197,13 @@ def _counted_rows(incomplete: Array | None, weights: Array | None) -> Array | No
     return None if unused is None else np.flatnonzero(~unused)
 
 
-def _check_classes_survive(truth: Column, labels: Labels, positions: Array) -> None:
-    if not len(positions):
-        raise ValueError("sample_weight is zero for every row. Give some rows a weight.")
-    codes = labels.codes[positions]
+def check_classes_survive(truth: Column, labels: Labels, codes: Array) -> None:
+    """``codes`` are the labels of the rows that still count."""
+    if not len(codes):
+        raise ValueError("sample_weight is zero for every complete row. Give some a weight.")
     if len(labels.values) > 1 and codes.min() == codes.max():
         raise ValueError(
             f"{truth.title} has only one class, {labels.values[codes[0]]!r}, in the "
-            f"{plural(len(positions), 'row')} with no missing value and a weight above zero. "
+            "rows with no missing value and a weight above zero. "
             "A curve needs both classes: fill in or reweight the others."
         )

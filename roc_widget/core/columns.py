@@ -44,7 +44,17 @@ def read_column(argument: str, source: Any, data: Any = None, *, matrix: bool = 
     return _read(argument, source, matrix)
 
 
+def is_lazy(data: Any) -> bool:
+    return isinstance(nw.from_native(data, pass_through=True), nw.LazyFrame)
+
+
 def column_names(data: Any) -> list[Any]:
+    if is_lazy(data):
+        raise TypeError(
+            "This needs the rows themselves, and data is a lazy frame that may not fit in memory. "
+            "Collect it first, or make each curve with Curve.from_frame and pass them to "
+            "CompareWidget."
+        )
     if isinstance(data, Mapping | pd.DataFrame):
         return list(data.keys())
     if isinstance(data, np.ndarray) and data.dtype.names:
@@ -163,6 +173,12 @@ def missing_error(title: str, count: int, where: str = "") -> ValueError:
     )
 
 
+def all_missing_error(titles: list[str]) -> ValueError:
+    return ValueError(
+        f"Every row is missing {' or '.join(titles)}, so no rows are left. Check those columns."
+    )
+
+
 def find_gaps(gaps: Sequence[tuple[Column, Array | None]], missing: str) -> Array | None:
     """Return a mask of the rows with a missing value, if there are any and that is allowed."""
     check_choice("missing", missing, ("raise", "drop"))
@@ -174,8 +190,5 @@ def find_gaps(gaps: Sequence[tuple[Column, Array | None]], missing: str) -> Arra
         raise missing_error(column.title, int(mask.sum()), f", first at position {mask.argmax()}")
     anywhere = np.logical_or.reduce([mask for _, mask in found])
     if anywhere.all():
-        titles = " or ".join(column.title for column, _ in found)
-        raise ValueError(
-            f"Every row is missing {titles}, so no rows are left. Check those columns."
-        )
+        raise all_missing_error([column.title for column, _ in found])
     return anywhere

@@ -12,10 +12,11 @@ from .bootstrap import Bootstrap, bootstrap
 from .cases import Cases, read_sample
 from .checks import as_count, as_number, as_share, check_choice, suggests_keywords
 from .choose import Goal, best_threshold
-from .columns import Array
+from .columns import Array, is_lazy
 from .costs import UNIT_COSTS, Costs, check_costs, cost_columns
 from .counting import build_table
 from .estimators import class_scores, find_response_method, frame_or_none, model_classes
+from .frames import Counted, FrameColumns, as_lazy, count_in_engine
 from .labels import Classes
 from .metrics import rows_frame
 from .point import OperatingPoint
@@ -61,9 +62,9 @@ class Curve:
     # Shared within the package, but not part of the public interface.
     _table: Table
     _classes: Classes
-    _cases: Cases
+    _held_cases: Cases | None = None
     _score_name: str
-    _columns: list[Any] | None
+    _columns: list[Any] | None = None
     _response_method: str | None = None
     _priced: tuple[Costs, dict[str, Array]] = (UNIT_COSTS, {})
 
@@ -80,10 +81,19 @@ class Curve:
         missing: str = "raise",
         data: Any = None,
     ) -> None:
-        sample = read_sample(
-            y_true, {"y_score": y_score}, sample_weight=sample_weight, missing=missing, data=data
-        )
-        self._count(sample.binary(pos_label=pos_label, classes=classes), direction)
+        check_choice("direction", direction, DIRECTIONS)
+        if is_lazy(data) and classes is None:
+            names = FrameColumns(y_true, y_score, sample_weight)
+            self._adopt(count_in_engine(data, names, pos_label, direction, missing))
+        else:
+            sample = read_sample(
+                y_true,
+                {"y_score": y_score},
+                sample_weight=sample_weight,
+                missing=missing,
+                data=data,
+            )
+            self._count(sample.binary(pos_label=pos_label, classes=classes), direction)
         if hint := hints.about_scores(self._table):
             warnings.warn(hint, hints.Hint, stacklevel=3)
 
@@ -95,10 +105,58 @@ class Curve:
         return curve
 
     def _count(self, cases: Cases, direction: str) -> None:
-        check_choice("direction", direction, DIRECTIONS)
-        self._cases, self._classes = cases, cases.classes
-        self._score_name, self._columns = cases.score_name or "score", cases.columns
-        self._table = build_table(cases.positive, cases.scores, cases.weights, direction)
+        table = build_table(cases.positive, cases.scores, cases.weights, direction)
+        name = cases.score_name or "score"
+        self._adopt(Counted(table, cases.classes, name, len(cases.scores), cases.dropped))
+        self._held_cases, self._columns = cases, cases.columns
+
+    def _adopt(self, counted: Counted) -> None:
+        self._table, self._classes, self._score_name, self._n_rows, self._n_dropped = counted
+
+    @property
+    def _cases(self) -> Cases:
+        if self._held_cases is None:
+            raise ValueError(
+                "This needs the rows themselves, but this curve holds only the counts that came "
+                "back from the frame's engine. Filter the frame there, or collect the rows that "
+                "you need and pass them as data=."
+            )
+        return self._held_cases
+
+    @classmethod
+    @suggests_keywords
+    def from_frame(
+        cls,
+        frame: Any,
+        label: str,
+        score: str,
+        *,
+        pos_label: Any = None,
+        sample_weight: str | None = None,
+        direction: str = "higher",
+        missing: str = "raise",
+    ) -> "Curve":
+        """Count in the frame's own engine (Polars, DuckDB, Dask or Spark), never loading it whole.
+
+        Up to 65,536 distinct scores the curve is exact. Beyond that it is a summary: counts are
+        exact at the thresholds that it keeps, and :attr:`auc_bounds` brackets the AUC.
+
+        Examples
+        --------
+        >>> import polars as pl, roc_widget as rw
+        >>> frame = pl.LazyFrame({"fraud": [0, 0, 1, 1], "risk": [0.1, 0.4, 0.35, 0.8]})
+        >>> rw.Curve.from_frame(frame, "fraud", "risk").auc_bounds
+        (0.75, 0.75)
+        """
+        return cls(
+            label,
+            score,
+            pos_label=pos_label,
+            sample_weight=sample_weight,
+            direction=direction,
+            missing=missing,
+            data=as_lazy(frame),
+        )
 
     @classmethod
     @suggests_keywords
@@ -149,12 +207,12 @@ class Curve:
     @property
     def n_rows(self) -> int:
         """The number of rows counted."""
-        return len(self._cases.scores)
+        return self._n_rows
 
     @property
     def n_dropped(self) -> int:
         """The number of rows that ``missing="drop"`` left out."""
-        return self._cases.dropped
+        return self._n_dropped
 
     @property
     def prevalence(self) -> float:
@@ -171,6 +229,17 @@ class Curve:
         if hint := hints.about_auc(self._auc, self._table, self._classes):
             warnings.warn(hint, hints.Hint, stacklevel=3)
         return self._auc
+
+    @property
+    def is_summary(self) -> bool:
+        """Whether :meth:`from_frame` had to merge neighbouring scores."""
+        return self._table.far_ends is not None
+
+    @property
+    def auc_bounds(self) -> tuple[float, float]:
+        """The least and the most that the exact AUC can be; equal unless this is a summary."""
+        leeway = areas.roc_area_leeway(self._table)
+        return max(self._auc - leeway, 0.0), min(self._auc + leeway, 1.0)
 
     @cached_property
     def average_precision(self) -> float:
@@ -251,6 +320,7 @@ class Curve:
         Parameters
         ----------
         threshold : float
+            On a summary it may move to the nearest threshold with exact counts.
         costs : Costs, optional
             What ``cost`` adds up. By default each error costs 1.
         prevalence : float, optional

@@ -104,6 +104,7 @@ def group_curves(
     data: Any = None,
 ) -> dict[Any, Curve]:
     """One curve per value of ``group``, which is an argument's name and its column."""
+    check_choice("direction", direction, DIRECTIONS)
     sample = read_sample(
         y_true,
         {"y_score": y_score},

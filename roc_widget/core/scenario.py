@@ -71,6 +71,7 @@ class Scenario:
         )
 
     def point(self, threshold: float) -> OperatingPoint:
+        threshold = self.table.nearest_exact(threshold)
         row = int(self.table.row_at(threshold))
         values = self.rows(row, threshold)
         whole = self.table.tp.dtype.kind == "i" and self.prevalence is None

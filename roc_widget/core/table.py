@@ -36,6 +36,9 @@ class Table:
     direction: str
     #: Running sums of squared weights, for intervals; None without weights.
     squares: tuple[Array, Array] | None = None
+    #: In a summary each row adds a range of scores. This is its most suspicious end, and
+    #: ``ascending`` its least.
+    far_ends: Array | None = None
 
     def __len__(self) -> int:
         return len(self.tp)
@@ -58,8 +61,19 @@ class Table:
         return self.fp[-1].item()
 
     @property
+    def _far_scores(self) -> Array:
+        return self.scores if self.far_ends is None else self.far_ends[:: -self.sign]
+
+    @property
+    def extremes(self) -> tuple[float, float]:
+        """The lowest and the highest score."""
+        low, high = sorted((float(self._far_scores[0]), float(self.scores[-1])))
+        return low, high
+
+    @property
     def within_unit_range(self) -> bool:
-        return bool(self.ascending[0] >= 0 and self.ascending[-1] <= 1)
+        low, high = self.extremes
+        return low >= 0 and high <= 1
 
     @property
     def holds_probabilities(self) -> bool:
@@ -67,12 +81,26 @@ class Table:
 
     def row_at(self, threshold: Any) -> Any:
         """Find the row of a threshold, or of each in an array."""
+        return self._count_flagged(self.ascending, threshold)
+
+    def is_exact_at(self, threshold: Any) -> Any:
+        """False only where a threshold cuts through one of a summary's ranges."""
+        far_ends = self.ascending if self.far_ends is None else self.far_ends
+        return self._count_flagged(far_ends, threshold) == self.row_at(threshold)
+
+    def nearest_exact(self, threshold: float) -> float:
+        if self.is_exact_at(threshold):
+            return threshold
+        row = int(self.row_at(threshold))
+        return min(map(self.short_threshold, (row, row + 1)), key=lambda t: abs(t - threshold))
+
+    def _count_flagged(self, ascending: Array, threshold: Any) -> Any:
         # NumPy 2 compares a Python float in the array's precision.
         with np.errstate(over="ignore"):
-            cast = np.asarray(threshold, dtype=np.float64).astype(self.ascending.dtype)
+            cast = np.asarray(threshold, dtype=np.float64).astype(ascending.dtype)
         if self.direction == "lower":
-            return np.searchsorted(self.ascending, cast, side="right")
-        return len(self.ascending) - np.searchsorted(self.ascending, cast, side="left")
+            return np.searchsorted(ascending, cast, side="right")
+        return len(ascending) - np.searchsorted(ascending, cast, side="left")
 
     def counts(self, rows: Any) -> Outcomes:
         return _complete(self.tp, self.fp, rows)
@@ -89,24 +117,22 @@ class Table:
     def threshold_between(self, row: int, later: int) -> float:
         """A short threshold that flags all that ``row`` does, and less than ``later`` does."""
         flagged = float(self.scores[row - 1])
-        short = shortest_in_middle_half(flagged, float(self.scores[later - 1]))
-        return short if row <= self.row_at(short) < later else flagged
+        short = shortest_in_middle_half(flagged, float(self._far_scores[later - 1]))
+        return short if row <= self.row_at(short) < later and self.is_exact_at(short) else flagged
 
     def short_threshold(self, row: int) -> float:
         """A threshold for this row that is easy to quote and sits clear of the scores."""
-        scores = self.scores
-        if 0 < row < len(scores):
+        if 0 < row < len(self) - 1:
             return self.threshold_between(row, row + 1)
-        edge, outward = (
-            (float(scores[0]), self.sign) if row == 0 else (float(scores[-1]), -self.sign)
-        )
-        reach = float(self.ascending[-1]) / 10 - float(self.ascending[0]) / 10 or abs(edge) or 1.0
-        beyond = float(np.clip(edge + outward * reach, -sys.float_info.max, sys.float_info.max))
-        if row:
-            return shortest_between(edge, beyond)
-        with np.errstate(over="ignore"):
-            step = np.nextafter(scores[0], scores.dtype.type(outward * math.inf))
-        nearest = float(step) if np.isfinite(step) else edge * 2
+        edge, outward = (self.scores[-1], -self.sign) if row else (self._far_scores[0], self.sign)
+        low, high = self.extremes
+        reach = high / 10 - low / 10 or abs(high) or 1.0
+        beyond = max(min(float(edge) + outward * reach, sys.float_info.max), -sys.float_info.max)
+        nearest = float(edge)
+        if row == 0:
+            with np.errstate(over="ignore"):
+                step = np.nextafter(edge, edge.dtype.type(outward * math.inf))
+            nearest = float(step) if np.isfinite(step) else nearest * 2
         return shortest_between(nearest, beyond if (beyond - nearest) * outward > 0 else nearest)
 
     def chunks(self, overlap: int = 0) -> Iterator[slice]:

@@ -52,6 +52,10 @@ def reference(source: Source, legend: str | None = None, dash: tuple[float, ...]
     return Mark("line", source, ("muted",), size=1, dash=dash, legend=legend)
 
 
+def with_marks_behind(panel: Panel, *marks: Mark) -> Panel:
+    return replace(panel, marks=(*marks, *panel.marks))
+
+
 def catalog(
     tracks: Sequence[Track], layout: Layout, keys: Iterable[PanelKey] = ()
 ) -> dict[PanelKey, Panel]:
@@ -82,7 +86,7 @@ def catalog(
             steps=True,
         ),
         _metrics(),
-        pair("cost", "Cost", threshold, axis("cost", "Total cost"), margin=(10, 14, 42, 58)),
+        pair("cost", "Cost", threshold, axis("cost", "Total cost"), margin=(10, 16, 44, 62)),
         pair(
             "cap",
             "CAP",
@@ -100,7 +104,7 @@ def catalog(
             replace(axis("net_benefit"), floor=0.25),
             reference("everything", "flag all"),
             reference("nothing", "flag none", (1, 3)),
-            margin=(10, 14, 42, 64),
+            margin=(10, 16, 44, 72),
             needs_probabilities=True,
         ),
         _calibration(len(tracks), layout),
@@ -111,7 +115,7 @@ def catalog(
         if isinstance(key, tuple):
             x, y = map(axis, key)
             described[key] = pair(
-                ":".join(key), f"{y.label} · {x.label}", x, y, margin=(10, 14, 42, 58)
+                ":".join(key), f"{y.label} · {x.label}", x, y, margin=(10, 16, 44, 62)
             )
     return described
 

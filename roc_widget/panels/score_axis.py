@@ -38,8 +38,8 @@ class ScoreAxis:
 def score_axis(tables: Sequence[Table], scale: str) -> ScoreAxis:
     """Fit one axis to the scores of all these tables, which share a direction."""
     check_choice("scale", scale, SCALES)
-    lowest = min(float(table.ascending[0]) for table in tables)
-    highest = max(float(table.ascending[-1]) for table in tables)
+    lowest = min(table.extremes[0] for table in tables)
+    highest = max(table.extremes[1] for table in tables)
     possible: list[Transform] = ["linear"]
     if lowest >= 0 and highest > 0:
         possible += ["log", "logit"] if highest <= 1 else ["log"]
@@ -178,7 +178,8 @@ def _ends(tables: Sequence[Table], left: float, right: float) -> tuple[float, fl
     """The axis's own ends where they lie beyond every score, and otherwise just past the scores."""
 
     def end(table: Table, value: float, row: int) -> float:
-        return value if table.row_at(value) == row else table.short_threshold(row)
+        fits = table.row_at(value) == row and table.is_exact_at(value)
+        return value if fits else table.short_threshold(row)
 
     rows = [(len(table) - 1, 0)[:: table.sign] for table in tables]
     return (

@@ -63,6 +63,8 @@ class _Shaper:
     def shape(self, mark: Mark) -> Shape:
         """Coordinates in the axes' transformed units. NaN breaks a line and hides a point."""
         x, y = getattr(self, mark.source, self.imagined)(mark)
+        if mark.kind == "area" and mark.source in ("curve", "worst"):
+            x, y = np.append(x, x[-1]), np.append(y, 0)
         (left, right), (bottom, top) = _domain(self.panel.x), _domain(self.panel.y)
         # A line may run off the chart and is clipped there; a point stays at the edge.
         room = 0 if mark.kind == "points" else top - bottom
@@ -104,6 +106,11 @@ class _Shaper:
             rows, thresholds = np.repeat(rows, 2), np.repeat(bounds, 2)[1:-1]
         x, y = self._pair(mark, scenario.rows(rows, thresholds), thresholds)
         return (np.repeat(x, 2)[:-1], np.repeat(y, 2)[1:]) if self.panel.steps else (x, y)
+
+    def traced(self, mark: Mark) -> Shape:
+        """The curve as far as the threshold has come."""
+        rows = slice(self.view.track.table.row_at(self.view.threshold) + 1)
+        return self._pair(mark, self.view.scenario.rows(rows), np.nan)
 
     def point(self, mark: Mark) -> Shape:
         return self._at(mark, self.view.selected, self.view.threshold)
@@ -151,10 +158,8 @@ class _Shaper:
         counts = Outcomes(
             recall * positives, fpr * negatives, (1 - recall) * positives, (1 - fpr) * negatives
         )
-        xs, ys = self._pair(
-            mark, scenario.price(counts, {}, scenario.own_factors, thresholds), thresholds
-        )
-        return (np.append(xs, xs[-1]), np.append(ys, 0)) if mark.kind == "area" else (xs, ys)
+        rows = scenario.price(counts, {}, scenario.own_factors, thresholds)
+        return self._pair(mark, rows, thresholds)
 
     def _across_curves(self, mark: Mark) -> tuple[Array, Array, Array]:
         """Mean x, mean y and the standard deviation of y, at thresholds that all curves share."""

@@ -8,7 +8,7 @@ import numpy as np
 Transform = Literal["linear", "log", "logit"]
 Source = Literal[
     # A pair of metrics along a curve, and at single rows of it.
-    "curve", "point", "points", "pinned", "guides", "rule",
+    "curve", "traced", "point", "points", "pinned", "guides", "rule",
     # The same pair for an imaginary model with the same classes.
     "random", "perfect", "worst", "everything", "nothing",
     # The same pair averaged over all curves at equal thresholds.
@@ -59,7 +59,7 @@ class Panel:
     y: Axis
     marks: tuple[Mark, ...]
     #: Top, right, bottom and left, in pixels.
-    margin: tuple[int, int, int, int] = (10, 14, 42, 48)
+    margin: tuple[int, int, int, int] = (10, 16, 44, 54)
     #: The summary figure beside the title.
     figure: str | None = None
     #: Whether y changes first and x follows, as in the sum for average precision.

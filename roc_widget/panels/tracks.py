@@ -20,6 +20,8 @@ from .spec import inverse
 ONE_TABLE, ALL_TABLES = 200_000, 1_600_000
 MOST_KEPT_ROWS = 4000
 
+Series = dict[str, tuple[Array, Array]]
+
 
 @dataclass(frozen=True, eq=False)
 class Track:
@@ -28,6 +30,7 @@ class Track:
     axis: ScoreAxis
     #: The thresholds that stand for a large table, in flagging order; None if it is sent whole.
     kept: Array | None
+    extra_series: Series
 
     @property
     def table(self) -> Table:
@@ -42,7 +45,7 @@ class Track:
         return self.table.last_scores(self.rows) if self.kept is None else self.kept
 
     @cached_property
-    def series(self) -> dict[str, tuple[Array, Array]]:
+    def series(self) -> Series:
         """Lines and outlines that take more than a pair of metrics to compute."""
         series = {"diagonal": (np.array([0.0, 1.0]), np.array([0.0, 1.0]))}
         if self.table.holds_probabilities:
@@ -52,7 +55,7 @@ class Track:
             for kind in BAND_KINDS:
                 fpr, low, high = self.curve.roc_band(kind).to_numpy().T
                 series[f"{kind}_band"] = np.append(fpr, fpr[::-1]), np.append(high, low[::-1])
-        return series
+        return series | self.extra_series
 
     @property
     def notes(self) -> list[str]:
@@ -63,13 +66,22 @@ class Track:
         if not table.positives or not table.negatives:
             absent = curve._classes.words[bool(table.positives)]
             notes.append(f"There are no {absent} cases here, so some metrics have no value.")
+        if curve.is_summary:
+            low, high = curve.auc_bounds
+            notes.append(
+                f"A summary of {curve.n_rows:,} rows. The threshold moves only to where counts are "
+                f"exact, and the AUC is within {(high - low) / 2:.0e} of the figure computed."
+            )
         if curve.n_dropped:
             notes.append(f"{plural(curve.n_dropped, 'row')} with missing values left out.")
         return [note for note in notes if note]
 
 
 def make_tracks(
-    families: Sequence[Sequence[tuple[str, Curve]]], scale: str, cost_columns: int = 0
+    families: Sequence[Sequence[tuple[str, Curve]]],
+    scale: str,
+    cost_columns: int,
+    extra_series: Series,
 ) -> list[Track]:
     """The curves of one family share an axis and, if any of them is thinned, the kept rows."""
     budget = min(ONE_TABLE, ALL_TABLES // sum(map(len, families)))
@@ -79,9 +91,9 @@ def make_tracks(
         columns = 3 + cost_columns + 2 * any(table.squares is not None for table in tables)
         most = budget // (8 * columns)
         axis, kept = score_axis(tables, scale), None
-        if any(len(table) > most for table in tables):
+        if any(len(table) > most or table.far_ends is not None for table in tables):
             kept = _kept_thresholds(tables, axis, min(most, MOST_KEPT_ROWS))
-        tracks += [Track(name, curve, axis, kept) for name, curve in family]
+        tracks += [Track(name, curve, axis, kept, extra_series) for name, curve in family]
     return tracks
 
 
@@ -106,5 +118,9 @@ def _kept_thresholds(tables: Sequence[Table], axis: ScoreAxis, count: int) -> Ar
         for starts, ends in spans
         for a, b in zip(starts.tolist(), ends.tolist(), strict=True)
     }
-    inside = {threshold for threshold in found if axis.ends[0] < threshold < axis.ends[1]}
-    return np.array(sorted({*inside, *axis.ends, *(axis.edges or ())}))[:: -tables[0].sign]
+    found.update(axis.edges or ())
+    if len(tables) == 1 and tables[0].far_ends is not None:
+        found = set(map(tables[0].nearest_exact, found))
+    kept = np.array(sorted({*axis.ends, *(t for t in found if axis.ends[0] < t < axis.ends[1])}))
+    exact = np.logical_and.reduce([table.is_exact_at(kept) for table in tables])
+    return kept[exact][:: -tables[0].sign]

@@ -2,10 +2,19 @@
 
 from dataclasses import dataclass
 
+from ..core.metrics import METRICS
 from ..core.point import OperatingPoint
 from ..core.scenario import Scenario
 from .catalog import Layout
 from .tracks import Track
+
+#: The tiles of the view of all classes.
+OVERVIEW_LABELS = {
+    "flagged_share": "Coverage",
+    "precision": "Accuracy when answered",
+    "recall": "Right answers kept",
+    "specificity": "Wrong ones set aside",
+}
 
 
 @dataclass(frozen=True)
@@ -20,6 +29,8 @@ class View:
     pinned: float | None
     metrics: tuple[str, ...]
     overlays: tuple[str, ...]
+    #: Whether this is the view of all classes, where flagged means answered.
+    overview: bool = False
 
     @property
     def track(self) -> Track:
@@ -40,6 +51,9 @@ class View:
     @property
     def points(self) -> list[OperatingPoint]:
         return [s.point(t) for s, t in zip(self.scenarios, self.thresholds, strict=True)]
+
+    def label(self, metric: str) -> str:
+        return (self.overview and OVERVIEW_LABELS.get(metric)) or METRICS[metric].label
 
     def shows(self, when: str | None) -> bool:
         return when is None or when in self.overlays or when in self.metrics

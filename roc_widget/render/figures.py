@@ -21,7 +21,7 @@ class Chart:
         self._scales = {"x": _scale(drawing.x), "y": _scale(drawing.y)}
         self._axes = {}
         if bottom:
-            self._axes["x"] = _axis(drawing.x, self._scales["x"], "bottom", 36)
+            self._axes["x"] = _axis(drawing.x, self._scales["x"], "bottom", 37)
             self._axes["y"] = _axis(drawing.y, self._scales["y"], "left", left - 14)
         self._marks = [
             _mark(mark, shape, self._scales)

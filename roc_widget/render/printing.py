@@ -11,7 +11,6 @@ import pandas as pd
 
 from ..core.calibration import why_not_probabilities
 from ..core.decimals import in_full
-from ..core.metrics import METRICS
 from ..panels.palette import COLORS
 from ..panels.shapes import Shape, draw
 from ..panels.spec import Axis, Mark, Panel, forward
@@ -293,7 +292,7 @@ def _tiles(ax: Axes, view: View) -> None:
     for place, name in enumerate(view.metrics):
         interval = wording.metric_interval(point, name)
         value = wording.metric_value(point, name)
-        text = "\n".join([METRICS[name].label, value, interval and f"95% CI {interval}"])
+        text = "\n".join([view.label(name), value, interval and f"95% CI {interval}"])
         ax.text(
             place % per_line / per_line,
             1 - place // per_line,

@@ -73,7 +73,8 @@ def summary_figure(name: str, view: View) -> str:
 def rule(view: View) -> str:
     curve = view.track.curve
     sign = "≥" if curve.direction == "higher" else "≤"
-    return f"{curve._classes.words[0]} when {curve._score_name} {sign} {in_full(view.threshold)}"
+    verdict = "answer" if view.overview else curve._classes.words[0]
+    return f"{verdict} when {curve._score_name} {sign} {in_full(view.threshold)}"
 
 
 def cases(view: View) -> str:

@@ -162,7 +162,7 @@ class CompareWidget(Selectable):
     @property
     def thresholds(self) -> dict[Any, float]:
         """Every curve's threshold. Setting some of them switches to ``match="separate"``."""
-        return dict(zip(self._keys, self._thresholds(), strict=True))
+        return {key: point.threshold for key, point in self.points.items()}
 
     @thresholds.setter
     def thresholds(self, given: Mapping[Any, float]) -> None:
@@ -194,6 +194,13 @@ class CompareWidget(Selectable):
             for c, p in zip(self.curves.values(), self.points.values(), strict=True)
         ]
         return pd.DataFrame(rows, index=pd.Index(self._keys, name=self._kind, tupleize_cols=False))
+
+    def _nearest_exact(self, threshold: float) -> float:
+        kept = self._tracks[self._selected].kept
+        if kept is None or not self._shares_threshold:
+            return super()._nearest_exact(threshold)
+        exact = all(track.table.is_exact_at(threshold) for track in self._tracks)
+        return threshold if exact else float(kept[abs(kept - threshold).argmin()])
 
     @traitlets.validate("match")
     def _check_match(self, proposal: Any) -> str:
@@ -246,6 +253,8 @@ class CompareWidget(Selectable):
     def _follow(self, name: str, old: Any) -> None:
         if name == "match" and self._set_in_python(name):
             self._parked = self._all_thresholds(self._selected, old)
+        if name == "match":
+            self.threshold = self._nearest_exact(self.threshold)
         super()._follow(name, old)
 
     def _exact_state(self) -> dict[str, Any]:

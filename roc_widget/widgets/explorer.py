@@ -16,7 +16,7 @@ from ..render.text import summary
 from .synced import SyncedWidget
 
 #: What a saved page holds, beside the widget's options.
-_PAGE_STATE = ("_curves", "_panels", "_exact", "_several", "_parked", "_classes", "_lesson")
+_PAGE_STATE = ("_curves", "_panels", "_exact", "_several", "_parked", "_classes", "_classroom")
 
 
 class Explorer(SyncedWidget):
@@ -53,13 +53,17 @@ class Explorer(SyncedWidget):
         True
         """
         self.threshold = self.curve.best(
-            metric, at_least=at_least, at_most=at_most, costs=self.costs, prevalence=self.prevalence
+            metric,
+            at_least=at_least,
+            at_most=at_most,
+            costs=self.costs,
+            prevalence=self._rescaled_to,
         ).threshold
         return self.point
 
     def bootstrap_best(self, metric: str = "youden", **options: Any) -> Bootstrap:
         """Run :meth:`Curve.bootstrap_best` with the widget's settings, and shade its range."""
-        settings = {"costs": self.costs, "prevalence": self.prevalence}
+        settings = {"costs": self.costs, "prevalence": self._rescaled_to}
         result = self.curve.bootstrap_best(metric, **settings | options)
         self.shaded = result.interval
         return result

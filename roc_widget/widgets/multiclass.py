@@ -1,5 +1,7 @@
 """The explorer for more than two classes."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,6 +9,10 @@ import pandas as pd
 import traitlets
 
 from ..core.multiclass import AVERAGES, Multiclass
+from ..panels.catalog import PanelKey, with_marks_behind
+from ..panels.spec import Mark, Panel
+from ..panels.tracks import Series
+from ..panels.view import OVERVIEW_LABELS, View
 from ..render.state import number, pack
 from .options import check_nothing_else, split_options
 from .selectable import Selectable
@@ -92,11 +98,38 @@ class MulticlassWidget(Selectable):
             return super().predict(new_scores)
         return self.multiclass.predict(new_scores, self.confidence)
 
-    def _scenario(self, index: int) -> Any:
+    @property
+    def _rescaled_to(self) -> float | None:
         # The share of right answers is an outcome: resizing it would contradict the matrix.
-        return (
-            super()._scenario(index) if index else self.multiclass.confidence._scenario(self.costs)
+        return None if self.selected is None else self.prevalence
+
+    @property
+    def _view(self) -> View:
+        view = super()._view
+        if self.selected is not None:
+            return view
+        return replace(
+            view, overview=True, metrics=(*OVERVIEW_LABELS, *["cost"] * bool(self.costs))
         )
+
+    def _extra_series(self) -> Series:
+        if not self.multiclass._holds_probabilities:
+            return {}
+        bins = self.multiclass.calibration("macro")
+        return {"class_average": (bins["predicted"].to_numpy(), bins["observed"].to_numpy())}
+
+    def _catalog(self, keys: Sequence[PanelKey] = ()) -> dict[PanelKey, Panel]:
+        panels = super()._catalog(keys)
+        average = Mark(
+            "line",
+            "series",
+            ("series1",),
+            "class_average",
+            size=1.5,
+            dash=(2, 2),
+            legend="mean of all classes",
+        )
+        return panels | {"calibration": with_marks_behind(panels["calibration"], average)}
 
     def _settle(self) -> None:
         super()._settle()
@@ -120,6 +153,7 @@ class MulticlassWidget(Selectable):
             "cells": pack(places % cells),
             "counts": pack(np.bincount(which, cases.weights)),
             "summary": self._summary,
+            "labels": OVERVIEW_LABELS,
         }
 
     def _exact_state(self) -> dict[str, Any]:

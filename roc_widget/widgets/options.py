@@ -7,7 +7,9 @@ from contextlib import contextmanager
 from typing import Any
 
 from ..core.checks import check_keywords
+from ..core.curve import Curve
 from ..core.hints import Hint
+from .synced import VIEW_OPTIONS
 
 
 def split_options(
@@ -23,6 +25,18 @@ def split_options(
         {name: value for name, value in options.items() if name in about_data},
         {name: value for name, value in options.items() if name not in about_data},
     )
+
+
+def curve_and_options(
+    where: str, y_true: Any, y_score: Any, options: dict[str, Any]
+) -> tuple[Curve, dict[str, Any]]:
+    """Accept a ready curve or what makes one, and return it with the view options."""
+    reading, view = split_options(where, options, Curve, VIEW_OPTIONS)
+    if isinstance(y_true, Curve):
+        check_nothing_else("Curve", y_score, reading)
+        return y_true, view
+    with hints_on_screen():
+        return Curve(y_true, y_score, **reading), view
 
 
 def check_nothing_else(kind: str, second: Any, reading: dict[str, Any]) -> None:

@@ -4,7 +4,7 @@ from typing import Any
 
 from ..core.curve import Curve
 from .explorer import Explorer
-from .options import check_nothing_else, hints_on_screen, split_options
+from .options import curve_and_options, hints_on_screen, split_options
 
 
 class ROCWidget(Explorer):
@@ -52,13 +52,7 @@ class ROCWidget(Explorer):
     """
 
     def __init__(self, y_true: Any, y_score: Any = None, **options: Any) -> None:
-        reading, view = split_options("ROCWidget", options, Curve, self._options)
-        if isinstance(y_true, Curve):
-            check_nothing_else("Curve", y_score, reading)
-            curve = y_true
-        else:
-            with hints_on_screen():
-                curve = Curve(y_true, y_score, **reading)
+        curve, view = curve_and_options("ROCWidget", y_true, y_score, options)
         super().__init__([[("", curve)]], view)
 
     @classmethod

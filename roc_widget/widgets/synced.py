@@ -11,9 +11,10 @@ from ..core.checks import check_keywords
 from ..core.costs import Costs
 from ..core.curve import Curve
 from ..core.scenario import Scenario
-from ..panels.catalog import DEFAULT_PANELS, Layout, PanelKey, catalog, panel_key
+from ..panels.catalog import DEFAULT_PANELS, OVERLAYS, Layout, PanelKey, catalog, panel_key
 from ..panels.score_axis import SCALES
-from ..panels.tracks import Track, make_tracks
+from ..panels.spec import Panel
+from ..panels.tracks import Series, Track, make_tracks
 from ..panels.view import View
 from ..render.figures import Chart
 from ..render.state import curve_state, exact_row, frontend
@@ -40,7 +41,7 @@ class SyncedWidget(anywidget.AnyWidget):
     costs = Checked(traits.costs, to_json=traits.costs_to_json, from_json=traits.costs_from_json)
     prevalence = Checked(traits.share)
     pinned = Checked(traits.threshold)
-    overlays = Checked(traits.overlays, ())
+    overlays = Checked(traits.overlays_among(*OVERLAYS), ())
     shaded = Checked(traits.span)
     hide_numbers = Checked(traits.switch, False)
     large_type = Checked(traits.switch, False)
@@ -112,11 +113,18 @@ class SyncedWidget(anywidget.AnyWidget):
     def _tracks_for(self, scale: str, costs: Costs | None) -> list[Track]:
         key = scale, len(costs.per_row) if costs else 0
         if self._prepared[0] != key:
-            self._prepared = key, make_tracks(self._families, *key)
+            self._prepared = key, make_tracks(self._families, *key, self._extra_series())
         return self._prepared[1]
 
+    def _extra_series(self) -> Series:
+        return {}
+
+    @property
+    def _rescaled_to(self) -> float | None:
+        return self.prevalence
+
     def _scenario(self, index: int) -> Scenario:
-        return self._tracks[index].curve._scenario(self.costs, self.prevalence)
+        return self._tracks[index].curve._scenario(self.costs, self._rescaled_to)
 
     @property
     def _view(self) -> View:
@@ -133,8 +141,16 @@ class SyncedWidget(anywidget.AnyWidget):
             overlays=self.overlays,
         )
 
-    def _catalog(self, keys: Sequence[PanelKey] = ()) -> Any:
+    def _catalog(self, keys: Sequence[PanelKey] = ()) -> dict[PanelKey, Panel]:
         return catalog(self._tracks, self._layout, keys)
+
+    @traitlets.validate("threshold", "pinned")
+    def _keep_exact(self, proposal: Any) -> float | None:
+        return None if proposal.value is None else self._nearest_exact(proposal.value)
+
+    def _nearest_exact(self, threshold: float) -> float:
+        """Only a summary has thresholds at which it does not know the counts."""
+        return self._tracks[self._selected].table.nearest_exact(threshold)
 
     @traitlets.validate("scale")
     def _check_scale(self, proposal: Any) -> str:
@@ -176,9 +192,10 @@ class SyncedWidget(anywidget.AnyWidget):
         self._send_exact()
 
     def _send_curves(self) -> None:
-        self._curves = [
-            curve_state(track, self._scenario(i)) for i, track in enumerate(self._tracks)
-        ]
+        self._curves = [self._curve_state(index) for index in range(len(self._tracks))]
+
+    def _curve_state(self, index: int) -> dict[str, Any]:
+        return curve_state(self._tracks[index], self._scenario(index))
 
     def _send_panels(self) -> None:
         described = self._catalog(self.panels)
@@ -197,7 +214,8 @@ class SyncedWidget(anywidget.AnyWidget):
         wanted = list(zip(self._shown, self._thresholds(), strict=True))
         if self.pinned is not None:
             wanted.append((self._selected, self.pinned))
-        return {"rows": [exact_row(index, self._scenario(index), at) for index, at in wanted]}
+        known = [(i, at) for i, at in wanted if self._tracks[i].table.is_exact_at(at)]
+        return {"rows": [exact_row(i, self._scenario(i), at) for i, at in known]}
 
     def _answer(self, _widget: Any, request: Any, _buffers: Any) -> None:
         if isinstance(request, dict) and "ask" in request:

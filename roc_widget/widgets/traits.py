@@ -10,7 +10,6 @@ from ..core.checks import as_number, as_share, check_choice
 from ..core.costs import Costs, check_costs
 from ..core.metrics import metric_name
 from ..core.table import CELLS
-from ..panels.catalog import OVERLAYS
 
 
 class RefusedValue(traitlets.TraitError, ValueError):
@@ -103,7 +102,10 @@ def costs_from_json(value: Any, widget: Any) -> Costs | None:
     return (widget.costs or Costs()).with_flat(flat)
 
 
+def overlays_among(*options: str) -> Callable[[str, Any], tuple[str, ...]]:
+    return several(lambda value: one_of(*options)("An overlay", value))
+
+
 metrics = several(metric_name)
-overlays = several(lambda value: one_of(*OVERLAYS)("An overlay", value))
 # Which panels exist is the widget's to check.
 panels = several(lambda value: tuple(value) if isinstance(value, list) else value)

@@ -147,7 +147,9 @@ class Kernel:
 class Lab:
     """One notebook, open in JupyterLab or Notebook 7, whose only cell is run again and again."""
 
-    def __init__(self, browser, server, *, route="lab/tree", name=None, kernel="python3", **context):
+    def __init__(
+        self, browser, server, *, route="lab/tree", name=None, kernel="python3", **context
+    ):
         self.server, self.name = server, name or server.write("", kernel=kernel)
         context.setdefault("viewport", {"width": 1400, "height": 1200})
         self.page = browser.new_context(**context).new_page()
@@ -187,7 +189,9 @@ class Lab:
 
     def theme(self, name):
         self.command("apputils:change-theme", theme=f"JupyterLab {name}")
-        self.page.wait_for_selector(f"body[data-jp-theme-name='JupyterLab {name}']", state="attached")
+        self.page.wait_for_selector(
+            f"body[data-jp-theme-name='JupyterLab {name}']", state="attached"
+        )
         self.page.wait_for_selector("#jupyterlab-splash", state="detached")
 
     def close(self):

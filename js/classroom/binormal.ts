@@ -1,0 +1,127 @@
+// The playground's two normal classes. roc_widget/core/binormal.py draws the same sample.
+import { averagePrecision, rocArea } from "../core/areas";
+import type { ScoreAxis, Tick } from "../core/axis";
+import { decimal } from "../core/format";
+import { clamp, range, shortestBetween } from "../core/numbers";
+import { Scenario, UNIT_COSTS } from "../core/scenario";
+import { Table, type TableState } from "../core/table";
+import type { CurveState } from "../state";
+import type { Settings } from "./state";
+
+function scramble(value: number): number {
+  const first = Math.imul(value ^ (value >>> 16), 0x7feb352d);
+  const second = Math.imul(first ^ (first >>> 15), 0x846ca68b);
+  return (second ^ (second >>> 16)) >>> 0;
+}
+
+/** The nth number of a seeded stream, between 0 and 1. */
+export const uniform = (stream: number, nth: number): number =>
+  (scramble((scramble(stream) + nth) >>> 0) + 0.5) / 2 ** 32;
+
+const standardNormal = (count: number, stream: number): number[] =>
+  range(count).map(
+    (nth) =>
+      Math.sqrt(-2 * Math.log(uniform(stream, 2 * nth))) *
+      Math.cos(2 * Math.PI * uniform(stream, 2 * nth + 1)),
+  );
+
+/** The negatives' and the positives' scores. */
+export function sample({ separation, spread, prevalence, n }: Settings, seed: number): number[][] {
+  const positives = clamp(Math.floor(n * prevalence + 0.5), 1, n - 1);
+  const classes = [
+    standardNormal(n - positives, 2 * seed),
+    standardNormal(positives, 2 * seed + 1).map((z) => separation + spread * z),
+  ];
+  return classes.map((scores) => scores.map((score) => Math.floor(score * 1000 + 0.5) / 1000 || 0));
+}
+
+/** The share of a standard normal above z, by Laplace's continued fraction and Taylor's series. */
+export function above(z: number): number {
+  if (z < 0) return 1 - above(-z);
+  const density = Math.exp((-z * z) / 2) / Math.sqrt(2 * Math.PI);
+  let value = z;
+  if (z > 2) {
+    for (let k = 80; k > 0; k--) value = z + k / value;
+    return density / value;
+  }
+  for (let k = 3, term = z; k < 60; k += 2) {
+    term *= (z * z) / k;
+    value += term;
+  }
+  return 0.5 - density * value;
+}
+
+function tableOf(classes: number[][]): TableState {
+  const scores = Float64Array.from(new Set(classes.flat())).sort().reverse();
+  const [fp, tp] = classes.map((members) => {
+    const sorted = Float64Array.from(members).sort().reverse();
+    let flagged = 0;
+    return Float64Array.from([Infinity, ...scores], (score) => {
+      while (sorted[flagged] >= score) flagged++;
+      return flagged;
+    });
+  });
+  const [top, bottom] = [scores[0], scores[scores.length - 1]];
+  const reach = top / 10 - bottom / 10;
+  const thresholds = Float64Array.from([shortestBetween(top + 1e-9, top + reach), ...scores]);
+  const everything = shortestBetween(bottom, bottom - reach);
+  return { sign: 1, bits: 53, whole: true, thresholds, everything, columns: { tp, fp } };
+}
+
+/** Wide and steady, so that the classes are seen to move and the axis is not. */
+function axisOf({ separation, spread }: Settings, table: Table): ScoreAxis {
+  const even = (value: number) => 2 * Math.sign(value) * Math.ceil(Math.abs(value) / 2);
+  const low = even(Math.min(-4, separation - 3 * spread));
+  const high = even(Math.max(6, separation + 3 * spread));
+  const [step, stride] = high - low > 14 ? [0.5, high - low > 22 ? 4 : 2] : [0.25, 2];
+  const ticks = range((high - low) / 2 + 1).map(
+    (nth): Tick => [low + 2 * nth, `${low + 2 * nth}`.replace("-", "−")],
+  );
+  return {
+    transform: "linear",
+    domain: [low, high],
+    ticks: ticks.filter(([position]) => position % stride === 0),
+    ends: [
+      Math.min(low, table.shortThreshold(table.last)),
+      Math.max(high, table.shortThreshold(0)),
+    ],
+    edges: range((high - low) / step - 1).map((nth) => low + (nth + 1) * step),
+    bar_width: 0,
+  };
+}
+
+export function drawCurve(settings: Settings, seed: number): CurveState {
+  const { separation, spread, n } = settings;
+  const state = tableOf(sample(settings, seed));
+  const table = new Table(state);
+  const { rows } = new Scenario(table, UNIT_COSTS, null, false);
+  const steps = range(81).map((nth) => nth / 10 - 4);
+  const thresholds = Float64Array.from([...steps, ...steps.map((z) => separation + spread * z)])
+    .sort()
+    .reverse();
+  const [fpr, recall] = [
+    thresholds.map(above),
+    thresholds.map((t) => above((t - separation) / spread)),
+  ];
+  const share = table.total.tp / n;
+  const precision = recall.map(
+    (found, nth) => (share * found) / (share * found + (1 - share) * fpr[nth]),
+  );
+  return {
+    name: "",
+    table: state,
+    axis: axisOf(settings, table),
+    series: { true_roc: [fpr, recall], true_pr: [recall, precision] },
+    words: ["positive", "negative"],
+    definition: "",
+    scoreName: "score",
+    rows: n,
+    notProbabilities: "these scores are in standard deviations",
+    auc: rocArea(rows),
+    aucInterval: null,
+    aucNote: `true ${decimal(above(-separation / Math.hypot(1, spread)))}`,
+    averagePrecision: averagePrecision(rows),
+    brier: null,
+    notes: [],
+  };
+}

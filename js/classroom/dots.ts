@@ -1,0 +1,128 @@
+// Single cases as dots: on the score axis, and in the cells of the matrix.
+import { shareOf } from "../core/axis";
+import { CELLS, type Cell } from "../core/metrics";
+import { range } from "../core/numbers";
+import type { Table } from "../core/table";
+import { h, onResize, prefersStillness, set, type View } from "../dom";
+import type { Snapshot } from "../snapshot";
+import type { Store } from "../store";
+import { matrix } from "../views/matrix";
+
+export interface Case {
+  positive: boolean;
+  score: number;
+  /** The first row of the table that flags it. */
+  row: number;
+}
+
+/** A whole, unweighted table gives back its cases. */
+export function casesOf({ columns, thresholds, last }: Table): Case[] {
+  return range(last).flatMap((before) =>
+    [true, false].flatMap((positive) => {
+      const column = positive ? columns.tp : columns.fp;
+      const row = before + 1;
+      return range(column[row] - column[before]).map(() => ({
+        positive,
+        score: thresholds[row],
+        row,
+      }));
+    }),
+  );
+}
+
+/** Positives are diamonds and negatives circles, so colour is never the only cue. */
+export const dot = (positive: boolean): HTMLElement =>
+  h("span", `rw-dot ${positive ? "rw-positive" : "rw-negative"}`);
+
+const isFlagged = ({ row }: Case, { point }: Snapshot) => row <= Number(point.source);
+
+export function dotStrip(store: Store): View {
+  const cases = casesOf(store.now.scenario.table);
+  const dots = cases.map(({ positive, score }) =>
+    set(dot(positive), { title: `score ${Number(score.toPrecision(6))}` }),
+  );
+  const el = h(
+    "div",
+    { class: "rw-strip", role: "img", "aria-label": "Each case, at its score" },
+    ...dots,
+  );
+
+  /** Stack the dots that would touch, away from the middle. */
+  function arrange(): void {
+    const size = dots[0].offsetWidth + 2;
+    const lanes: number[][] = [[], []];
+    const placed = cases.map(({ positive, score }) => {
+      const share = shareOf(store.now.curve.axis, score);
+      const [mine, x] = [lanes[Number(positive)], share * el.clientWidth];
+      const free = mine.findIndex((last) => Math.abs(last - x) >= size);
+      const lane = free < 0 ? mine.length : free;
+      mine[lane] = x;
+      return { share, lane };
+    });
+    const deepest = Math.max(...lanes.map((side) => side.length - 1), 1);
+    const step = Math.min(size, (el.clientHeight / 2 - size * 1.2) / deepest);
+    placed.forEach(({ share, lane }, index) => {
+      const offset = (size * 0.7 + lane * step) * (cases[index].positive ? 1 : -1);
+      set(dots[index], { style: `left:${share * 100}%;top:calc(50% + ${offset}px)` });
+    });
+  }
+  onResize(el, store.signal, arrange);
+  return {
+    el,
+    update(now) {
+      cases.forEach((one, index) => {
+        dots[index].classList.toggle("rw-spared", !isFlagged(one, now));
+      });
+    },
+  };
+}
+
+export const MEANINGS: Record<Cell, string> = {
+  tp: "caught",
+  fp: "false alarm",
+  fn: "missed",
+  tn: "cleared",
+};
+
+export function dotMatrix(store: Store): View {
+  const view = matrix({ asides: MEANINGS });
+  const cases = casesOf(store.now.scenario.table);
+  const dots = cases.map(({ positive }) => dot(positive));
+  const pens = Object.fromEntries(
+    CELLS.map((cell) => {
+      const pen = h("span", "rw-pen");
+      // Unseen dots hold open the room for the whole class, so nothing jumps.
+      const room = cases.filter(({ positive }) => positive === (cell === "tp" || cell === "fn"));
+      const spacer = h("span", "rw-pen rw-pen-spacer", ...room.map(() => h("span")));
+      view.el
+        .querySelector(`[data-cell=${cell}] .rw-bar`)
+        ?.replaceWith(h("span", "rw-pens", pen, spacer));
+      return [cell, pen];
+    }),
+  );
+  return {
+    el: view.el,
+    update(now) {
+      view.update(now);
+      const moves = cases.flatMap((one, index) => {
+        const flagged = isFlagged(one, now);
+        const pen = pens[one.positive ? (flagged ? "tp" : "fn") : flagged ? "fp" : "tn"];
+        const el = dots[index];
+        return el.parentNode === pen
+          ? []
+          : [{ el, pen, flagged, from: el.isConnected && el.getBoundingClientRect() }];
+      });
+      for (const { el, pen, flagged } of moves) {
+        pen.append(el);
+        el.classList.toggle("rw-spared", !flagged);
+      }
+      for (const { el, from } of prefersStillness() ? [] : moves) {
+        if (!from) continue;
+        for (const running of el.getAnimations()) running.cancel();
+        const to = el.getBoundingClientRect();
+        const start = `${from.x - to.x}px ${from.y - to.y}px`;
+        el.animate({ translate: [start, "0 0"] }, { duration: 450, easing: "ease-in-out" });
+      }
+    },
+  };
+}

@@ -1,0 +1,180 @@
+import type { Mark, Panel } from "../../charts/spec";
+import type { Shape } from "../../charts/surface";
+import { svgSurface } from "../../charts/svg";
+import type { Tick } from "../../core/axis";
+import { count, decimal, percent } from "../../core/format";
+import { range } from "../../core/numbers";
+import { button, group, h, set, still, swatch, type View, write } from "../../dom";
+import type { Store } from "../../store";
+import { numberField } from "../../views/fields";
+import { panelView } from "../../views/panels";
+import { masked } from "../../views/words";
+import { uniform } from "../binormal";
+import { casesOf, dot } from "../dots";
+import { type Lesson, term, type Verdict, type Words } from "../lesson";
+import { counted } from "./phrases";
+
+const MOST_PAIRS = 10_000;
+
+/** The share ranked rightly against the number of pairs, in the look of the ROC panel. */
+function runningChart(roc: Panel, auc: number) {
+  const [, chance, curve] = roc.marks;
+  const marks: Mark[] = [chance, curve, { ...curve, kind: "points", colors: ["ink"], size: 10 }];
+  const labels = {
+    x: { ...roc.x, label: "Pairs drawn" },
+    y: { ...roc.y, label: "Share ranked rightly" },
+  };
+  const surface = svgSurface({ ...roc, ...labels, marks });
+  const ticks = range(5).map((power): Tick => [power, ["1", "10", "100", "1,000", ""][power]]);
+  surface.setScales({
+    x: { transform: "log", domain: [0, 4], ticks },
+    y: { transform: "linear", domain: [0, 1], ticks: roc.y.ticks },
+  });
+  surface.setShape(0, [
+    [0, auc],
+    [4, auc],
+  ]);
+  const figure = h("span", "rw-muted");
+  const heading = h(
+    "div",
+    { class: "rw-heading", style: `margin-left:${roc.margin[3]}px` },
+    h("strong", {}, "So far"),
+    " ",
+    figure,
+  );
+  const picture = h(
+    "div",
+    { class: "rw-chart", role: "img", "aria-label": "The share ranked rightly so far" },
+    surface.el,
+  );
+  const legend = h("div", "rw-legend", h("span", {}, swatch("muted", chance.dash, 1), "the AUC"));
+  return {
+    el: h("div", "rw-panel", heading, h("div", "rw-frame", picture), legend),
+    figure,
+    draw(history: Shape) {
+      surface.setShape(1, history);
+      surface.setShape(2, history.slice(-1));
+    },
+  };
+}
+
+function pairs(store: Store, { positive, negative }: Words): View {
+  const { scenario, curve, state } = store.now;
+  const cases = casesOf(scenario.table);
+  const classes = [true, false].map((side) => cases.filter((one) => one.positive === side));
+  const running = runningChart(state._panels.area, curve.auc ?? 0.5);
+  const scores = [h("strong"), h("strong")];
+  const cards = [positive, negative].map((word, index) =>
+    h("span", "rw-card", dot(!index), `${word}: `, scores[index]),
+  );
+  const outcome = h("strong", { role: "status" });
+  const history: Shape = [];
+  let [wins, last] = [0, [] as typeof cases];
+
+  function draw(times: number): void {
+    while (times-- && history.length < MOST_PAIRS) {
+      last = classes.map(
+        (side, index) => side[Math.floor(uniform(index, history.length) * side.length)],
+      );
+      wins += (Math.sign(last[1].row - last[0].row) + 1) / 2;
+      history.push([Math.log10(history.length + 1), wins / (history.length + 1)]);
+    }
+    running.draw(history);
+    update();
+  }
+  function update(): void {
+    const order = last.length ? Math.sign(last[1].row - last[0].row) : undefined;
+    scores.forEach((score, index) => {
+      write(score, last.length ? `${Number(last[index].score.toPrecision(6))}` : "?");
+    });
+    write(
+      outcome,
+      order === undefined
+        ? ""
+        : ["✗ Ranked wrongly", "A tie: half a point", "✓ Ranked rightly"][order + 1],
+    );
+    const tally = `${decimal(wins / history.length)} of ${counted(history.length, "pair")}`;
+    write(
+      set(running.figure, { "data-share": wins / history.length }),
+      history.length ? masked(store.now, tally) : "",
+    );
+  }
+  function restart(): void {
+    [wins, last, history.length] = [0, [], 0];
+    draw(0);
+  }
+
+  const buttons = [
+    button("Draw a pair", () => draw(1), { class: "rw-primary" }),
+    button("Draw 100", () => draw(100)),
+    button("Draw 1,000", () => draw(1000)),
+    button("Start again", restart),
+  ];
+  const roc = panelView(store, state._panels.area, store.signal);
+  const charts = group(
+    { class: "rw-panels", style: "--rw-items:2" },
+    { el: running.el, update },
+    roc,
+  );
+  return group(
+    "rw-pairs",
+    still(h("div", "rw-buttons", ...buttons)),
+    still(h("div", "rw-drawn", ...cards, outcome)),
+    charts,
+  );
+}
+
+function judge(guess: number, auc: number): Verdict {
+  const wrong = 100 * (1 - auc);
+  const near = (value: number) => Math.abs(guess - value) <= 2;
+  if (near(wrong)) {
+    return {
+      solved: true,
+      message: `An AUC of ${decimal(auc, 2)} ranks ${percent(auc)} of pairs rightly, which leaves about ${count(Math.round(wrong))} in 100.`,
+    };
+  }
+  if (near(100 * auc))
+    return {
+      solved: false,
+      message: "That is how many are ranked rightly. How many does it leave?",
+    };
+  if (guess > 0 && guess < 1)
+    return { solved: false, message: "That looks like a share. How many pairs is it, out of 100?" };
+  const way = guess > wrong ? "many" : "few";
+  return {
+    solved: false,
+    message: `Too ${way}. Draw 1,000 pairs, read the share ranked rightly, and take it from 100%.`,
+  };
+}
+
+export const area: Lesson = {
+  title: "The area is a probability",
+  text: ({ positive, negative, side }) => [
+    `The shaded area under the ROC curve is the ${term("AUC")}. It judges the scores, with no threshold at all.`,
+    `Draw one ${positive} case and one ${negative} case at random. The model ${term("ranks the pair rightly")} if the ${positive} case has the ${side === "above" ? "higher" : "lower"} score. A tie counts as half.`,
+    "Keep drawing. The share ranked rightly settles on the AUC: 0.5 for a coin toss, 1 for a perfect model.",
+  ],
+  build(store, words, recheck) {
+    let guess: number | null = null;
+    const field = numberField(
+      { name: "answer", "aria-label": "Your answer", inputmode: "decimal" },
+      (value) => {
+        guess = value;
+        field.show(value);
+        recheck();
+      },
+    );
+    return {
+      stage: [pairs(store, words)],
+      task: "Out of 100 random pairs, about how many does this model rank wrongly?",
+      // Leaving the box commits it, so the button needs to do no more than take the focus.
+      answer: h(
+        "div",
+        "rw-buttons",
+        field.el,
+        button("Check", () => field.el.blur()),
+      ),
+      check: ({ curve }) => (guess === null ? null : judge(guess, curve.auc ?? 0.5)),
+    };
+  },
+};

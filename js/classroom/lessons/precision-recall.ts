@@ -1,0 +1,89 @@
+import { bestRows } from "../../core/best";
+import { count, decimal, percent } from "../../core/format";
+import { METRICS, measure } from "../../core/metrics";
+import { group, h, set, type View, write } from "../../dom";
+import { matrix } from "../../views/matrix";
+import { slider } from "../../views/slider";
+import { masked } from "../../views/words";
+import { MEANINGS } from "../dots";
+import { type Lesson, onceMoved, stepper, term, wayTo } from "../lesson";
+import { counted } from "./phrases";
+
+/** A metric as a fraction in words, then in the current counts, with a bar. */
+function formula(name: string, other: "fp" | "fn"): View {
+  const fraction = (top: HTMLElement, bottom: HTMLElement) => h("span", "rw-fraction", top, bottom);
+  const [top, bottom, value, bar] = [h("span"), h("span"), h("strong"), h("span")];
+  const inWords = fraction(
+    h("span", {}, "caught"),
+    h("span", {}, `caught + ${other === "fp" ? "false alarms" : "missed"}`),
+  );
+  const line = h("span", "rw-formula", inWords, "=", fraction(top, bottom), "=", value);
+  const el = h(
+    "div",
+    { "data-metric": name, tabindex: 0 },
+    h("strong", {}, METRICS[name].label),
+    line,
+    h("span", "rw-bar", bar),
+  );
+  const light = (on: boolean) => () =>
+    set(el.closest(".rw") ?? el, { "data-lit": on && `tp ${other}` });
+  for (const event of ["pointerenter", "focus"]) el.addEventListener(event, light(true));
+  for (const event of ["pointerleave", "blur"]) el.addEventListener(event, light(false));
+  return {
+    el,
+    update(now) {
+      const [caught, rest] = [now.point.tp, now.point[other]].map((cases) =>
+        masked(now, count(cases)),
+      );
+      const amount = measure(name, now.point);
+      set(el, { "data-value": amount });
+      write(top, caught);
+      write(bottom, `${caught} + ${rest}`);
+      write(value, masked(now, decimal(amount, 2)));
+      bar.style.transform = `scaleX(${(!now.state.hide_numbers && amount) || 0})`;
+    },
+  };
+}
+
+export const precisionRecall: Lesson = {
+  title: "Precision and recall pull against each other",
+  text: ({ positive }) => [
+    `With more cases, the dots become bars. Two questions sum up the four boxes.`,
+    `${term("Precision")}: of the cases we flag, what share really are ${positive}?`,
+    `${term("Recall")}: of all the ${positive} cases, what share do we catch?`,
+    "Flag more, and recall can only rise. But false alarms come along, so precision tends to fall.",
+  ],
+  build: (store) => ({
+    stage: [
+      stepper(store),
+      slider(store),
+      group(
+        "rw-pair",
+        group("rw-formulas", formula("precision", "fp"), formula("recall", "fn")),
+        matrix({ asides: MEANINGS }),
+      ),
+    ],
+    task: "Reach 90% recall with the fewest false alarms.",
+    check: onceMoved(store, (now) => {
+      const { point } = now;
+      const best = bestRows(now.scenario, {
+        metric: "fpr",
+        limits: [{ metric: "recall", sign: 1, bound: 0.9 }],
+      });
+      const recall = measure("recall", point);
+      if (best.includes(Number(point.source))) {
+        const price = `${counted(point.fp, "false alarm")}, so precision is ${percent(measure("precision", point))}`;
+        return {
+          solved: true,
+          message: `Recall is ${percent(recall)}. The least that it can cost is ${price}.`,
+        };
+      }
+      const needed = Math.ceil(0.9 * (point.tp + point.fn) - 1e-9);
+      const state =
+        point.tp < needed
+          ? `You catch ${count(point.tp)} of ${count(point.tp + point.fn)}, and 90% takes ${count(needed)}. Flag more`
+          : `Recall is high enough, but ${counted(point.fp, "false alarm")} is more than it takes. Flag fewer`;
+      return { solved: false, message: `${state}: move ${wayTo(now, best)}.` };
+    }),
+  }),
+};

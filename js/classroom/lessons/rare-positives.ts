@@ -1,0 +1,71 @@
+import { bestRows } from "../../core/best";
+import { count, percent } from "../../core/format";
+import { measure } from "../../core/metrics";
+import { group, h, type View, write } from "../../dom";
+import type { Snapshot } from "../../snapshot";
+import { panelGrid } from "../../views/panels";
+import { costControls, prevalenceControl } from "../../views/settings";
+import { slider } from "../../views/slider";
+import { tiles } from "../../views/tiles";
+import { masked } from "../../views/words";
+import { type Lesson, onceMoved, stepper, term, type Verdict, wayTo } from "../lesson";
+
+const RARE = 0.05;
+/** The bottom of the cost curve is too flat to ask for its very lowest point. */
+const NEAR_ENOUGH = 0.01;
+
+function uselessModel(): View {
+  const el = h("p", "rw-useless");
+  return {
+    el,
+    update(now) {
+      const accuracy = masked(now, percent(measure("accuracy", now.scenario.row(0))));
+      write(el, `A useless model that flags nothing has an accuracy of ${accuracy}.`);
+    },
+  };
+}
+
+function judge(now: Snapshot): Verdict {
+  const { scenario, point } = now;
+  if ((scenario.prevalence ?? 1) > RARE) {
+    return {
+      solved: false,
+      message: "First drag the prevalence down to 5% or less. Which chart stays put?",
+    };
+  }
+  const best = bestRows(scenario, { metric: "cost", limits: [] });
+  const lowest = scenario.row(best[0]).cost;
+  const cost = count(Math.round(point.cost));
+  if (point.cost - lowest > NEAR_ENOUGH * Math.abs(lowest)) {
+    return {
+      solved: false,
+      message: `The cost is ${cost}, and it can be lower. Move the threshold ${wayTo(now, best)}, to the bottom of the cost curve.`,
+    };
+  }
+  const beaten = measure("accuracy", point) < measure("accuracy", scenario.row(0));
+  const moral = beaten ? "The useless model is more accurate, yet this one costs less. " : "";
+  return {
+    solved: true,
+    message: `${cost} is at the bottom. ${moral}Now change the cost of a miss, and watch the bottom move.`,
+  };
+}
+
+export const rarePositives: Lesson = {
+  title: "Rare positives and costs",
+  text: ({ positive }) => [
+    `${term("Prevalence")} is the share of cases that are ${positive}. Drag it down. The ROC curve stays put, but precision collapses: false alarms swamp the few real cases.`,
+    `${term("Accuracy")}, the share of right decisions, now flatters a model that does nothing.`,
+    `So give each mistake a ${term("cost")}, and choose the threshold with the lowest total.`,
+  ],
+  build: (store, { positive }) => ({
+    stage: [
+      costControls(store, { fp: "false alarm", fn: "miss" }),
+      group("rw-levers", prevalenceControl(store, false), stepper(store), slider(store)),
+      panelGrid(store),
+      tiles(store),
+      uselessModel(),
+    ],
+    task: `Make ${positive} cases rare: 5% or less. Then find the threshold with the lowest cost.`,
+    check: onceMoved(store, judge),
+  }),
+};

@@ -1,0 +1,65 @@
+import { bestRows } from "../../core/best";
+import { percent } from "../../core/format";
+import { measure } from "../../core/metrics";
+import { group, h, type View, write } from "../../dom";
+import { panelGrid } from "../../views/panels";
+import { slider } from "../../views/slider";
+import { tiles } from "../../views/tiles";
+import { dotStrip } from "../dots";
+import { type Lesson, onceMoved, stepper, term, type Words, wayTo } from "../lesson";
+import { counted } from "./phrases";
+
+/** Says which way the curve's last step went, and why. */
+function lastStep({ positive, negative }: Words): View {
+  const [arrow, why] = [h("strong"), h("span")];
+  return {
+    el: h("p", "rw-step", arrow, why),
+    update({ point, scenario }) {
+      const row = Number(point.source);
+      const before = scenario.row(Math.max(row - 1, 0));
+      const [up, right] = [point.tp - before.tp, point.fp - before.fp];
+      const cases = [
+        up && counted(up, `${positive} case`),
+        right && counted(right, `${negative} case`),
+      ];
+      const flagged = cases.filter(Boolean).join(" and ");
+      write(arrow, up && right ? "↗ Diagonal" : up ? "↑ Up" : right ? "→ Right" : "The start");
+      const tie = up && right ? ", tied at the same score" : "";
+      write(why, row ? `The last step flagged ${flagged}${tie}.` : "Nothing is flagged yet.");
+    },
+  };
+}
+
+export const rocCurve: Lesson = {
+  title: "The ROC curve is every threshold at once",
+  text: ({ positive, negative, side }) => [
+    `Each threshold is a point. Its height is the ${term("recall")}. Its distance to the right is the ${term("false positive rate")}: the share of ${negative} cases that we flag.`,
+    `Step ${side === "above" ? "left" : "right"} to flag one more case. The point goes ${term("up")} for ${positive}, ${term("right")} for ${negative}, and ${term("diagonally")} for a tie. Its trail is the ${term("ROC curve")}.`,
+    "Blind guessing would follow the dashed line.",
+  ],
+  build: (store, words) => ({
+    stage: [
+      stepper(store),
+      slider(store, dotStrip(store)),
+      group("rw-pair", panelGrid(store), group("rw-beside", lastStep(words), tiles(store))),
+    ],
+    task: "A perfect model would reach the top left corner. Stop at the point closest to it.",
+    check: onceMoved(store, (now) => {
+      const best = bestRows(now.scenario, { metric: "closest_topleft", limits: [] });
+      const [recall, fpr] = ["recall", "fpr"].map((name) => percent(measure(name, now.point)));
+      if (best.includes(Number(now.point.source))) {
+        return {
+          solved: true,
+          message: `That is the closest: ${recall} recall for a false positive rate of ${fpr}.`,
+        };
+      }
+      const way = wayTo(now, best);
+      const onward = (way === "left") === (words.side === "above");
+      const where = onward ? "further along the curve" : "back along the trail";
+      return {
+        solved: false,
+        message: `A closer point lies ${where}. Move the threshold ${way}.`,
+      };
+    }),
+  }),
+};

@@ -1,0 +1,113 @@
+import { forward, inverse, type Transform } from "../core/axis";
+import { count, percent } from "../core/format";
+import { clamp } from "../core/numbers";
+import { button, h, set, type View, write } from "../dom";
+import type { Host } from "../host";
+import { latest } from "../latest";
+import { explorer } from "../views/explorer";
+import { checkbox } from "../views/fields";
+import { drawCurve } from "./binormal";
+import type { ClassroomState, Settings } from "./state";
+
+type Dial = [
+  key: keyof Settings,
+  label: string,
+  transform: Transform,
+  step: number,
+  text: (value: number) => string,
+];
+const DIALS: Dial[] = [
+  [
+    "separation",
+    "Separation",
+    "linear",
+    0.1,
+    (value) => `${value.toFixed(1).replace("-", "−")} SD`,
+  ],
+  ["spread", "Spread", "log", Math.log10(2) / 8, (value) => `× ${value}`],
+  ["prevalence", "Prevalence", "logit", 0.04, percent],
+  ["n", "Sample size", "log", 0.03, count],
+];
+
+function dial(host: Host<ClassroomState>, [key, label, transform, step, text]: Dial): View {
+  const [low, high] = host.read()._classroom.ranges?.[key] ?? [0, 1];
+  const [min, max] = [forward(transform, low), forward(transform, high)];
+  const input = h("input", {
+    type: "range",
+    name: key,
+    "aria-label": label,
+    min,
+    max: max + step * 0.99,
+    step,
+  });
+  const chosen = () => {
+    const value = inverse(transform, input.valueAsNumber);
+    return clamp(
+      Number(transform === "linear" ? value.toFixed(1) : value.toPrecision(2)),
+      low,
+      high,
+    );
+  };
+  input.addEventListener("input", () => host.write({ [key]: chosen() }));
+  const readout = h("strong");
+  return {
+    el: h("label", "rw-dial", h("span", "rw-muted", label), readout, input),
+    update() {
+      const value = host.read()[key] ?? 0;
+      // Rounding may give two notches the same value, and the keys must get past that.
+      if (chosen() !== value) input.valueAsNumber = forward(transform, value);
+      write(readout, text(value));
+      set(input, { "aria-valuetext": text(value) });
+    },
+  };
+}
+
+function controls(host: Host<ClassroomState>): View {
+  const dials = DIALS.map((one) => dial(host, one));
+  const presets = Object.entries(host.read()._classroom.presets ?? {}).map(([name, settings]) => ({
+    settings,
+    el: button(name, () => host.write({ ...settings, threshold: settings.separation / 2 })),
+  }));
+  const again = button("Draw again", () => host.write({ seed: (host.read().seed + 1) % 2 ** 30 }), {
+    class: "rw-primary",
+  });
+  const truth = checkbox("True curve", (on) => {
+    const others = host.read().overlays.filter((name) => name !== "true_curve");
+    host.write({ overlays: on ? [...others, "true_curve"] : others });
+  });
+  const row = h("div", "rw-presets", ...presets.map(({ el }) => el), again, truth.el);
+  return {
+    el: h("div", "rw-playground", h("div", "rw-dials", ...dials.map(({ el }) => el)), row),
+    update(now) {
+      const state = host.read();
+      for (const one of dials) one.update(now);
+      for (const { el, settings } of presets) {
+        set(el, { "aria-pressed": `${DIALS.every(([key]) => settings[key] === state[key])}` });
+      }
+      truth.input.checked = state.overlays.includes("true_curve");
+    },
+  };
+}
+
+/** The ordinary explorer, on a curve that is drawn here instead of sent by Python. */
+export function playground(host: Host<ClassroomState>, signal: AbortSignal): HTMLElement {
+  const curves = latest(
+    (separation: number, spread: number, prevalence: number, n: number, seed: number) => [
+      drawCurve({ separation, spread, prevalence, n }, seed),
+    ],
+  );
+  const read = () => {
+    const state = host.read();
+    const { separation, spread, prevalence, n, seed } = state;
+    // Here the prevalence is drawn, not rescaled to.
+    return {
+      ...state,
+      prevalence: null,
+      _curves: curves(separation, spread, prevalence ?? 0.5, n, seed),
+    };
+  };
+  return explorer({ ...host, read }, signal, {
+    controls: controls(host),
+    without: ["Prevalence", "ROC band, pointwise", "ROC band, simultaneous"],
+  });
+}

@@ -1,0 +1,78 @@
+"""The widget behind each lesson. The lessons' words and tasks are in ``js/classroom/lessons``."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import traitlets
+
+from ..core.curve import Curve
+from ..panels.catalog import PanelKey
+from ..panels.spec import Mark, Panel
+from ..render.state import frontend
+from .explorer import Explorer
+
+
+class Lesson(Explorer):
+    """One lesson of :mod:`roc_widget.lessons`, with the traits and methods of the other widgets."""
+
+    _esm = frontend("classroom.js")
+    _css = frontend("classroom.css")
+    _page_files = ("classroom-page.js", "classroom.css")
+
+    _classroom: Any = traitlets.Dict().tag(sync=True)
+
+    def __init__(
+        self, number: int, curve: Curve, most: int, own: bool, options: dict[str, Any]
+    ) -> None:
+        sample, about = _at_most(curve, most)
+        self._described = {"lesson": number, "about": about, "own": own}
+        super().__init__([[("", sample)]], options)
+
+    def _settle(self) -> None:
+        self._classroom = self._described
+        if not self.trait_has_value("threshold"):
+            # Lesson 3 traces its curve from the very start; the others begin far from the answer.
+            table = self.curve._table
+            row = 0 if self._described["lesson"] == 3 else max(len(table) // 6, 1)
+            self.threshold = table.short_threshold(row)
+
+    def _curve_state(self, index: int) -> dict[str, Any]:
+        """Intervals are no part of the lecture."""
+        return super()._curve_state(index) | {"aucInterval": None, "aucNote": "", "series": {}}
+
+    def _catalog(self, keys: Sequence[PanelKey] = ()) -> dict[PanelKey, Panel]:
+        panels = super()._catalog(keys)
+        roc = panels["roc"]
+        chance, curve = (next(m for m in roc.marks if m.source == s) for s in ("random", "curve"))
+        moving = [mark for mark in roc.marks if mark.source in ("guides", "point")]
+        trace = replace(curve, source="traced", size=3.5)
+        area = Mark("area", "curve", ("curve",), opacity=0.2)
+        return panels | {
+            "trace": replace(roc, name="trace", marks=(chance, trace, *moving), figure=None),
+            "area": replace(roc, name="area", marks=(area, chance, curve)),
+        }
+
+
+def _at_most(curve: Curve, most: int) -> tuple[Curve, str]:
+    """A seeded sample that is small enough to show, and a sentence that says so."""
+    cases = curve._cases
+    if cases.weights is not None:
+        raise ValueError(
+            "The lessons count single cases, so they take no sample_weight. Leave it out."
+        )
+    if curve.n_rows <= most:
+        return curve, ""
+    sides = [np.flatnonzero(cases.positive), np.flatnonzero(~cases.positive)]
+    fair = round(most * curve.prevalence)
+    least = min(most // 4, 50)
+    positives = int(np.clip(fair, min(least, len(sides[0])), most - min(least, len(sides[1]))))
+    rng = np.random.default_rng(0)
+    picked = [
+        rng.choice(side, size, replace=False)
+        for side, size in zip(sides, (positives, most - positives), strict=True)
+    ]
+    sample = Curve._from_cases(cases.take(np.sort(np.concatenate(picked))), curve.direction)
+    tilt = "" if positives == fair else ", with more of the rare class than its share"
+    return sample, f"A random {most:,} of the {curve.n_rows:,} cases{tilt}."

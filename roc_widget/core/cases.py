@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from .class_columns import check_complementary, classes_of_columns
-from .columns import Array, Column, check_paired, find_gaps, read_column
+from .columns import Array, Column, check_paired, find_gaps, read_column, wrap_frame
 from .labels import Classes, Labels, check_not_scores, check_spelling, choose_classes, read_labels
 from .numeric import read_numbers, read_weights
 
@@ -64,7 +64,7 @@ class Cases:
         data, index = self.origin.data, self.origin.index
         if isinstance(data, pd.DataFrame):
             return data.iloc[positions]
-        frame = nw.from_native(data, eager_only=True, pass_through=True)
+        frame = wrap_frame(data)
         if isinstance(frame, nw.DataFrame):
             return frame[positions].to_native()
         if data is not None:
@@ -183,7 +183,7 @@ def _origin(columns: list[Column], data: Any) -> Origin:
         check_paired(Column("data", np.broadcast_to(0, len(data)), data.index), *columns)
         # Sorting or dropping rows in place later must not shift ours.
         return Origin(length, data.index, data.copy(deep=False))
-    frame = nw.from_native(data, eager_only=True, pass_through=True)
+    frame = wrap_frame(data)
     if isinstance(frame, nw.DataFrame):
         check_paired(Column("data", np.broadcast_to(0, len(frame))), columns[0])
     indexes = (column.index for column in columns if column.index is not None)

@@ -44,8 +44,13 @@ def read_column(argument: str, source: Any, data: Any = None, *, matrix: bool = 
     return _read(argument, source, matrix)
 
 
+def wrap_frame(data: Any) -> Any:
+    """Give other libraries' frames one interface. pandas may repeat a name, so it stays as is."""
+    return data if isinstance(data, pd.DataFrame) else nw.from_native(data, pass_through=True)
+
+
 def is_lazy(data: Any) -> bool:
-    return isinstance(nw.from_native(data, pass_through=True), nw.LazyFrame)
+    return isinstance(wrap_frame(data), nw.LazyFrame)
 
 
 def column_names(data: Any) -> list[Any]:
@@ -59,7 +64,7 @@ def column_names(data: Any) -> list[Any]:
         return list(data.keys())
     if isinstance(data, np.ndarray) and data.dtype.names:
         return list(data.dtype.names)
-    frame = nw.from_native(data, eager_only=True, pass_through=True)
+    frame = wrap_frame(data)
     if not isinstance(frame, nw.DataFrame):
         raise TypeError(
             f"data must be a data frame or a dict of columns, not {type(data).__name__}."

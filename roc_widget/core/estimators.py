@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from .checks import check_choice, listed
+from .columns import wrap_frame
 from .labels import Classes, plain
 
 RESPONSE_METHODS = ("predict_proba", "decision_function")
@@ -50,8 +51,7 @@ def class_scores(model: Any, X: Any, method: str) -> Any:
 
 def frame_or_none(X: Any) -> Any:
     """``X`` if its rows are worth handing back to the user."""
-    frame = nw.from_native(X, eager_only=True, pass_through=True)
-    return X if isinstance(frame, nw.DataFrame) else None
+    return X if isinstance(wrap_frame(X), nw.DataFrame | pd.DataFrame) else None
 
 
 def fixed_threshold_classifier(

@@ -64,7 +64,7 @@ def score_axis(tables: Sequence[Table], scale: str) -> ScoreAxis:
         gap = float(np.diff(positions).min()) if len(positions) > 1 else high - low
         bar_width = float(np.clip(0.7 * gap, (high - low) / 120, (high - low) / 8))
         margin = bar_width / 1.4
-        low, high = min(low, positions[0] - margin), max(high, positions[-1] + margin)
+        low, high = min(low, float(positions[0]) - margin), max(high, float(positions[-1]) + margin)
     else:
         edges = _edges(transform, low, high, whole=bool((typical == typical.round()).all()))
     marks = _ticks(transform, low, high, distinct if few else None)

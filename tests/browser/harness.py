@@ -16,7 +16,7 @@ import nbformat
 from jupyter_client import BlockingKernelClient
 from playwright.sync_api import expect, sync_playwright
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=20_000)
 LOCAL = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 PRELUDE = """
 import ipywidgets, numpy as np, roc_widget as rw
@@ -203,6 +203,5 @@ class Lab:
 def drawn(page, surface="bqplot"):
     root = page.locator(".rw-outer").first
     expect(root).to_be_visible()
-    other = "svg" if surface == "bqplot" else "bqplot"
-    expect(root.locator(f"[data-surface={other}]")).to_have_count(0)
+    expect(root.locator(f"[data-panel] [data-surface]:not([data-surface={surface}])")).to_have_count(0)
     return root

@@ -1,0 +1,59 @@
+import pytest
+
+from tests.browser.harness import Lab, Server, chromium, watch_errors
+
+
+@pytest.fixture(scope="package")
+def browser():
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture(scope="package")
+def server(tmp_path_factory):
+    jupyter = Server(tmp_path_factory.mktemp("lab"))
+    with jupyter.running():
+        yield jupyter
+
+
+@pytest.fixture(scope="module")
+def shared_lab(browser, server):
+    notebook = Lab(browser, server, has_touch=True)
+    yield notebook
+    notebook.close()
+
+
+@pytest.fixture
+def lab(shared_lab):
+    """JupyterLab with a running kernel. Any error in the browser's console fails the test."""
+    shared_lab.errors.clear()
+    yield shared_lab
+    shared_lab.page.set_viewport_size({"width": 1400, "height": 1200})
+    assert shared_lab.errors == []
+
+
+@pytest.fixture
+def open_page(browser, tmp_path):
+    """Save something as a page and open it offline. Any request or error fails the test."""
+    contexts, problems = [], []
+
+    def opened(source, width=1280, height=900, **options):
+        path = tmp_path / f"{len(contexts)}.html"
+        getattr(source, "save_html", source)(path)
+        contexts.append(
+            browser.new_context(
+                offline=True, viewport={"width": width, "height": height}, **options
+            )
+        )
+        page, requests = contexts[-1].new_page(), []
+        page.on(
+            "request", lambda request: request.url == path.as_uri() or requests.append(request.url)
+        )
+        problems.extend([watch_errors(page), requests])
+        page.goto(path.as_uri())
+        return page.locator("div.rw-outer:visible")
+
+    yield opened
+    for context in contexts:
+        context.close()
+    assert not any(problems)

@@ -1,0 +1,147 @@
+"""Read and work a widget as a person would."""
+
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import roc_widget as rw
+from tests.oracle import CELLS, counts
+
+CANCER = rw.datasets.breast_cancer()
+TUMOURS = (CANCER["diagnosis"] == "malignant").to_numpy(), CANCER["score"].to_numpy()
+AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
+
+
+def eventually(check):
+    """Repeat assertions until the screen has caught up."""
+    for _ in range(150):
+        try:
+            return check()
+        except AssertionError:
+            time.sleep(0.1)
+    return check()
+
+
+def reading(root):
+    """The box and the matrix, at one instant."""
+    box, *cells = root.evaluate(
+        """(root, cells) => [root.querySelector("input[name=threshold]").value,
+            ...cells.map((cell) => root.querySelector(`[data-cell=${cell}]`).dataset.value)]""",
+        list(CELLS),
+    )
+    return float(box), tuple(map(float, cells))
+
+
+def threshold(root):
+    return reading(root)[0]
+
+
+def metric(root, name):
+    return float(root.locator(f"[data-metric={name}]").get_attribute("data-value"))
+
+
+def point(root, panel="roc"):
+    """Where the moving point is drawn, as shares of the plot; None if it is hidden."""
+    return root.locator(f"[data-panel={panel}]").evaluate(
+        """(panel) => {
+            const dot = panel.querySelector("[data-mark=point] :is(.dot, circle)");
+            if (!dot) return null;
+            const at = dot.getBoundingClientRect();
+            const plot = panel.querySelector(".plotarea_background, .rw-plot").getBoundingClientRect();
+            return [
+                (at.x + at.width / 2 - plot.x) / plot.width,
+                (plot.bottom - at.y - at.height / 2) / plot.height,
+            ];
+        }"""
+    )
+
+
+def assert_true_of(root, labels, scores, at=None, **options):
+    """The box, the matrix and the ROC point all agree with NumPy."""
+
+    def check():
+        shown, cells = reading(root)
+        assert at is None or shown == at
+        tp, fp, fn, tn = wanted = counts(labels, scores, shown, **options)
+        assert cells == pytest.approx(wanted, rel=1e-10)
+        assert point(root) == pytest.approx([fp / (fp + tn), tp / (tp + fn)], abs=0.01)
+
+    eventually(check)
+
+
+def drag(target, *shares, y=0.5):
+    """Press, move and release along an element, pausing at each share of its width."""
+    target.scroll_into_view_if_needed()
+    box, mouse = target.bounding_box(), target.page.mouse
+    for step, share in enumerate(shares):
+        mouse.move(box["x"] + share * box["width"], box["y"] + y * box["height"])
+        if step == 0:
+            mouse.down()
+        yield share
+    mouse.up()
+
+
+def slide(root, *shares):
+    list(drag(root.get_by_role("slider", name="Threshold"), *shares))
+
+
+def swipe(target, start, end):
+    """Drag one finger between two points, given as shares of an element."""
+    target.scroll_into_view_if_needed()
+    box, session = target.bounding_box(), target.page.context.new_cdp_session(target.page)
+    for step, (x, y) in enumerate(np.linspace(start, end, 8).tolist()):
+        finger = {"x": box["x"] + x * box["width"], "y": box["y"] + y * box["height"]}
+        kind = "touchMove" if step else "touchStart"
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [finger]})
+    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def type_in(root, text, name="threshold"):
+    root.locator(f"input[name={name}]").fill(str(text))
+    root.locator(f"input[name={name}]").press("Enter")
+
+
+def open_drawer(root, name):
+    button = root.get_by_role("button", name=name, exact=True)
+    if button.get_attribute("aria-expanded") == "false":
+        button.click()
+
+
+def find(root, criterion, *limits):
+    open_drawer(root, "Find")
+    root.get_by_label("What to find").select_option(criterion)
+    for name, kind, bound in limits:
+        root.get_by_role("button", name="Add a limit").click()
+        root.get_by_label("Limited metric").last.select_option(name)
+        root.get_by_label("Kind of limit").last.select_option(label=kind)
+        root.get_by_label("Limit", exact=True).last.fill(str(bound))
+    root.get_by_role("button", name="Go").click()
+
+
+def switch(root, group, label):
+    open_drawer(root, "Panels")
+    root.get_by_role("group", name=group, exact=True).get_by_label(label, exact=True).click()
+
+
+def assert_accessible(root):
+    root.page.evaluate(AXE.read_text("utf-8"))
+    found = root.evaluate("async (root) => (await axe.run(root)).violations")
+    serious = [v for v in found if v["impact"] in ("serious", "critical")]
+    assert not [(v["id"], v["nodes"][0]["html"], v["nodes"][0]["failureSummary"]) for v in serious]
+
+
+def assert_fits(root):
+    """Nothing sticks out sideways, and no text is cut off without an ellipsis."""
+    assert not root.evaluate(
+        """(root) => [...root.querySelectorAll(".rw *:not(svg *, .rw-scroller *, .rw-unseen)")]
+            .filter((el) => el.checkVisibility({ visibilityProperty: true }))
+            .filter((el) => {
+                const [box, frame] = [el.getBoundingClientRect(), root.getBoundingClientRect()];
+                const cut = el.matches("[data-cell], [data-metric], button, label")
+                    && el.scrollWidth > el.clientWidth + 1;
+                return cut || (box.width && (box.right > frame.right + 1 || box.left < frame.left - 1));
+            })
+            .map((el) => el.outerHTML.slice(0, 120))"""
+    )

@@ -1,0 +1,164 @@
+"""The playground and the lessons: each task is failed, and then solved."""
+
+from functools import partial
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+import roc_widget as rw
+from tests.browser import screen
+from tests.browser.screen import assert_true_of
+from tests.oracle import normal
+
+LESSONS = ["outcomes", "precision_recall", "roc_curve", "area", "rare_positives"]
+Y, SCORES = normal(3000, prevalence=0.3)
+OWN = {
+    "y_true": np.where(Y, "<b>spam</b>", "ham"),
+    "y_score": 50 - SCORES * 40,
+    "pos_label": "<b>spam</b>",
+    "direction": "lower",
+}
+GOALS = {
+    "outcomes": {"metric": "accuracy"},
+    "precision_recall": {"metric": "fpr", "at_least": {"recall": 0.9}},
+    "roc_curve": {"metric": "closest_topleft"},
+    "rare_positives": {"metric": "cost", "costs": rw.Costs(fp=1, fn=20), "prevalence": 0.04},
+}
+
+
+def expect_task(root, state, hint=""):
+    expect(root.locator("[data-task]")).to_have_attribute("data-task", state)
+    expect(root.locator(".rw-feedback")).to_contain_text(hint)
+
+
+def fail_then_solve(root, name, curve):
+    expect_task(root, "open")
+    if name == "area":
+        for _ in range(5):
+            root.get_by_role("button", name="Draw 1,000").click()
+        assert float(root.locator("[data-share]").get_attribute("data-share")) == pytest.approx(
+            curve.auc, abs=0.02
+        )
+        screen.type_in(root, round(100 * curve.auc), "answer")
+        expect_task(root, "wrong", "ranked rightly. How many does it leave?")
+        screen.type_in(root, round(100 - 100 * curve.auc), "answer")
+    else:
+        slider = root.get_by_role("slider", name="Threshold")
+        if name == "rare_positives":
+            slider.press("Home")
+            expect_task(root, "wrong", "drag the prevalence down")
+            screen.type_in(root, 4, "prevalence")
+        for key, way in (("Home", "right"), ("End", "left")):
+            slider.press(key)
+            expect_task(root, "wrong", way)
+        screen.type_in(root, curve.best(**GOALS[name]).threshold)
+    expect_task(root, "solved", "✓")
+
+
+@pytest.mark.parametrize("data", [{}, OWN], ids=["tumours", "own data"])
+def test_the_lecture_on_a_phone(open_page, data):
+    root = open_page(partial(rw.lessons.save_html, **data), 360, 740, has_touch=True)
+    for name in LESSONS:
+        fail_then_solve(root, name, getattr(rw.lessons, name)(**data).curve)
+        screen.assert_fits(root)
+        screen.assert_accessible(root)
+        root.page.get_by_role("button", name="Next").click()
+    expect(root).to_contain_text("Playground")
+    screen.assert_fits(root)
+    expect(root.page.locator(".rw-solved")).to_have_count(5)
+    expect(root.page.locator("b")).to_have_count(0)
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_each_lesson_in_a_notebook(lab, name):
+    fail_then_solve(lab.show(f"rw.lessons.{name}()"), name, getattr(rw.lessons, name)().curve)
+
+
+def test_dots_sit_in_their_cells_and_the_trace_names_its_steps(open_page):
+    root = open_page(rw.lessons.outcomes())
+    for _ in screen.drag(root.get_by_role("slider"), 0.2, 0.5):
+        dots = tuple(root.locator(f"[data-cell={cell}] .rw-dot").count() for cell in screen.CELLS)
+        assert dots == screen.reading(root)[1]
+    lesson = rw.lessons.roc_curve()
+    root = open_page(lesson)
+    for up, right in lesson.curve.to_frame()[["tp", "fp"]].diff().dropna().to_numpy():
+        root.get_by_role("button", name="One step left").click()
+        expect(root.locator(".rw-step")).to_contain_text(
+            "Diagonal" if up and right else "Up" if up else "Right"
+        )
+
+
+def test_the_playground_shows_the_sample_that_python_has(lab):
+    root = lab.show("w = rw.Playground(); w")
+    root.get_by_role("button", name="rare disease").click()
+    root.get_by_role("button", name="Draw again").click()
+    root.get_by_label("True curve").check()
+    for dial in ("Separation", "Spread", "Prevalence", "Sample size"):
+        root.get_by_role("slider", name=dial).press("PageDown")
+    lab.kernel.until(
+        "w.seed == 1 and w.n < 5000 and w.spread < 1 and w.overlays == ('true_curve',)"
+    )
+    assert_true_of(root, *map(np.array, lab.kernel.value("list(w.data.to_dict('list').values())")))
+    expect(root.locator("[data-panel=roc]")).to_contain_text(
+        f"AUC {lab.kernel.value('w.curve.auc'):.3f}"
+    )
+    lab.kernel.run("w.separation = -1")
+    assert_true_of(root, *map(np.array, lab.kernel.value("list(w.data.to_dict('list').values())")))
+    screen.assert_accessible(root)
+
+
+def test_numbers_hide_until_they_are_revealed(open_page, tumours):
+    root = open_page(tumours(threshold=0.35, hide_numbers=True))
+    root.locator("[data-metric=precision]").hover()
+    for secret in ("164", "263", "0.636", "0.831"):
+        assert secret not in root.aria_snapshot()
+    root.get_by_role("button", name="Reveal").click()
+    expect(root.locator("[data-cell=tp]")).to_contain_text("164")
+
+
+def test_large_type_fits_a_projector(open_page, tumours):
+    def assert_one_screen(root):
+        assert root.page.evaluate("document.documentElement.scrollHeight") == 720
+        assert (
+            root.locator(".rw").evaluate("(el) => parseFloat(getComputedStyle(el).fontSize)") >= 20
+        )
+        screen.assert_fits(root)
+
+    assert_one_screen(open_page(tumours(large_type=True, title="Tumours"), 1280, 720))
+    root = open_page(partial(rw.lessons.save_html, large_type=True), 1280, 720)
+    for place, tab in enumerate(
+        root.page.get_by_role("navigation", name="Lessons").get_by_role("button").all()
+    ):
+        tab.click()
+        if place < len(LESSONS):
+            fail_then_solve(root, LESSONS[place], getattr(rw.lessons, LESSONS[place])().curve)
+        assert_one_screen(root)
+
+
+@pytest.mark.parametrize(
+    "code", ["tumours", "rw.Playground", *(f"rw.lessons.{name}" for name in LESSONS)]
+)
+def test_large_type_fits_jupyterlab_on_a_projector(lab, code):
+    lab.page.set_viewport_size({"width": 1280, "height": 720})
+    root = lab.show(f"{code}(large_type=True)")
+    assert (
+        root.bounding_box()["height"]
+        <= lab.page.locator(".jp-WindowedPanel-outer").bounding_box()["height"]
+    )
+
+
+@pytest.mark.parametrize(
+    ("motion", "fewest", "most"), [("no-preference", 100, 2000), ("reduce", 11, 12)]
+)
+def test_play_sweeps_from_nothing_to_everything(open_page, tumours, motion, fewest, most):
+    root = open_page(tumours(), reduced_motion=motion)
+    root.page.clock.install()
+    root.get_by_role("slider").evaluate(
+        """(slider) => { window.seen = new Set(); new MutationObserver(() => seen.add(slider.ariaValueNow))
+            .observe(slider, { attributes: true }) }"""
+    )
+    root.get_by_role("button", name="Sweep the threshold").click()
+    root.page.clock.run_for(11_000)
+    assert screen.metric(root, "flagged") == 569
+    assert fewest <= root.page.evaluate("seen.size") <= most

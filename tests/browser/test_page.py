@@ -1,0 +1,116 @@
+"""The saved page, with the network off."""
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+import roc_widget as rw
+from tests.browser import screen
+from tests.browser.screen import TUMOURS, assert_true_of
+from tests.oracle import cells, normal
+from tests.widgets.test_roc import EVERY_PANEL
+
+
+def test_every_control_gives_pythons_numbers(open_page, tumours):
+    widget = tumours(costs=rw.Costs(fp=1, fn="radius"), panels=EVERY_PANEL)
+    root = open_page(widget)
+    expect(root.locator("[data-panel]")).to_have_count(len(EVERY_PANEL))
+    for _ in screen.drag(root.get_by_role("slider"), 0.1, 0.45, 0.8):
+        assert_true_of(root, *TUMOURS)
+    root.get_by_role("button", name="Pin").click()
+    screen.type_in(root, 0.35)
+    expect(root.locator("[data-cell=tp] .rw-change")).to_have_text(
+        f"+{164 - widget.curve.at(0.8).tp} vs pin"
+    )
+    expect(root.locator("[data-metric=precision]")).to_contain_text("0.58–0.69")
+
+    root.locator("input[name=cost-fp]").fill("3")
+    screen.switch(root, "What if", "Prevalence")
+    screen.type_in(root, "10%", "prevalence")
+    screen.find(root, "cost", ("flagged", "at most", 150), ("recall", "at least", "40%"))
+    widget.costs, widget.prevalence = rw.Costs(fp=3, fn="radius"), 0.1
+    best = widget.find("cost", at_most={"flagged": 150}, at_least={"recall": 0.4})
+    assert screen.reading(root) == (best.threshold, pytest.approx(cells(best)))
+    assert screen.metric(root, "cost") == pytest.approx(best.cost)
+
+
+def test_an_impossible_limit_says_what_can_be_reached(open_page, tumours):
+    root = open_page(tumours())
+    screen.find(root, "f1", ("recall", "at least", 1), ("precision", "at least", 0.9))
+    reach = tumours().curve.best("precision", at_least={"recall": 1}).precision
+    expect(root).to_contain_text(f"With the other limits, the highest precision is {reach:.3f}")
+    assert screen.threshold(root) == 0.5
+
+
+def test_a_thinned_page_says_when_it_moves_the_threshold(open_page):
+    large = normal(200_000)
+    root = open_page(rw.ROCWidget(*large, threshold=0.2345678))
+    assert_true_of(root, *large, at=0.2345678)
+    screen.type_in(root, 0.3456789)
+    expect(root).to_contain_text("nearest kept threshold")
+    assert_true_of(root, *large)
+    for key in ("ArrowLeft", "ArrowRight", "End", "ArrowLeft", "Home", "ArrowRight"):
+        root.get_by_role("slider").press(key)
+        assert_true_of(root, *large)
+        expect(root).not_to_contain_text("nearest kept")
+
+
+Y, SCORES = normal(300, prevalence=0.3)
+ODD = {
+    "lower": (Y, -SCORES * 40, {"direction": "lower"}),
+    "ratings": (Y, (SCORES * 4).round() + 1, {}),
+    "float32": (Y, SCORES.round(1).astype("float32"), {}),
+    "constant": (Y, np.full(300, 0.4), {}),
+    "one positive": (np.arange(300) == 7, SCORES, {}),
+    "saturated": (Y, 1 / (1 + np.exp(-90 * (SCORES - 0.4))), {}),
+    "huge": (Y, SCORES * 1e12, {}),
+    "tiny, lower": (Y, SCORES**30, {"direction": "lower"}),
+}
+
+
+@pytest.mark.parametrize("name", ODD)
+def test_odd_scores_on_a_phone(open_page, name):
+    labels, scores, options = ODD[name]
+    widget = rw.ROCWidget(labels, scores, panels=EVERY_PANEL, **options)
+    root = open_page(widget, 360, 700, has_touch=True, is_mobile=True)
+    flagged = set()
+    for end in (0.3, 0.7, 0, 1):
+        screen.swipe(root.get_by_role("slider"), (0.5, 0.5), (end, 0.5))
+        assert_true_of(root, labels, scores, **options)
+        screen.assert_fits(root)
+        flagged.add(screen.metric(root, "flagged"))
+    assert flagged >= {0, 300}
+    if not widget.curve._table.holds_probabilities:
+        expect(root.locator("[data-panel=calibration]")).to_contain_text("Needs probabilities")
+
+
+def test_scrolling_past_a_chart_leaves_the_threshold_alone(open_page, tumours):
+    root = open_page(tumours(), 360, 700, has_touch=True, is_mobile=True)
+    screen.swipe(root.locator("[data-panel=roc] .rw-chart"), (0.6, 0.8), (0.6, 0.1))
+    assert screen.threshold(root) == 0.5
+    screen.swipe(root.locator("[data-panel=distributions]"), (0.5, 0.5), (0.25, 0.5))
+    assert screen.threshold(root) == pytest.approx(0.25, abs=0.005)
+
+
+def test_names_stay_text(open_page):
+    name = "</script></title><img src=x onerror=alert(1)><!-- {state} \u2028 良性 $&"
+    data = {
+        name: np.where(Y, name, "a very long name for the other class, مرحبا"),
+        f"{name}!": SCORES,
+    }
+    root = open_page(rw.ROCWidget(name, f"{name}!", data=data, pos_label=name, title=name), 360)
+    assert root.locator(".rw-title").text_content() == name
+    assert root.page.title().startswith("</script></title><img")
+    expect(root.page.locator("img")).to_have_count(0)
+    assert_true_of(root, Y, SCORES)
+    screen.assert_fits(root)
+
+
+def test_a_dark_page_is_accessible_and_prints_light_on_one_sheet(open_page, tumours):
+    root = open_page(tumours(), color_scheme="dark")
+    expect(root).to_have_css("color-scheme", "dark")
+    screen.assert_accessible(root)
+    assert root.page.pdf(format="A4").count(b"/Type /Page\n") == 1
+    root.page.emulate_media(media="print")
+    expect(root).to_have_css("color-scheme", "light")
+    expect(root.get_by_role("button", name="Find")).to_be_hidden()

@@ -1,0 +1,158 @@
+"""The browser's numbers against Python's, on shared inputs."""
+
+import base64
+import json
+import math
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import roc_widget as rw
+from roc_widget.core.metrics import METRICS
+from roc_widget.panels.shapes import draw
+from roc_widget.widgets.playground import PRESETS
+from tests.oracle import CRITERIA, LIMITS, cells, normal, samples
+from tests.widgets.test_roc import EVERY_PANEL
+
+pytestmark = pytest.mark.filterwarnings("ignore::roc_widget.Hint")
+
+
+@pytest.fixture(scope="module")
+def browser_says(tmp_path_factory):
+    script, root = tmp_path_factory.mktemp("parity") / "parity.mjs", Path(__file__).parents[1]
+    build = [
+        "js/test/parity.ts",
+        "--bundle",
+        "--platform=node",
+        "--format=esm",
+        f"--outfile={script}",
+    ]
+    subprocess.run([root / "node_modules/.bin/esbuild", *build], cwd=root, check=True)
+    pipe = subprocess.PIPE
+    with subprocess.Popen(["node", script], stdin=pipe, stdout=pipe, encoding="utf-8") as node:
+
+        def ask(question, **details):
+            line = json.dumps(
+                {"ask": question, **details}, default=lambda b: base64.b64encode(b).decode()
+            )
+            print(line, file=node.stdin, flush=True)
+            return json.loads(node.stdout.readline())
+
+        yield ask
+
+
+def close_to(wanted, tolerance=1e-12):
+    return pytest.approx(np.array(wanted, float), rel=1e-12, abs=tolerance, nan_ok=True)
+
+
+def test_the_same_metrics_are_declared(browser_says):
+    theirs = [
+        (name, m["label"], m["formula"], m["better"])
+        for name, m in browser_says("declarations").items()
+    ]
+    assert theirs == [(name, m.label, m.formula, m.better) for name, m in METRICS.items()]
+
+
+@settings(max_examples=300)
+@given(samples(), st.sampled_from(CRITERIA), LIMITS, LIMITS, st.data())
+def test_points_intervals_and_best(browser_says, sample, metric, at_least, at_most, data):
+    score = float(data.draw(st.sampled_from(list(sample.scores))))
+    threshold = score * data.draw(
+        st.sampled_from([1, 1 + 2**-11, 1 - 2**-11, 1 + 2**-24, 1 + 2**-52, 2])
+    )
+    widget = rw.ROCWidget(sample.curve(), threshold=threshold, panels=[], **sample.settings)
+    limits = [
+        {"metric": name, "sign": sign, "bound": bound}
+        for bounds, sign in ((at_least, 1), (at_most, -1))
+        for name, bound in bounds.items()
+    ]
+    theirs, point = (
+        browser_says("view", state=widget._page_state(), goal={"metric": metric, "limits": limits}),
+        widget.point,
+    )
+    assert np.array(theirs["cells"]) == close_to(cells(point))
+    for name, declared in METRICS.items():
+        assert np.array(theirs["metrics"][name], float) == close_to(getattr(point, name)), name
+        if declared.among:
+            assert np.array(theirs["intervals"][name] or [math.nan] * 2) == close_to(
+                point.interval(name)
+            )
+    try:
+        best = widget.find(metric, at_least=at_least, at_most=at_most).threshold
+    except ValueError:
+        best = None
+    assert theirs.get("best") == best
+    widget.close()
+
+
+Y, SCORES = normal(400, prevalence=0.3)
+SHOWN = {
+    "panels": [*EVERY_PANEL, ("flagged", "mcc")],
+    "costs": rw.Costs(fp=1, fn=9, tp=-2),
+    "pinned": 0.2,
+}
+WIDGETS = {
+    "plain": lambda: rw.ROCWidget(Y, SCORES, overlays=["pointwise_band", "unreachable"], **SHOWN),
+    "lower": lambda: rw.ROCWidget(
+        Y, 1 - SCORES, direction="lower", scale="logit", prevalence=0.05, **SHOWN
+    ),
+    "ratings": lambda: rw.ROCWidget(Y, (SCORES * 5).round(), sample_weight=SCORES, **SHOWN),
+    "thinned": lambda: rw.ROCWidget(*normal(30_000), scale="log", **SHOWN),
+    "folds": lambda: rw.CompareWidget.by_fold(Y, SCORES, np.arange(400) % 4, **SHOWN),
+    "trace": lambda: rw.lessons.roc_curve(threshold=0.4, panels=["trace", "area"]),
+}
+
+
+@pytest.mark.parametrize("name", WIDGETS)
+def test_screen_and_print_draw_the_same_shapes(browser_says, name):
+    widget = WIDGETS[name]()
+    theirs = browser_says("view", state=widget._page_state())["shapes"]
+    for key, shapes in zip(widget.panels, theirs, strict=True):
+        panel = widget._catalog(widget.panels)[key]
+        for mark, shape, mine in zip(
+            panel.marks, shapes, draw(panel, widget._view).shapes, strict=True
+        ):
+            shape, mine = np.array(shape, float).reshape(-1, 2), np.column_stack(mine)
+            if len(shape) != len(mine) and mark.source == "curve":
+                # Halves round differently when vertices on one pixel are merged.
+                distances = np.abs(shape[:, None] - mine).sum(axis=2) / np.nanmax(np.abs(mine))
+                assert np.nanmax(np.fmin.reduce(distances, axis=1)) < 0.004, (key, mark)
+            else:
+                assert shape == close_to(mine, 2e-3 if mark.source == "curve" else 1e-6), (
+                    key,
+                    mark,
+                )
+
+
+@pytest.mark.parametrize("match", ["recall", "fpr", "flagged"])
+@pytest.mark.parametrize("threshold", [0.001, 0.2, 0.5, 1])
+def test_matched_thresholds(browser_says, match, threshold):
+    scores = {"a": SCORES, "b": (SCORES * 9).round(), "c": np.cos(SCORES * 4)}
+    widget = rw.CompareWidget.by_model(
+        Y, scores, direction={"c": "lower"}, match=match, threshold=threshold, panels=[]
+    )
+    assert browser_says("view", state=widget._page_state())["thresholds"] == list(
+        widget.thresholds.values()
+    )
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("seed", [0, 7, 2**30])
+def test_the_playground_draws_the_same_sample(browser_says, preset, seed):
+    widget = rw.Playground(preset, seed=seed, panels=[])
+    theirs, mine = (
+        browser_says("playground", settings=PRESETS[preset], seed=seed),
+        widget.curve.to_frame(),
+    )
+    assert theirs["table"]["thresholds"][1:] == mine["threshold"][1:].tolist()
+    assert theirs["table"]["columns"] == mine[["tp", "fp"]].to_dict("list")
+    assert [theirs["auc"], theirs["averagePrecision"]] == pytest.approx(
+        [widget.curve.auc, widget.curve.average_precision]
+    )
+    assert np.array(theirs["series"]["true_pr"]) == close_to(
+        widget._tracks[0].series["true_pr"], 1e-9
+    )

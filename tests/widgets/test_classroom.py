@@ -1,0 +1,43 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+import roc_widget as rw
+from tests.oracle import normal
+
+
+def test_the_playground_draws_what_its_settings_say():
+    widget = rw.Playground(separation=2, spread=1.5, prevalence=0.4, n=5000)
+    scores = dict(list(widget.data.groupby("label")["score"]))
+    assert len(scores[1]) == 2000 == widget.point.tp + widget.point.fn
+    assert stats.kstest(scores[0], stats.norm.cdf).pvalue > 0.01
+    assert stats.kstest(scores[1], stats.norm(2, 1.5).cdf).pvalue > 0.01
+    assert widget.curve.auc == pytest.approx(widget.true_auc, abs=0.015)
+
+
+def test_the_playground_is_seeded_and_follows_its_traits():
+    widget = rw.Playground()
+    first = widget.curve.auc
+    widget.seed = 1
+    assert widget.curve.auc != first == rw.Playground().curve.auc
+    assert rw.Playground("perfect").curve.auc == 1
+    with pytest.raises(ValueError, match="n must be from 10 to 5,000"):
+        widget.n = 10**6
+    with pytest.raises(ValueError, match="Did you mean 'rare disease'"):
+        rw.Playground("rare_disease")
+
+
+def test_the_tracing_lesson_has_a_tie_to_show():
+    steps = rw.lessons.roc_curve().curve.to_frame()[["tp", "fp"]].diff()
+    assert (steps > 0).all(axis=1).sum() == 1
+
+
+def test_large_data_is_sampled_and_says_so(tmp_path):
+    y, scores = normal(100_000, prevalence=0.001)
+    lesson = rw.lessons.outcomes(y, scores)
+    assert (lesson.curve.n_rows, lesson.curve.prevalence) == (40, 0.25)
+    assert "40 of the 100,000 cases, with more of the rare class" in lesson._classroom["about"]
+    assert np.isin(lesson.rows("tn")["score"], scores[~y]).all()
+    assert rw.lessons.save_html(tmp_path / "lecture.html", y, scores).stat().st_size < 400_000
+    with pytest.raises(ValueError, match="no sample_weight"):
+        rw.lessons.area(y, scores, sample_weight=scores)

@@ -1,0 +1,117 @@
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import ipywidgets
+import matplotlib.pyplot as plt
+import numpy as np
+import pytest
+from sklearn.metrics import roc_curve
+
+import roc_widget as rw
+from roc_widget.panels.palette import COLORS
+from tests.oracle import normal
+from tests.widgets.test_roc import EVERY_PANEL
+
+STATIC = Path(rw.__file__).parent / "static"
+
+
+@pytest.mark.parametrize(("rows", "limit"), [(1000, 150_000), (8300, 500_000), (300_000, 500_000)])
+def test_page_size(tmp_path, rows, limit):
+    y, scores = normal(rows)
+    heavy = (
+        {"sample_weight": scores, "costs": rw.Costs(fp=scores, fn=scores)} if rows > 9000 else {}
+    )
+    assert rw.ROCWidget(y, scores, **heavy).save_html(tmp_path / "page.html").stat().st_size < limit
+
+
+def test_the_frontend_is_small_and_holds_no_lessons():
+    for script in ("widget.js", "page.js"):
+        assert (STATIC / script).stat().st_size + (STATIC / "explorer.css").stat().st_size < 80_000
+        assert "Your task" not in (STATIC / script).read_text("utf-8")
+    assert "Your task" in (STATIC / "classroom.js").read_text("utf-8")
+
+
+def test_print_and_screen_share_their_colours():
+    light = (Path(__file__).parents[2] / "js/styles/theme.css").read_text().split(".rw-dark")[0]
+    assert dict(re.findall(r"--rw-(\w+):.*(#\w+)", light)).items() >= COLORS.items()
+
+
+def test_no_row_reaches_a_page_or_the_saved_state(tmp_path, cancer):
+    cancer.index = [f"patient-{number}" for number in cancer.index]
+    cancer["secret_column"] = "secret-value"
+
+    def exported(data):
+        widget = rw.ROCWidget(
+            "diagnosis", "score", data=data, pos_label="malignant", costs=rw.Costs(fn=3)
+        )
+        widget._answer(
+            widget, {"id": 1, "ask": "rows", "curve": 0, "cell": "fn", "threshold": 0.5}, []
+        )
+        assert not re.search(
+            "patient-|secret", json.dumps(ipywidgets.Widget.get_manager_state(widgets=[widget]))
+        )
+        return widget.save_html(tmp_path / "page.html").read_bytes()
+
+    # Neither the order of the rows nor anything else in them leaves a trace.
+    bare = cancer[["diagnosis", "score"]].sample(frac=1, random_state=0).reset_index(drop=True)
+    assert exported(cancer) == exported(bare)
+
+
+def test_a_failed_write_leaves_the_old_page_whole(tmp_path, tumours):
+    path = tumours().save_html(tmp_path / "page.html")
+    before = path.read_bytes()
+    with pytest.raises(UnicodeError):
+        tumours(title="\ud800").save_html(path)
+    assert (path.read_bytes(), list(tmp_path.iterdir())) == (before, [path])
+    with pytest.raises(FileNotFoundError, match="no folder"):
+        tumours().save_html(tmp_path / "absent" / "page.html")
+
+
+def test_the_text_summary(tumours):
+    text = tumours(threshold=0.35)._repr_mimebundle_()[0]["text/plain"]
+    assert "malignant when score ≥ 0.35" in text
+    assert re.search(r"benign +263 +94\nmalignant +48 +164", text)
+    assert re.search(r"Precision +0.636", text)
+
+
+def test_one_panel_goes_into_the_users_axes(cancer, tumours):
+    figure, ax = plt.subplots()
+    widget = tumours(threshold=0.35)
+    assert widget.plot("roc", ax=ax) is figure
+    fpr, tpr, _ = roc_curve(
+        cancer["diagnosis"] == "malignant", cancer["score"], drop_intermediate=False
+    )
+    assert ax.lines[1].get_xydata() == pytest.approx(np.c_[fpr, tpr])
+    assert ax.collections[-1].get_offsets().tolist() == [[94 / 357, 164 / 212]]
+    plt.close(figure)
+
+
+@pytest.mark.parametrize("suffix", ["png", "pdf", "svg"])
+def test_the_whole_view_prints(tmp_path, suffix):
+    y, scores = normal(300)
+    widget = rw.ROCWidget(
+        np.where(y, r"$\broken$", "_ok"),
+        -scores,
+        pos_label=r"$\broken$",
+        direction="lower",
+        sample_weight=scores,
+        panels=[*EVERY_PANEL, ("flagged", "mcc")],
+        prevalence=0.02,
+        pinned=-0.3,
+        overlays=["pointwise_band", "unreachable"],
+    )
+    figure = widget.plot()
+    figure.savefig(tmp_path / f"figure.{suffix}")
+    assert b"/Type3" not in (tmp_path / f"figure.{suffix}").read_bytes()
+    assert len(figure.axes) == len(EVERY_PANEL) + 3
+    assert any("Needs probabilities" in text.get_text() for ax in figure.axes for text in ax.texts)
+    assert not plt.get_fignums()
+
+
+def test_matplotlib_is_optional():
+    code = "import sys; sys.modules['matplotlib'] = None; import roc_widget as rw; rw.Playground().plot()"
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert "pip install matplotlib" in result.stderr.splitlines()[-1]

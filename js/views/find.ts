@@ -1,6 +1,6 @@
 // The Find drawer: the best threshold under limits, without code.
 import { bestThreshold, furthest, type Goal, type Limit } from "../core/best";
-import { decimal, metricValue, parseNumber } from "../core/format";
+import { metricValue, parseNumber } from "../core/format";
 import { METRICS } from "../core/metrics";
 import { UNIT_COSTS } from "../core/scenario";
 import { button, h, select, type View, write } from "../dom";
@@ -71,8 +71,8 @@ function problemWith({ metric, bound }: Limit, now: Snapshot): string {
 interface Stability {
   interval: [number, number];
   draws: number;
-  inSample?: number;
-  outOfBag?: number;
+  inSample: number | null;
+  outOfBag: number | null;
 }
 
 export function findDrawer(store: Store): View {
@@ -186,8 +186,7 @@ export function findDrawer(store: Store): View {
     report("Resampling in Python. This needs a running kernel…");
     ask<Stability>("bootstrap", goal, ({ interval, draws, inSample, outOfBag }) => {
       const [low, high] = interval.map((end) => Number(end.toPrecision(3)));
-      const figure = (value?: number) =>
-        value === undefined ? decimal(null) : metricValue(goal.metric, value);
+      const figure = (value: number | null) => metricValue(goal.metric, value ?? Number.NaN);
       store.set({ shaded: interval });
       report(
         `In 95% of ${draws} resamples the best threshold lay from ${low} to ${high}, now shaded. ` +

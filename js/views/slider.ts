@@ -1,6 +1,7 @@
 // The slider, with the score distributions standing on it.
 import { chart } from "../charts/chart";
 import { along, type ScoreAxis, shareOf } from "../core/axis";
+import { clamp } from "../core/numbers";
 import { h, onDrag, onResize, set, type View, write } from "../dom";
 import { latest } from "../latest";
 import type { Store } from "../store";
@@ -90,15 +91,9 @@ export function slider(store: Store, above?: View): View {
   for (const watched of [track, ...sides]) onResize(watched, store.signal, measure);
   const drawTicks = latest((axis: ScoreAxis) => {
     ticks.replaceChildren(
-      ...axis.ticks.map(([position, label]) => {
-        const share = along(axis, position);
-        // A long label at either end would stick out of the widget.
-        const shift =
-          label.length > 3 && Math.abs(share - 0.5) > 0.47
-            ? `;translate:calc(${percentage(-share)} + ${share - 0.5}em * 2)`
-            : "";
-        return h("span", { style: `left:${percentage(share)}${shift}` }, label);
-      }),
+      ...axis.ticks.map(([position, label]) =>
+        h("span", { style: `left:${percentage(along(axis, position))}` }, label),
+      ),
     );
     thin(ticks);
   });
@@ -140,9 +135,14 @@ export function slider(store: Store, above?: View): View {
   };
 }
 
-/** Hide every second label, then every third and so on, until none touch. */
+/** Keep labels within the widget, and hide every second, third and so on until none touch. */
 function thin(ticks: HTMLElement): void {
   const labels = [...ticks.children] as HTMLElement[];
+  for (const label of labels) {
+    label.style.marginLeft = "";
+    const inset = label.offsetWidth / 2 - 12;
+    label.style.marginLeft = `${clamp(label.offsetLeft, inset, ticks.clientWidth - inset) - label.offsetLeft}px`;
+  }
   const boxes = labels.map((label) => label.getBoundingClientRect());
   let stride = 1;
   const touches = (box: DOMRect, index: number) =>

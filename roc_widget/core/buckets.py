@@ -127,11 +127,10 @@ def _finer_level(buckets: pd.DataFrame, level: int, unit: bool) -> int:
     """The finest level at which splitting these buckets cannot bring back too many."""
     low, high, rows = (buckets[name].to_numpy(dtype=float) for name in ("low", "high", "rows"))
     widths = np.abs(_position(high, unit) - _position(low, unit))
-    level += 2
-    while (
-        level <= _LAST_LEVEL
-        and np.minimum(rows, widths * 2.0 ** (level + 1)).sum() <= _MOST_BUCKETS
-    ):
+    if level >= _LAST_LEVEL:
+        return level + 1
+    level = min(level + 2, _LAST_LEVEL)
+    while level < _LAST_LEVEL and np.minimum(rows, widths * 2.0 ** (level + 1)).sum() <= _MOST_BUCKETS:
         level += 1
     return level
 

@@ -86,7 +86,8 @@ def count_in_engine(
 
 def _select(frame: Any, given: dict[str, Any]) -> Any:
     """Rename first: each engine reads dots, stars or quotes in a column name as syntax."""
-    names = frame.collect_schema().names()
+    schema = frame.collect_schema()
+    names = schema.names()
     for argument, name in given.items():
         if not isinstance(name, str):
             raise TypeError(
@@ -95,9 +96,13 @@ def _select(frame: Any, given: dict[str, Any]) -> Any:
         check_column_name(argument, name, names)
     native, plain = frame.to_native(), [f"c{place}" for place in range(len(names))]
     if frame.implementation.is_duckdb():
-        native = native.project(
-            ", ".join(f"#{place + 1} AS {new}" for place, new in enumerate(plain))
-        )
+        # Parquet's statistics leave NaN out, and DuckDB trusts them enough to drop a test for it.
+        # nextafter(x, x) is x, without the statistics.
+        columns = [
+            f"nextafter(#{place}, #{place})" if dtype.is_float() else f"#{place}"
+            for place, dtype in enumerate(schema.dtypes(), start=1)
+        ]
+        native = native.project(", ".join(map("{} AS {}".format, columns, plain)))
     elif frame.implementation.is_spark_like():
         native = native.toDF(*plain)
     else:

@@ -22,7 +22,7 @@ def read_numbers(column: Column) -> tuple[Array, Array | None]:
     if infinite := int(np.isinf(values).sum()):
         raise infinite_error(column.title, infinite)
     gaps = np.isnan(values)
-    return values, gaps.any(axis=1) if gaps.ndim == 2 else gaps
+    return values, np.asarray(gaps.any(axis=1)) if gaps.ndim == 2 else gaps
 
 
 def read_weights(column: Column) -> tuple[Array, Array | None]:

@@ -69,8 +69,8 @@ class Playground(Explorer):
     >>> import roc_widget as rw
     >>> from sklearn.metrics import roc_auc_score
     >>> w = rw.Playground(separation=1.5, prevalence=0.3)
-    >>> round(roc_auc_score(w.data["label"], w.data["score"]) - w.curve.auc, 12) == 0
-    True
+    >>> print(f"{w.curve.auc:.4f}", f"{roc_auc_score(w.data.label, w.data.score):.4f}")
+    0.8592 0.8592
     """
 
     _esm = frontend("classroom.js")

@@ -7,6 +7,7 @@ import pandas as pd
 
 from ..core.costs import UNIT_COSTS
 from ..core.decisions import rows_in_cell
+from ..render.state import number
 
 if TYPE_CHECKING:
     from .synced import SyncedWidget
@@ -43,30 +44,28 @@ def _best(widget: "SyncedWidget", request: dict[str, Any]) -> float:
 def _bootstrap(widget: "SyncedWidget", request: dict[str, Any]) -> dict[str, Any]:
     curve = widget._tracks[request["curve"]].curve
     result = curve.bootstrap_best(request["metric"], n=500, **_search_options(widget, request))
-    figures = pd.Series({"inSample": result.in_sample, "outOfBag": result.out_of_bag}).dropna()
-    return {"interval": result.interval, "draws": len(result.draws), **figures.to_dict()}
+    return {
+        "interval": result.interval,
+        "draws": len(result.draws),
+        "inSample": number(result.in_sample),
+        "outOfBag": number(result.out_of_bag),
+    }
 
 
 def _rows(widget: "SyncedWidget", request: dict[str, Any]) -> dict[str, Any]:
     curve = widget._tracks[request["curve"]].curve
     cases = curve._cases
     rows = rows_in_cell(cases, request["cell"], request["threshold"], curve.direction, PREVIEW_ROWS)
-    if not isinstance(rows, pd.DataFrame):
+    is_indexed = isinstance(rows, pd.DataFrame)
+    if not is_indexed:
         rows = pd.DataFrame(nw.from_native(rows, eager_only=True).to_dict(as_series=False))
-        header, index = [], [[] for _ in range(len(rows))]  # type: ignore[var-annotated]
-    else:
-        header, index = [str(rows.index.name or "row")], [[_written(label)] for label in rows.index]
     # The label and the score come first, so that a wide frame does not hide them.
     lead = (cases.classes.column, cases.score_name)
     order = sorted(range(rows.shape[1]), key=lambda place: rows.columns[place] not in lead)
     shown = rows.iloc[:, order[:PREVIEW_COLUMNS]]
-    return {
-        "header": [*header, *map(str, shown.columns)],
-        "rows": [
-            [*label, *map(_written, values)]
-            for label, values in zip(index, shown.itertuples(index=False, name=None), strict=True)
-        ],
-    }
+    header = [rows.index.name or "row"] * is_indexed + list(shown.columns)
+    lines = shown.itertuples(index=is_indexed, name=None)
+    return {"header": list(map(str, header)), "rows": [list(map(_written, line)) for line in lines]}
 
 
 def _written(value: Any) -> str:

@@ -24,11 +24,12 @@ def refusing() -> Iterator[None]:
         raise RefusedValue(str(error)) from None
 
 
-class Checked(traitlets.TraitType[Any, Any]):
+class Checked(traitlets.Any):
     """A synced trait whose values pass through ``check(name, value)``."""
 
     def __init__(self, check: Callable[[str, Any], Any], default: Any = None, **sync: Any) -> None:
-        super().__init__(default, allow_none=default is None)
+        super().__init__(default)
+        self.allow_none = default is None
         self._check = check
         self.tag(sync=True, **sync)
 

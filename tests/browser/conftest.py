@@ -33,6 +33,21 @@ def lab(shared_lab):
 
 
 @pytest.fixture
+def open_lab(browser, server):
+    """Open a notebook of one's own."""
+    labs = []
+
+    def opened(**options):
+        labs.append(Lab(browser, server, **options))
+        return labs[-1]
+
+    yield opened
+    for notebook in labs:
+        notebook.close()
+    assert [error for notebook in labs for error in notebook.errors] == []
+
+
+@pytest.fixture
 def open_page(browser, tmp_path):
     """Save something as a page and open it offline. Any request or error fails the test."""
     contexts, problems = [], []

@@ -195,6 +195,8 @@ class Lab:
         self.page.wait_for_selector("#jupyterlab-splash", state="detached")
 
     def close(self):
+        if self.page.is_closed():
+            return
         self.kernel.client.stop_channels()
         self.page.context.close()
         self.server.shut_down_kernel(self.name)
@@ -203,5 +205,7 @@ class Lab:
 def drawn(page, surface="bqplot"):
     root = page.locator(".rw-outer").first
     expect(root).to_be_visible()
-    expect(root.locator(f"[data-panel] [data-surface]:not([data-surface={surface}])")).to_have_count(0)
+    expect(
+        root.locator(f"[data-panel] [data-surface]:not([data-surface={surface}])")
+    ).to_have_count(0)
     return root

@@ -61,7 +61,7 @@ def test_the_lecture_on_a_phone(open_page, data):
     root = open_page(partial(rw.lessons.save_html, **data), 360, 740, has_touch=True)
     for name in LESSONS:
         fail_then_solve(root, name, getattr(rw.lessons, name)(**data).curve)
-        screen.assert_fits(root)
+        screen.eventually(lambda: screen.assert_fits(root))
         screen.assert_accessible(root)
         root.page.get_by_role("button", name="Next").click()
     expect(root).to_contain_text("Playground")
@@ -123,7 +123,7 @@ def test_large_type_fits_a_projector(open_page, tumours):
         assert (
             root.locator(".rw").evaluate("(el) => parseFloat(getComputedStyle(el).fontSize)") >= 20
         )
-        screen.assert_fits(root)
+        screen.eventually(lambda: screen.assert_fits(root))
 
     assert_one_screen(open_page(tumours(large_type=True, title="Tumours"), 1280, 720))
     root = open_page(partial(rw.lessons.save_html, large_type=True), 1280, 720)

@@ -9,21 +9,19 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import screen
-from tests.browser.harness import PRELUDE, Lab, drawn
+from tests.browser.harness import PRELUDE, drawn
 from tests.browser.screen import TUMOURS, assert_true_of
 from tests.oracle import normal
 
 
-def test_the_quickstart(browser, server):
+def test_the_quickstart(open_lab, server):
     copy(Path(__file__).parents[2] / "examples/quickstart.ipynb", server.folder)
-    lab = Lab(browser, server, name="quickstart.ipynb")
+    lab = open_lab(name="quickstart.ipynb")
     lab.command("notebook:run-all-cells")
     lab.page.locator(".jp-WindowedPanel-outer").evaluate("(panel) => panel.scrollTo(0, 0)")
     root = drawn(lab.page)
     screen.slide(root, 0.5, 0.25)
     assert_true_of(root, *TUMOURS, at=0.25)
-    assert lab.errors == []
-    lab.close()
 
 
 def test_a_reload_with_a_live_kernel(lab):
@@ -39,15 +37,15 @@ def test_a_reload_with_a_live_kernel(lab):
     lab.kernel.until("w.threshold == 0.4")
 
 
-def test_saved_state_with_the_kernel_gone(browser, server):
-    first, large = Lab(browser, server), normal(200_000)
+def test_saved_state_with_the_kernel_gone(open_lab):
+    first, large = open_lab(), normal(200_000)
     root = first.show("w = rw.ROCWidget(*normal(200_000)); w")
     screen.type_in(root, 0.2345678)
     assert_true_of(root, *large, at=0.2345678)
     first.command("docmanager:save")
     first.close()
 
-    second = Lab(browser, server, name=first.name)
+    second = open_lab(name=first.name)
     root = drawn(second.page)
     assert_true_of(root, *large, at=0.2345678)
     screen.slide(root, 0.6)
@@ -58,11 +56,9 @@ def test_saved_state_with_the_kernel_gone(browser, server):
     assert_true_of(root, *large)
     screen.find(root, "f1")
     expect(root).to_contain_text("only the kept thresholds were searched")
-    assert second.errors == []
-    second.close()
 
 
-def test_a_notebook_run_by_nbconvert(browser, server):
+def test_a_notebook_run_by_nbconvert(open_lab, server):
     name = server.write(PRELUDE + "w = tumours()\ndisplay(w)\nw.threshold = 0.3")
     for command in (["nbconvert", "--execute", "--inplace"], ["trust"]):
         subprocess.run(
@@ -71,10 +67,8 @@ def test_a_notebook_run_by_nbconvert(browser, server):
             env=server.env,
             check=True,
         )
-    lab = Lab(browser, server, name=name)
+    lab = open_lab(name=name)
     assert_true_of(drawn(lab.page), *TUMOURS, at=0.3)
-    assert lab.errors == []
-    lab.close()
 
 
 @pytest.mark.parametrize("box", ["Tab", "Accordion"])

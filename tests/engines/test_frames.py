@@ -144,6 +144,8 @@ def test_column_names_stay_names(lazy, name):
     ("data", "options"),
     [
         ({"y": [0, 1, 1], "s": [0.1, None, float("nan")]}, {}),
+        ({"y": [0, 1, 1], "s": [0.1, float("nan"), 0.3]}, {}),
+        ({"y": [0, float("nan"), 1], "s": [0.1, 0.2, 0.3]}, {}),
         ({"y": ["a", " ", None], "s": [0.1, 0.2, 0.3]}, {}),
         ({"y": [0, 1, 1], "s": [0.1, float("inf"), 0.3]}, {}),
         ({"y": [0, 1, 1], "s": [1, 2, 3], "w": [1, -2, 1]}, {"sample_weight": "w"}),

@@ -1,0 +1,69 @@
+PYTHON ?= python3
+# Set this to a Python 3.10 to test the lowest supported version too.
+OLDEST_PYTHON ?= $(PYTHON)
+BIN := .venv/bin
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+
+.PHONY: demo test lint test-hosts test-engines bench frontend datasets pictures browser
+
+demo: .venv/demo.done
+	$(BIN)/jupyter lab examples/quickstart.ipynb $(if $(filter 0,$(shell id -u)),--allow-root)
+
+test: lint browser
+	npm test
+	$(BIN)/pytest --ignore tests/hosts --ignore tests/engines
+
+lint: .venv/dev.done node_modules/.done
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	npm run check
+	npm run build -- --check
+
+test-hosts: .venv/hosts.done .venv-oldest/done node_modules/.done browser
+	.venv-oldest/bin/pytest tests/core tests/widgets roc_widget
+	.venv-oldest/bin/pytest tests/engines -k "polars or duckdb"
+	$(BIN)/pytest tests/hosts
+
+# Spark needs Java 17 or later.
+test-engines: .venv/dev.done .venv/engines.done
+	$(BIN)/pytest tests/engines
+
+bench: .venv/bench.done browser
+	$(BIN)/python -m benchmarks.peers
+	$(BIN)/python -m benchmarks.scaling
+	$(BIN)/python -m benchmarks.drag
+	$(BIN)/python -m benchmarks.coverage
+
+frontend: node_modules/.done
+	npm run build
+
+datasets: .venv/datasets.done
+	$(BIN)/python scripts/make_datasets.py
+
+pictures: browser
+	$(BIN)/python -m scripts.make_pictures
+
+browser: .venv/dev.done
+	command -v chromium || $(BIN)/playwright install chromium
+
+.venv/demo.done: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet "pip>=25.1"
+	$(BIN)/pip install --quiet --editable ".[demo]"
+	touch $@
+
+.venv/%.done: .venv/demo.done
+	$(BIN)/pip install --quiet --group $*
+	touch $@
+
+.venv-oldest/done: pyproject.toml
+	$(OLDEST_PYTHON) -m venv --clear .venv-oldest
+	.venv-oldest/bin/pip install --quiet "pip>=25.1"
+	.venv-oldest/bin/pip install --quiet --editable . --group oldest
+	touch $@
+
+node_modules/.done: package-lock.json
+	npm ci
+	touch $@

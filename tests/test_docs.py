@@ -1,0 +1,63 @@
+"""Every example notebook and every Python block in the manual runs."""
+
+import inspect
+import re
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+import roc_widget as rw
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(page):
+    return re.findall(r"^```python\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL)
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("examples/*.ipynb")), ids=lambda path: path.name)
+def test_notebook(path, tmp_path):
+    notebook = NotebookClient(
+        nbformat.read(path, 4), resources={"metadata": {"path": tmp_path}}
+    ).execute()
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert any("application/vnd.jupyter.widget-view+json" in o.get("data", {}) for o in outputs)
+    assert not [output.text for output in outputs if output.get("name") == "stderr"]
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name
+)
+def test_python_blocks(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for block in blocks(page):
+        exec(block, names)
+    assert names["rw"] is rw
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_public_names_are_documented():
+    reference = (ROOT / "docs/api.md").read_text("utf-8")
+    for name in rw.__all__:
+        public = getattr(rw, name)
+        assert name in reference
+        assert ">>>" in public.__doc__, name
+        owners = [
+            base
+            for base in getattr(public, "__mro__", [])
+            if base.__module__.startswith("roc_widget")
+        ]
+        for member, value in (item for owner in owners for item in vars(owner).items()):
+            is_ours = not member.startswith("_") and member not in ("open", "notify_change")
+            if is_ours and (inspect.isroutine(value) or isinstance(value, property)):
+                assert getattr(public, member).__doc__, f"{name}.{member}"
+                assert member in reference, f"{name}.{member}"

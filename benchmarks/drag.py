@@ -12,7 +12,7 @@ from tests.browser.harness import Lab, Server, chromium
 
 from .measure import scored
 
-EVERY_PANEL = "distributions roc pr metrics cost cap lift decision calibration roc_log".split()  # noqa: SIM905
+EVERY_PANEL = list(rw.ROCWidget([0, 1], [0.2, 0.7])._panels)
 WIDGETS = {
     "1,000 rows": "rw.ROCWidget(*normal(1000))",
     "1 million rows": "rw.ROCWidget(*normal(10**6))",

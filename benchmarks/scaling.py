@@ -13,6 +13,8 @@ import roc_widget as rw
 
 from .measure import fastest, peak_megabytes, scored
 
+duckdb.execute("SET enable_progress_bar = false")
+
 
 def in_memory(rows: int) -> tuple[float, float]:
     labels, scores = scored(rows)

@@ -33,16 +33,18 @@ class Bootstrap:
     ----------
     point : OperatingPoint
         The best threshold on the whole sample, with its optimistic in-sample figures.
-    thresholds : numpy.ndarray
-        The threshold chosen in each draw that could meet the limits.
-    interval : (float, float)
-        The central ``level`` share of those thresholds.
-    in_sample, out_of_bag : float
-        The optimised metric on the whole sample, and its mean on the cases left out of a draw.
     draws : pandas.DataFrame
         Each draw's threshold and out-of-bag metrics, with counts scaled to the whole sample.
     failed : int
         The number of draws in which no threshold met the limits.
+
+    Examples
+    --------
+    >>> import roc_widget as rw
+    >>> curve = rw.Curve("poor_health", "score", data=rw.datasets.rand_health())
+    >>> result = curve.bootstrap_best("f2", n=100)
+    >>> len(result.thresholds), result.failed
+    (100, 0)
     """
 
     metric: str
@@ -54,19 +56,23 @@ class Bootstrap:
 
     @property
     def thresholds(self) -> Array:
+        """The threshold chosen in each draw that could meet the limits."""
         return self.draws["threshold"].to_numpy()
 
     @property
     def interval(self) -> tuple[float, float]:
+        """The central ``level`` share of those thresholds."""
         low, high = np.quantile(self.thresholds, self._tails)
         return float(low), float(high)
 
     @property
     def in_sample(self) -> float:
+        """The optimised metric on the whole sample, which flatters it."""
         return getattr(self.point, self.metric)
 
     @property
     def out_of_bag(self) -> float:
+        """The mean of the optimised metric on the cases that each draw left out."""
         return float(self.draws[self.metric].mean())
 
     @property
@@ -115,7 +121,7 @@ class _Class:
 
     def resample(self, rng: np.random.Generator) -> None:
         size = len(self.rows)
-        self.times = np.bincount(rng.integers(size, size=size, dtype=np.int32), minlength=size)
+        self.times = np.bincount(rng.integers(size, size=size), minlength=size)
 
     def in_bag(self, cuts: Array) -> tuple[Array, float, dict[str, Array]]:
         """Flagged weight at each cut, the class's total, and per-row cost totals."""

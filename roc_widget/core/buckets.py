@@ -130,7 +130,9 @@ def _finer_level(buckets: pd.DataFrame, level: int, unit: bool) -> int:
     if level >= _LAST_LEVEL:
         return level + 1
     level = min(level + 2, _LAST_LEVEL)
-    while level < _LAST_LEVEL and np.minimum(rows, widths * 2.0 ** (level + 1)).sum() <= _MOST_BUCKETS:
+    while (
+        level < _LAST_LEVEL and np.minimum(rows, widths * 2.0 ** (level + 1)).sum() <= _MOST_BUCKETS
+    ):
         level += 1
     return level
 

@@ -55,12 +55,12 @@ class Costs:
         """The costs that differ from row to row."""
         return {cell: getattr(self, cell) for cell in CELLS if cell not in self.flat}
 
-    def same_rows(self, other: "Costs") -> bool:
+    def _same_rows(self, other: "Costs") -> bool:
         """Whether both hold the very same per-row costs."""
         mine, theirs = self.per_row, other.per_row
         return mine.keys() == theirs.keys() and all(mine[cell] is theirs[cell] for cell in mine)
 
-    def with_flat(self, flat: dict[str, float]) -> "Costs":
+    def _with_flat(self, flat: dict[str, float]) -> "Costs":
         """Change some single numbers and keep the per-row costs."""
         changed = Costs(**{**self.flat, **flat})
         for cell, amounts in self.per_row.items():
@@ -68,7 +68,7 @@ class Costs:
         return changed
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Costs) and self.flat == other.flat and self.same_rows(other)
+        return isinstance(other, Costs) and self.flat == other.flat and self._same_rows(other)
 
     def __hash__(self) -> int:
         return hash(tuple(self.flat.items()))

@@ -273,29 +273,69 @@ class Curve:
 
     @suggests_keywords
     def auc_interval(self, level: float = 0.95) -> tuple[float, float]:
-        """Return DeLong's interval, or NaNs where it is undefined or would have no width."""
+        """Return DeLong's interval, or NaNs where it is undefined or would have no width.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> curve = rw.Curve([0, 0, 1, 0, 1, 1], [0.1, 0.2, 0.4, 0.6, 0.7, 0.9])
+        >>> [round(end, 2) for end in curve.auc_interval()]
+        [0.58, 1.0]
+        """
         return intervals.auc_interval(self._auc, self._auc_variance, level)
 
     @suggests_keywords
     def partial_auc(self, max_fpr: float, *, standardized: bool = False) -> float:
-        """Return the ROC area up to ``max_fpr``; ``standardized`` applies McClish's correction."""
+        """Return the ROC area up to ``max_fpr``; ``standardized`` applies McClish's correction.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> curve = rw.Curve([0, 0, 1, 0, 1, 1], [0.1, 0.2, 0.4, 0.6, 0.7, 0.9])
+        >>> round(curve.partial_auc(0.1), 4)
+        0.0667
+        """
         return areas.partial_roc_area(
             self._table, as_share("max_fpr", max_fpr, one=True), standardized
         )
 
     def fpr_at_tpr(self, tpr: float = 0.95) -> float:
-        """Return the false positive rate of the first threshold whose recall reaches ``tpr``."""
+        """Return the false positive rate of the first threshold whose recall reaches ``tpr``.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> curve = rw.Curve([0, 0, 1, 0, 1, 1], [0.1, 0.2, 0.4, 0.6, 0.7, 0.9])
+        >>> round(curve.fpr_at_tpr(0.95), 3)
+        0.333
+        """
         return areas.fpr_at_tpr(self._table, as_share("tpr", tpr, zero=True, one=True))
 
     @suggests_keywords
     def roc_band(self, kind: str = "pointwise", *, level: float = 0.95) -> pd.DataFrame:
-        """Return a "pointwise" or "simultaneous" band: ``low`` and ``high`` recall by ``fpr``."""
+        """Return a "pointwise" or "simultaneous" band: ``low`` and ``high`` recall by ``fpr``.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> curve = rw.Curve([0, 0, 1, 0, 1, 1], [0.1, 0.2, 0.4, 0.6, 0.7, 0.9])
+        >>> list(curve.roc_band("simultaneous"))
+        ['fpr', 'low', 'high']
+        """
         fpr = np.unique(np.concatenate([np.arange(101) / 100, np.arange(1, 25) / 500]))
         low, high = bands.roc_band(self._table, fpr, kind, level)
         return pd.DataFrame({"fpr": fpr, "low": low, "high": high})
 
     def calibration(self, bins: int = 10) -> pd.DataFrame:
-        """Return the mean ``predicted`` and the ``observed`` rate in equal-width bins."""
+        """Return the mean ``predicted`` and the ``observed`` rate in equal-width bins.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> curve = rw.Curve([0, 0, 1, 0, 1, 1], [0.1, 0.2, 0.4, 0.6, 0.7, 0.9])
+        >>> curve.calibration(2)["observed"].round(2).tolist()
+        [0.33, 0.67]
+        """
         calibration.check_probabilities(self._table, "Calibration")
         return calibration.calibration(self._table, as_count("bins", bins, 1))
 
@@ -307,7 +347,7 @@ class Curve:
         if not costs.per_row:
             return Scenario(self._table, costs, prevalence)
         # Totalling per-row costs takes a sort, and every move of a widget asks again.
-        if not costs.same_rows(self._priced[0]):
+        if not costs._same_rows(self._priced[0]):
             self._priced = costs, cost_columns(costs, self._cases, self._table)
         return Scenario(self._table, costs, prevalence, self._priced[1])
 
@@ -325,6 +365,13 @@ class Curve:
             What ``cost`` adds up. By default each error costs 1.
         prevalence : float, optional
             Resize the classes to this share of positives, keeping their total.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> curve = rw.Curve([0, 0, 1, 0, 1, 1], [0.1, 0.2, 0.4, 0.6, 0.7, 0.9])
+        >>> round(curve.at(0.5, prevalence=0.1).precision, 2)
+        0.18
         """
         return self._scenario(costs, prevalence).point(
             as_number("threshold", threshold, finite=False)
@@ -334,7 +381,15 @@ class Curve:
     def to_frame(
         self, *, costs: Costs | None = None, prevalence: float | None = None
     ) -> pd.DataFrame:
-        """Return the counts and every metric at each distinct score, from flagging nothing on."""
+        """Return the counts and every metric at each distinct score, from flagging nothing on.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> curve = rw.Curve([0, 0, 1, 0, 1, 1], [0.1, 0.2, 0.4, 0.6, 0.7, 0.9])
+        >>> curve.to_frame()["tp"].tolist()
+        [0, 1, 2, 2, 3, 3, 3]
+        """
         everything = slice(None)
         thresholds = self._table.last_scores(everything)
         frame = rows_frame(

@@ -19,6 +19,12 @@ class DeLongTest:
     """The first AUC minus the second, with its interval and two-sided p-value.
 
     Where the difference has no variance, ``interval``, ``z`` and ``p_value`` are NaN.
+
+    Examples
+    --------
+    >>> import roc_widget as rw
+    >>> rw.delong_test([0, 0, 1, 1], [1, 2, 3, 4], [1, 3, 2, 4]).difference
+    0.25
     """
 
     auc_a: float

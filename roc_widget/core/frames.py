@@ -56,7 +56,7 @@ def count_in_engine(
     numeric = [argument for argument in given if argument != "y_true"]
     schema = frame.collect_schema()
     with tqdm(
-        desc="Counting", bar_format="{desc}: {n} passes done [{elapsed}]", delay=2, leave=False
+        desc="Counting", bar_format="{desc}: pass {n} done [{elapsed}]", delay=2, leave=False
     ) as progress:
         rows = frame.select(
             "y_true",

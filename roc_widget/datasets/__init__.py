@@ -1,4 +1,11 @@
-"""Small real samples with out-of-fold scores. See ``CREDITS.md`` beside this file."""
+"""Small real samples with out-of-fold scores. See ``CREDITS.md`` beside this file.
+
+Examples
+--------
+>>> import roc_widget as rw
+>>> len(rw.datasets.breast_cancer())
+569
+"""
 
 from importlib.resources import files
 

@@ -27,12 +27,13 @@ class Drawing:
     shapes: list[Shape]
 
 
-def draw(panel: Panel, view: View) -> Drawing:
+def draw(panel: Panel, view: View, pixels: int = 1000) -> Drawing:
+    """Vertices of a curve that fall on the same one of ``pixels`` x ``pixels`` are merged."""
     x = view.track.axis.as_axis(panel.x.label) if panel.x.metric == "threshold" else panel.x
-    shaper = _Shaper(replace(panel, x=x), view)
+    shaper = _Shaper(replace(panel, x=x), view, pixels)
     curves = [shaper.curve(mark) for mark in panel.marks if mark.source == "curve"]
     x, y = _fitted(x, [c[0] for c in curves]), _fitted(panel.y, [c[1] for c in curves])
-    shaper = _Shaper(replace(panel, x=x, y=y), view)
+    shaper = _Shaper(replace(panel, x=x, y=y), view, pixels)
     usable = view.track.table.holds_probabilities or not panel.needs_probabilities
     shapes = [shaper.shape(m) if usable and view.shows(m.when) else EMPTY for m in panel.marks]
     return Drawing(x, y, shapes)
@@ -59,6 +60,7 @@ def _domain(axis: Axis) -> tuple[float, float]:
 class _Shaper:
     panel: Panel
     view: View
+    pixels: int
 
     def shape(self, mark: Mark) -> Shape:
         """Coordinates in the axes' transformed units. NaN breaks a line and hides a point."""
@@ -72,7 +74,10 @@ class _Shaper:
         y = np.where(np.isnan(x), np.nan, y)
         if mark.source == "curve":
             cells = np.round(
-                [(x - left) / (right - left) * 1000, (y - bottom) / (top - bottom) * 1000]
+                [
+                    (x - left) / (right - left) * self.pixels,
+                    (y - bottom) / (top - bottom) * self.pixels,
+                ]
             )
             moved = np.append(True, (cells[:, 1:] != cells[:, :-1]).any(axis=0))
             x, y = x[moved], y[moved]

@@ -16,7 +16,8 @@ class Chart:
     """A figure, and every widget made for it: closing a figure leaves its parts alive."""
 
     def __init__(self, panel: Panel, view: View) -> None:
-        drawing = draw(panel, view)
+        # Coarse, to keep the state small: inside the widget the browser draws it afresh.
+        drawing = draw(panel, view, pixels=250)
         top, right, bottom, left = panel.margin
         self._scales = {"x": _scale(drawing.x), "y": _scale(drawing.y)}
         self._axes = {}

@@ -136,7 +136,15 @@ class CompareWidget(Selectable):
 
     @classmethod
     def by_fold(cls, y_true: Any, y_score: Any, fold: Any, **options: Any) -> "CompareWidget":
-        """Split out-of-fold scores by fold, and show their mean and spread at equal thresholds."""
+        """Split out-of-fold scores by fold, and show their mean and spread at equal thresholds.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> people = rw.datasets.rand_health()
+        >>> list(rw.CompareWidget.by_fold("poor_health", "score", "fold", data=people).points)
+        [1, 2, 3, 4, 5]
+        """
         reading, view = split_options("by_fold", options, families.group_curves, cls._options)
         return cls._of(
             families.group_curves(y_true, y_score, ("fold", fold), **reading), "fold", view

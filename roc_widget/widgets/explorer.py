@@ -171,6 +171,14 @@ class Explorer(SyncedWidget):
         """Write the widget as one live page that needs no kernel and no network.
 
         The page holds the table of scores and counts, and none of your rows.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> import tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     rw.ROCWidget([0, 1], [0.2, 0.7]).save_html(f"{folder}/threshold.html").name
+        'threshold.html'
         """
         bundle, style = self._page_files
         title = self.title or "Threshold explorer"

@@ -31,7 +31,7 @@ def _search_options(widget: "SyncedWidget", request: dict[str, Any]) -> dict[str
     return {
         "at_least": bounds[1],
         "at_most": bounds[-1],
-        "costs": (widget.costs or UNIT_COSTS).with_flat(flat),
+        "costs": (widget.costs or UNIT_COSTS)._with_flat(flat),
         "prevalence": request["prevalence"],
     }
 

@@ -184,7 +184,7 @@ class SyncedWidget(anywidget.AnyWidget):
 
     def _follow(self, name: str, old: Any) -> None:
         if name == "scale" or (
-            name == "costs" and not (old or Costs()).same_rows(self.costs or Costs())
+            name == "costs" and not (old or Costs())._same_rows(self.costs or Costs())
         ):
             self._send_curves()
         if name == "panels":

@@ -100,7 +100,7 @@ def costs_from_json(value: Any, widget: Any) -> Costs | None:
     if value is None:
         return None
     flat = {cell: cost for cell, cost in value.items() if cost is not None}
-    return (widget.costs or Costs()).with_flat(flat)
+    return (widget.costs or Costs())._with_flat(flat)
 
 
 def overlays_among(*options: str) -> Callable[[str, Any], tuple[str, ...]]:

@@ -28,7 +28,7 @@ def busy(lab):
 
     def start():
         lab.kernel.client.execute(BLOCK)
-        eventually(lambda: np.testing.assert_(gate.exists()))
+        eventually(lambda: np.testing.assert_equal(gate.exists(), True))
         return gate.unlink
 
     yield start

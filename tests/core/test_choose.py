@@ -116,9 +116,7 @@ def test_bootstrap_is_best_on_each_resample(metric, limits, weighted, direction)
     rng = np.random.default_rng(3)
     for draw in result.draws.itertuples():
         classes = np.flatnonzero(y), np.flatnonzero(~y)
-        bag = np.concatenate(
-            [c[rng.integers(len(c), size=len(c), dtype=np.int32)] for c in classes]
-        )
+        bag = np.concatenate([c[rng.integers(len(c), size=len(c))] for c in classes])
         resample = rw.Curve(y[bag], scores[bag], sample_weight=weights[bag], direction=direction)
         best = resample.best(metric, costs=rw.Costs(fp=1, fn=amounts[bag]), **limits)
         assert draw.threshold == best.threshold

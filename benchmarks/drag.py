@@ -18,7 +18,9 @@ WIDGETS = {
     "1 million rows": "rw.ROCWidget(*normal(10**6))",
     "10 million rows": "rw.ROCWidget(*normal(10**7))",
     "10 million rows, all panels": f"rw.ROCWidget(*normal(10**7), panels={EVERY_PANEL})",
-    "10 curves of 1 million": "rw.CompareWidget({k: rw.Curve(*normal(10**6, k)) for k in range(10)})",
+    "10 curves of 1 million": (
+        "rw.CompareWidget({k: rw.Curve(*normal(10**6, k)) for k in range(10)})"
+    ),
     "10 models of 1 million": (
         "rw.CompareWidget.by_model((d := normal(10**6))[0], "
         "{k: d[1] + normal(10**6, k + 1)[1] * k / 5 for k in range(10)})"
@@ -95,7 +97,8 @@ def saved_page(browser: Any, folder: str, rows: int) -> str:
             page = context.new_page()
             page.goto(path.as_uri())
             times.append(page.evaluate("painted"))
-    return f"saved page, {rows:,} rows: {path.stat().st_size / 1000:.0f} KB, painted in {np.median(times):.0f} ms"
+    size = path.stat().st_size / 1000
+    return f"saved page, {rows:,} rows: {size:.0f} KB, painted in {np.median(times):.0f} ms"
 
 
 STATE = """sum(
@@ -126,7 +129,8 @@ def main() -> None:
                 )
                 size = lab.kernel.value(STATE) / 1000
                 print(
-                    f"{name}: median {medians[name]:.1f} ms, 95% {high:.1f} ms, state {size:.0f} KB",
+                    f"{name}: median {medians[name]:.1f} ms, 95% {high:.1f} ms, "
+                    f"state {size:.0f} KB",
                     flush=True,
                 )
                 lab.kernel.run("w.close()")
@@ -135,7 +139,8 @@ def main() -> None:
             median, high = drag(lab.page, ".noUi-handle", ".bqplot .svg-figure", 60, 0.4)
             ratio = median / medians["1 million rows"]
             print(
-                f"FloatSlider and confusion_matrix, 1 million rows: median {median:.0f} ms, 95% {high:.0f} ms, {ratio:.0f}x slower"
+                f"FloatSlider and confusion_matrix, 1 million rows: median {median:.0f} ms, "
+                f"95% {high:.0f} ms, {ratio:.0f}x slower"
             )
             lab.close()
 

@@ -31,7 +31,8 @@ def compare_auc(title: str, labels: Any, scores: Any, weights: Any = None) -> No
 
     seconds, auc = fastest(ours, 7)
     floor = fastest(lambda: np.sort(scores), 7)[0]
-    line = f"{title:<14} {seconds:.3f} s, {peak_megabytes(ours):.0f} MB, {seconds / floor:.1f}x np.sort"
+    line = f"{title:<14} {seconds:.3f} s, {peak_megabytes(ours):.0f} MB"
+    line += f", {seconds / floor:.1f}x np.sort"
     for name, tool in tools.items():
         theirs, answer = fastest(tool, 2)
         np.testing.assert_allclose(answer, auc, rtol=1e-7, err_msg=name)
@@ -43,7 +44,8 @@ def compare_widget(labels: Any, scores: Any) -> None:
     works = (lambda: rw.ROCWidget(labels, scores).close(), lambda: len(roc_curve(labels, scores)))
     (ours, memory), (theirs, their_memory) = ((fastest(w, 3)[0], peak_megabytes(w)) for w in works)
     print(
-        f"ROCWidget      {ours:.2f} s, {memory:.0f} MB; roc_curve {theirs:.2f} s, {their_memory:.0f} MB"
+        f"ROCWidget      {ours:.2f} s, {memory:.0f} MB; "
+        f"roc_curve {theirs:.2f} s, {their_memory:.0f} MB"
     )
 
 

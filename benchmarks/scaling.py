@@ -26,11 +26,12 @@ def in_memory(rows: int) -> tuple[float, float]:
 
 
 def write_parquet(path: str, rows: int) -> None:
-    duckdb.sql(
-        f"""SELECT label, 1 / (1 + exp(1 - 1.5 * label::INT
+    duckdb.execute(
+        f"""COPY (SELECT label, 1 / (1 + exp(1 - 1.5 * label::INT
                 - sqrt(-2 * ln(1 - random())) * cos(2 * pi() * random()))) AS score
-            FROM (SELECT hash(range) % 100 = 0 AS label FROM range({rows}))"""
-    ).write_parquet(path)
+            FROM (SELECT hash(range) % 100 = 0 AS label FROM range({rows}))) TO ?""",
+        [path],
+    )
 
 
 def through_duckdb(path: str) -> str:
@@ -43,7 +44,10 @@ def through_duckdb(path: str) -> str:
     )
     assert flagged.fetchone() == (point.flagged,)
     low, high = curve.auc_bounds
-    return f"{curve.n_rows:,} rows through DuckDB: {seconds:.0f} s, {resident:.2f} GB resident, AUC bounds {high - low:.1e} wide"
+    return (
+        f"{curve.n_rows:,} rows through DuckDB: {seconds:.0f} s, {resident:.2f} GB resident, "
+        f"AUC bounds {high - low:.1e} wide"
+    )
 
 
 def alone(work: Callable[..., Any], *arguments: Any) -> Any:

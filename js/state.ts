@@ -79,6 +79,8 @@ export const DEFAULTS = {
   large_type: false,
   selected: 0,
   match: "separate" as Match,
+  _labels: {} as Record<string, string>,
+  _reason: "",
   _parked: [] as number[],
   _several: null as Several | null,
   _curves: [] as CurveState[],

@@ -48,7 +48,13 @@ export class Store<S extends State = State> {
   }
 
   set(changes: Partial<State>): void {
-    this.host.write(changes as Partial<S>);
+    const { _several, selected } = this.host.read();
+    // What was found under other settings no longer holds.
+    if ("costs" in changes || "prevalence" in changes)
+      Object.assign(changes, { shaded: null, _reason: "" });
+    const isMove = _several && "threshold" in changes;
+    const _moved = [changes.selected ?? selected, changes.threshold];
+    this.host.write((isMove ? { ...changes, _moved } : changes) as Partial<S>);
   }
 
   /** Move to a share of the way along an axis that is `pixels` long. */
@@ -62,8 +68,14 @@ export class Store<S extends State = State> {
     this.set({ threshold });
   }
 
+  /** Move to the next different row to the right (1) or the left (-1). */
+  step(towards: number): void {
+    const threshold = this.now.scenario.table.step(this.now.point.threshold, towards);
+    if (threshold !== undefined) this.set({ threshold });
+  }
+
   select(selected: number): void {
-    const { state } = this.now;
+    const state = this.host.read();
     if (selected === state.selected) return;
     if (state.match === "threshold") this.set({ selected });
     else {
@@ -77,7 +89,11 @@ export class Store<S extends State = State> {
   }
 
   private parked(): number[] {
-    const { state, points } = this.now;
-    return state._parked.map((parked, index) => points[index]?.threshold ?? parked);
+    // What is on screen may lag behind a typed threshold, or stand in for it.
+    const { _parked, selected, threshold, match } = this.host.read();
+    return _parked.map((parked, index) => {
+      if (index === selected || match === "threshold") return threshold;
+      return match === "separate" ? parked : this.now.points[index].threshold;
+    });
   }
 }

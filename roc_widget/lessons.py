@@ -24,6 +24,7 @@ from .render.page import save_page
 from .widgets.lesson import Lesson
 from .widgets.options import curve_and_options
 from .widgets.playground import Playground
+from .widgets.synced import with_defaults
 
 __all__ = ["area", "outcomes", "precision_recall", "rare_positives", "roc_curve", "save_html"]
 
@@ -51,7 +52,7 @@ def _lesson(
     curve, chosen = curve_and_options(
         "A lesson", y_true if own else _tumours(*example), y_score, options
     )
-    return Lesson(number, curve, most, own, view | chosen)
+    return Lesson(number, curve, most, own, with_defaults(view, chosen))
 
 
 def outcomes(y_true: Any = None, y_score: Any = None, **options: Any) -> Lesson:

@@ -172,4 +172,4 @@ LIMITS = st.dictionaries(
     st.sampled_from(["recall", "precision", "fpr", "flagged_share", "youden", "f1"]),
     st.sampled_from([0.1, 0.25, 0.5, 0.6, 0.9, 1]),
     max_size=1,
-) | st.dictionaries(st.sampled_from(["flagged", "cost"]), st.sampled_from([0.6, 3, 8]), max_size=1)
+) | st.dictionaries(st.sampled_from(["flagged", "cost"]), st.sampled_from([1, 3.3, 8]), max_size=1)

@@ -100,6 +100,7 @@ WIDGETS = {
     "lower": lambda: rw.ROCWidget(
         Y, 1 - SCORES, direction="lower", scale="logit", prevalence=0.05, **SHOWN
     ),
+    "tied": lambda: rw.ROCWidget(Y, SCORES.round(1), prevalence=0.02, threshold=0.4, **SHOWN),
     "ratings": lambda: rw.ROCWidget(Y, (SCORES * 5).round(), sample_weight=SCORES, **SHOWN),
     "thinned": lambda: rw.ROCWidget(*normal(30_000), scale="log", **SHOWN),
     "folds": lambda: rw.CompareWidget.by_fold(Y, SCORES, np.arange(400) % 4, **SHOWN),

@@ -14,7 +14,12 @@ export function chart(store: Store, panel: Panel, signal: AbortSignal): View {
   const shapes: Shape[] = [];
   const box = h(
     "div",
-    { class: "rw-chart", role: "img", "aria-label": `${panel.title} chart` },
+    {
+      class: "rw-chart",
+      "data-x": panel.x.metric,
+      role: "img",
+      "aria-label": `${panel.title} chart`,
+    },
     surface.el,
   );
 

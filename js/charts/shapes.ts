@@ -1,5 +1,5 @@
 // Turn a description into coordinates. roc_widget/panels/shapes.py does the same for print.
-import { along, forward, valueAt } from "../core/axis";
+import { along, forward, inverse, type Scale, valueAt } from "../core/axis";
 import { measure, type Row } from "../core/metrics";
 import { clamp, defined, deviation, mean, range } from "../core/numbers";
 import { unpack } from "../core/packed";
@@ -27,6 +27,8 @@ export const isShown = ({ when }: Mark, now: Snapshot): boolean =>
 export const isUsable = (panel: Panel, now: Snapshot): boolean =>
   !(panel.needs_probabilities && now.curve.notProbabilities);
 
+const isWithin = (value: number, scale: Scale) => Math.abs(along(scale, value) - 0.5) <= 0.501;
+
 export function pairOf(panel: Panel, now: Snapshot, row: Row, y = panel.y.metric): Shape[number] {
   const { metric, transform } = panel.x;
   return [
@@ -47,14 +49,16 @@ export function scalesOf(panel: Panel, now: Snapshot): Scales {
 export function shapeOf(panel: Panel, mark: Mark, now: Snapshot, scales: Scales): Shape {
   if (!isUsable(panel, now) || !isShown(mark, now)) return [];
   const [bottom, top] = scales.y.domain;
-  // A line may run off the chart and is clipped there; a point stays at the edge.
-  const room = mark.kind === "points" ? 0 : top - bottom;
+  // A line may run off the chart and is clipped there. A point must not sit at a false value.
+  const room = top - bottom;
+  const isHidden = (x: number, y: number) =>
+    Number.isNaN(x) || (mark.kind === "points" && !isWithin(y, scales.y));
   const raw = unclipped(panel, mark, now, scales);
   if (mark.kind === "area" && ["curve", "worst"].includes(mark.source))
     raw.push([raw[raw.length - 1][0], 0]);
   const shape: Shape = raw.map(([x, y]) => [
     clamp(x, ...scales.x.domain),
-    Number.isNaN(x) ? x : clamp(y, bottom - room, top + room),
+    isHidden(x, y) ? Number.NaN : clamp(y, bottom - room, top + room),
   ]);
   if (mark.source !== "curve") return shape;
   // Thousands of rows fall on the same pixels, and every vertex is painted again in each frame.
@@ -69,8 +73,10 @@ function unclipped(panel: Panel, mark: Mark, now: Snapshot, scales: Scales): Sha
   const pair = (row: Row) => pairOf(panel, now, row);
   const { point, pinned, scenario } = now;
   switch (mark.source) {
-    case "curve":
-      return curve(panel, mark, now);
+    case "curve": {
+      const shape = curve(panel, mark, now);
+      return panel.x.transform === "linear" ? shape : bent(shape, scales.x);
+    }
     case "traced":
       return scenario.rows.slice(0, scenario.table.rowAt(point.threshold) + 1).map(pair);
     case "point":
@@ -81,7 +87,7 @@ function unclipped(panel: Panel, mark: Mark, now: Snapshot, scales: Scales): Sha
       return pinned ? [pair(pinned)] : [];
     case "guides": {
       const [x, y] = pair(point);
-      return Number.isNaN(x + y)
+      return Number.isNaN(x) || !isWithin(y, scales.y)
         ? []
         : [
             [-Infinity, y],
@@ -138,6 +144,24 @@ function curve(panel: Panel, mark: Mark, now: Snapshot): Shape {
   const shape = rows.map((row) => pairOf(panel, now, row, mark.of ?? panel.y.metric));
   if (!panel.steps) return shape;
   return shape.flatMap((at, row): Shape => (row ? [[shape[row - 1][0], at[1]], at] : [at]));
+}
+
+/** A tie is a straight line in the rates, so on a log axis it must bend. */
+function bent(shape: Shape, scale: Scale): Shape {
+  const extra = range(SAMPLES).map((sample) => valueAt(scale, sample / SAMPLES));
+  const rate = (row: number) => inverse(scale.transform, shape[row][0]);
+  return shape.flatMap((at, row): Shape => {
+    const between: Shape = [];
+    while (row && extra[0] < rate(row)) {
+      const x = extra.shift() as number;
+      const share = (x - rate(row - 1)) / (rate(row) - rate(row - 1));
+      between.push([
+        forward(scale.transform, x),
+        shape[row - 1][1] + share * (at[1] - shape[row - 1][1]),
+      ]);
+    }
+    return [...between, at];
+  });
 }
 
 /** The rows of a model that guesses, is perfect, is worst, or flags all or none. */

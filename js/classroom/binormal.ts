@@ -15,7 +15,7 @@ function scramble(value: number): number {
 }
 
 /** The nth number of a seeded stream, between 0 and 1. */
-export const uniform = (stream: number, nth: number): number =>
+const uniform = (stream: number, nth: number): number =>
   (scramble((scramble(stream) + nth) >>> 0) + 0.5) / 2 ** 32;
 
 const standardNormal = (count: number, stream: number): number[] =>
@@ -26,7 +26,7 @@ const standardNormal = (count: number, stream: number): number[] =>
   );
 
 /** The negatives' and the positives' scores. */
-export function sample({ separation, spread, prevalence, n }: Settings, seed: number): number[][] {
+function sample({ separation, spread, prevalence, n }: Settings, seed: number): number[][] {
   const positives = clamp(Math.floor(n * prevalence + 0.5), 1, n - 1);
   const classes = [
     standardNormal(n - positives, 2 * seed),
@@ -36,7 +36,7 @@ export function sample({ separation, spread, prevalence, n }: Settings, seed: nu
 }
 
 /** The share of a standard normal above z, by Laplace's continued fraction and Taylor's series. */
-export function above(z: number): number {
+function above(z: number): number {
   if (z < 0) return 1 - above(-z);
   const density = Math.exp((-z * z) / 2) / Math.sqrt(2 * Math.PI);
   let value = z;

@@ -44,12 +44,14 @@ export function lecture({ title, parts }: Lecture, signal: AbortSignal): HTMLEle
 
   function show(index: number): void {
     // The projector's settings stay as the lecture moves on.
-    hosts[index].write({ large_type: hosts[current].read().large_type });
+    const { large_type, hide_numbers } = hosts[current].read();
+    hosts[index].write({ large_type, hide_numbers });
     current = index;
     pages.forEach((page, place) => {
       page.hidden = place !== index;
       set(tabs[place], { "aria-current": place === index && "step" });
     });
+    scrollTo(0, 0);
     next.hidden = index === pages.length - 1;
   }
   pages.forEach((page, index) => {

@@ -3,10 +3,9 @@ import { button, group, h, set, still, type View, write } from "../dom";
 import type { Host } from "../host";
 import type { Snapshot } from "../snapshot";
 import { Store } from "../store";
-import { checkbox } from "../views/fields";
 import { frame } from "../views/frame";
 import { notes, thresholdBox } from "../views/header";
-import { fullScreenButton } from "../views/options";
+import { teachingControls } from "../views/options";
 import { stressed } from "../views/tiles";
 import type { ClassroomState } from "./state";
 
@@ -19,8 +18,8 @@ export interface Words {
   /** The positive and the negative class. */
   positive: string;
   negative: string;
-  /** Which side of the threshold is flagged: "above" or "below". */
-  side: string;
+  /** Whether higher scores are the suspicious ones. */
+  higher: boolean;
   /** Whether the data is the teacher's own, and not the tumours. */
   own: boolean;
 }
@@ -41,15 +40,8 @@ export interface Lesson {
   build(store: Store, words: Words, recheck: () => void): Parts;
 }
 
-/** Marks the ends of a term in bold; no class name holds this character. */
+/** Marks the ends of a term in bold, with a character that no class name holds. */
 export const term = (text: string): string => `\u0000${text}\u0000`;
-
-/** "left" or "right", from the current threshold to the nearest of these rows. */
-export function wayTo({ scenario: { table }, point }: Snapshot, rows: number[]): string {
-  const current = Number(point.source);
-  const [nearest] = rows.toSorted((a, b) => Math.abs(a - current) - Math.abs(b - current));
-  return (nearest - current) * table.sign > 0 ? "left" : "right";
-}
 
 /** Hold a check back until the threshold, or something else, has moved. */
 export function onceMoved(store: Store, check: (now: Snapshot) => Verdict): Parts["check"] {
@@ -65,30 +57,13 @@ export function onceMoved(store: Store, check: (now: Snapshot) => Verdict): Part
 export function stepper(store: Store): View {
   const box = thresholdBox(store);
   const buttons = [-1, 1].map((towards) =>
-    button(
-      towards < 0 ? "←" : "→",
-      () => {
-        const threshold = store.now.scenario.table.step(store.now.point.threshold, towards);
-        if (threshold !== undefined) store.set({ threshold });
-      },
-      { "aria-label": `One step ${towards < 0 ? "left" : "right"}` },
-    ),
+    button(towards < 0 ? "←" : "→", () => store.step(towards), {
+      "aria-label": `One step ${towards < 0 ? "left" : "right"}`,
+    }),
   );
   return {
     el: h("div", "rw-controls rw-stepper", box.el, h("div", "rw-buttons", ...buttons)),
     update: box.update,
-  };
-}
-
-function teacherControls(store: Store): View {
-  const hide = checkbox("Hide the numbers", (on) => store.set({ hide_numbers: on }));
-  const large = checkbox("Large type", (on) => store.set({ large_type: on }));
-  return {
-    el: h("div", "rw-teacher", hide.el, large.el, fullScreenButton()),
-    update({ state }) {
-      hide.input.checked = state.hide_numbers;
-      large.input.checked = state.large_type;
-    },
   };
 }
 
@@ -99,33 +74,23 @@ export function lessonView(
 ): HTMLElement {
   const store = new Store(host, signal);
   const { lesson: number, about, own = false } = host.read()._classroom;
-  const [positive, negative] = store.now.curve.words;
-  const words = {
-    positive,
-    negative,
-    own,
-    side: store.now.scenario.table.sign > 0 ? "above" : "below",
-  };
-  const feedback = h("p", { class: "rw-feedback", role: "status" });
-  const { stage, task, check, answer } = lesson.build(store, words, () => mark(store.now));
-  const box = h(
-    "div",
-    "rw-task",
-    h("p", {}, h("strong", {}, "Your task. "), task),
-    ...(answer ? [answer] : []),
-    feedback,
+  const { curve, scenario, state } = store.now;
+  // Quoted, any name reads as an adjective.
+  const [positive, negative] = curve.words.map((word) =>
+    own && !curve.definition ? `“${word}”` : word,
   );
+  const words = { positive, negative, own, higher: scenario.table.sign > 0 };
+  const { stage, task, check, answer } = lesson.build(store, words, () => mark(store.now));
+  const feedback = h("p", { class: "rw-feedback", role: "status" });
 
   function mark(now: Snapshot): void {
-    const verdict = check(now);
-    set(box, { "data-task": verdict ? (verdict.solved ? "solved" : "wrong") : "open" });
     // A hint is full of the very numbers that the class is asked to predict.
-    const message = now.state.hide_numbers ? "Reveal the numbers to check." : verdict?.message;
-    write(
-      feedback,
-      verdict ? `${verdict.solved && !now.state.hide_numbers ? "✓ " : ""}${message}` : "",
-    );
-    if (verdict?.solved) box.dispatchEvent(new Event("solved", { bubbles: true }));
+    const hidden = { solved: false, message: "Untick Hide the numbers to check." };
+    const tried = check(now);
+    const verdict = tried && now.state.hide_numbers ? hidden : tried;
+    set(feedback, { "data-task": verdict ? (verdict.solved ? "solved" : "wrong") : "open" });
+    write(feedback, verdict ? `${verdict.solved ? "✓ " : ""}${verdict.message}` : "");
+    if (verdict?.solved) feedback.dispatchEvent(new Event("solved", { bubbles: true }));
   }
 
   const paragraphs = lesson.text(words).map((text) => {
@@ -136,15 +101,22 @@ export function lessonView(
   const title = h(
     "div",
     { class: "rw-lesson-title", role: "heading", "aria-level": 2 },
-    store.now.state.title || `${number}. ${lesson.title}`,
+    state.title || `${number}. ${lesson.title}`,
   );
-  const text = h("div", "rw-text", ...paragraphs, ...(about ? [h("p", "rw-muted", about)] : []));
   return frame(
     store,
     "rw-lesson",
-    group("rw-header", still(title), teacherControls(store)),
-    still(text),
+    group("rw-header", still(title), group("rw-teacher", ...teachingControls(store))),
+    still(h("div", "rw-text", ...paragraphs, ...(about ? [h("p", "rw-about-data", about)] : []))),
+    still(
+      h(
+        "div",
+        "rw-task",
+        h("p", {}, h("strong", {}, "Your task. "), task),
+        ...(answer ? [answer] : []),
+      ),
+    ),
     group("rw-stage", ...stage, notes(store)),
-    { el: box, update: mark },
+    { el: feedback, update: mark },
   );
 }

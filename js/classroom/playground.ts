@@ -16,6 +16,8 @@ type Dial = [
   step: number,
   text: (value: number) => string,
 ];
+const INTRO =
+  "Predict what a preset will do to the curves, then press it. Separation is how far apart the classes score, in standard deviations (SD), and spread is how varied the positives are.";
 const DIALS: Dial[] = [
   [
     "separation",
@@ -77,7 +79,13 @@ function controls(host: Host<ClassroomState>): View {
   });
   const row = h("div", "rw-presets", ...presets.map(({ el }) => el), again, truth.el);
   return {
-    el: h("div", "rw-playground", h("div", "rw-dials", ...dials.map(({ el }) => el)), row),
+    el: h(
+      "div",
+      "rw-playground",
+      h("p", "rw-muted rw-intro", INTRO),
+      h("div", "rw-dials", ...dials.map(({ el }) => el)),
+      row,
+    ),
     update(now) {
       const state = host.read();
       for (const one of dials) one.update(now);
@@ -108,6 +116,6 @@ export function playground(host: Host<ClassroomState>, signal: AbortSignal): HTM
   };
   return explorer({ ...host, read }, signal, {
     controls: controls(host),
-    without: ["Prevalence", "ROC band, pointwise", "ROC band, simultaneous"],
+    without: ["prevalence", "pointwise_band", "simultaneous_band"],
   });
 }

@@ -25,10 +25,10 @@ export async function mountFigure(
     [ids.figure, ids.scales.x, ids.scales.y, ...ids.marks].map(get),
   );
   const scaleModels = { x: xScale, y: yScale };
-  const axes = {
-    x: ids.axes.x && (await get(ids.axes.x)),
-    y: ids.axes.y && (await get(ids.axes.y)),
-  };
+  const [xAxis, yAxis] = await Promise.all(
+    [ids.axes.x, ids.axes.y].map((id) => (id ? get(id) : undefined)),
+  );
+  const axes = { x: xAxis, y: yAxis };
 
   // bqplot measures itself once displayed, and draws nonsense inside a hidden tab.
   await new Promise<void>((resolve) => onResize(box, signal, () => box.clientWidth && resolve()));
@@ -60,11 +60,9 @@ export async function mountFigure(
         if (panel[side].domain) continue;
         const { domain, ticks } = scales[side];
         scaleModels[side].set_state({ min: domain[0], max: domain[1] });
-        const tick_values = Float64Array.from(ticks, ([position]) => position);
-        (axes[side] || undefined)?.set_state({
-          tick_values,
-          tick_labels: Object.fromEntries(ticks),
-        });
+        // Labels first: new ticks are drawn with the labels that are there already.
+        axes[side]?.set_state({ tick_labels: Object.fromEntries(ticks) });
+        axes[side]?.set_state({ tick_values: Float64Array.from(ticks, ([position]) => position) });
       }
     },
     setShape(index, shape) {

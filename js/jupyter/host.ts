@@ -4,11 +4,7 @@ import { mountFigure } from "./bqplot";
 import { listen, type RootModel } from "./types";
 
 /** The widget's traits as a host. `defaults` names them, and fills in those it lacks. */
-export function jupyterHost<S extends State>(
-  model: RootModel,
-  defaults: S,
-  signal: AbortSignal,
-): Host<S> {
+function jupyterHost<S extends State>(model: RootModel, defaults: S, signal: AbortSignal): Host<S> {
   const keys = Object.keys(defaults) as (keyof S & string)[];
   const pending = new Map<string, (reply: { result?: never; error?: string }) => void>();
   listen(model, "msg:custom", signal, (reply) => pending.get(reply.id)?.(reply));

@@ -8,7 +8,7 @@ import type { Point } from "../snapshot";
 import type { ClassesState } from "../state";
 import type { Store } from "../store";
 import { scroller } from "./scroller";
-import { masked } from "./words";
+import { masked, shortened } from "./words";
 
 /** Beyond this many classes the cells are too small for numbers, and are painted instead. */
 const MOST_WRITTEN = 20;
@@ -40,29 +40,33 @@ interface Grid {
   draw(text: (cell: number) => string, shade: (cell: number) => number, counts: Float64Array): void;
 }
 
-function writtenGrid(names: string[], open: (index: number) => void): Grid {
+function writtenGrid(names: string[], open: (index: number) => void, letters: number): Grid {
   const size = names.length;
   const cells = range(size * size).map((cell) =>
     h("td", { class: cell % (size + 1) ? "rw-wrong" : "rw-right-answer" }),
   );
   const upright = names.some((name) => name.length > 3);
   const heads = names.map((name) =>
-    h("th", { scope: "col", title: name }, h("span", upright ? "rw-upright" : "", name)),
+    h(
+      "th",
+      { scope: "col", title: name },
+      h("span", upright ? "rw-upright" : "", shortened(name, 12)),
+    ),
   );
   const rows = names.map((name, row) => {
     const head = h(
       "th",
       { scope: "row" },
-      button(name, () => open(row), { class: "rw-plain", title: `Open ${name}` }),
+      button(shortened(name, 14), () => open(row), { class: "rw-plain", title: `Open ${name}` }),
     );
     return h("tr", {}, head, ...cells.slice(row * size, (row + 1) * size));
   });
-  const corner = h("td", {
-    style: `width:${Math.min(Math.max(...names.map((name) => name.length)), 14) + 3}ch`,
-  });
+  const nameWidth = Math.min(Math.max(...names.map((name) => name.length)), 14) + 1;
+  const corner = h("td", { style: `width:${nameWidth}ch` });
+  const width = `--rw-columns:${size};min-width:${size * (letters + 0.7) + nameWidth + 2}ch`;
   const table = h(
     "table",
-    { class: "rw-class-grid", style: `--rw-columns:${size}` },
+    { class: "rw-class-grid", style: width },
     h("thead", {}, h("tr", {}, corner, ...heads)),
     h("tbody", {}, ...rows),
   );
@@ -114,7 +118,7 @@ function paintedGrid(names: string[], open: (index: number) => void): Grid {
       for (let cell = 0; cell < size * size; cell++) {
         // Mid-tones of the two class colours, which show on either theme.
         const color = cell % (size + 1) ? [30, 135, 200] : [215, 100, 20];
-        image.data.set([...color, shade(cell) * 255], cell * 4);
+        image.data.set([...color, shade(cell) && 90 + shade(cell) * 165], cell * 4);
       }
       canvas.getContext("2d")?.putImageData(image, 0, 0);
     },
@@ -124,9 +128,13 @@ function paintedGrid(names: string[], open: (index: number) => void): Grid {
 export function classMatrix(store: Store): View {
   const names = store.now.state._curves.slice(1).map((curve) => curve.name);
   const size = names.length;
-  const grid = (size > MOST_WRITTEN ? paintedGrid : writtenGrid)(names, (index) =>
-    store.select(index + 1),
-  );
+  const open = (index: number) => store.select(index + 1);
+  const sizes =
+    store.now.state._classes?.summary.rows
+      .slice(0, size)
+      .map(([cases]) => count(cases ?? 0).length) ?? [];
+  const grid =
+    size > MOST_WRITTEN ? paintedGrid(names, open) : writtenGrid(names, open, Math.max(...sizes));
   const heading = h(
     "div",
     "rw-heading",
@@ -167,7 +175,10 @@ export function classTable(store: Store, { summary }: ClassesState): View {
       const name = names[index] ?? `${summary.averages[index - names.length]} average`;
       const head =
         index < names.length
-          ? button(name, () => store.select(index + 1), { class: "rw-plain rw-link" })
+          ? button(shortened(name, 30), () => store.select(index + 1), {
+              class: "rw-plain rw-link",
+              title: name,
+            })
           : name;
       const cells = values.map((value, place) =>
         h("td", {}, place ? masked(store.now, decimal(value)) : count(value ?? 0)),

@@ -1,15 +1,15 @@
 // The table with a row per curve.
 import type { Mark } from "../charts/spec";
 import { count, decimal, metricValue, signed } from "../core/format";
-import { METRICS, measure } from "../core/metrics";
-import { defined, mean } from "../core/numbers";
+import { CELLS, measure } from "../core/metrics";
+import { defined, mean, sum } from "../core/numbers";
 import { button, h, select, set, swatch, type View, write } from "../dom";
 import { latest } from "../latest";
 import type { Snapshot } from "../snapshot";
 import type { Match, Several } from "../state";
 import type { Store } from "../store";
 import { scroller } from "./scroller";
-import { masked } from "./words";
+import { labelOf, masked, shortened } from "./words";
 
 const MATCHES: Record<Match, string> = {
   threshold: "the same threshold",
@@ -30,14 +30,22 @@ interface Column {
   value?(index: number, now: Snapshot): number;
 }
 
-function columnsFor({ metrics, state }: Snapshot, { kind, tests }: Several): Column[] {
-  const letters = Math.max(6, ...state._curves.map(({ rows }) => count(rows).length));
+function columnsFor(view: Snapshot, { kind, tests }: Several): Column[] {
+  const { metrics, state, scenarios } = view;
+  const letters = Math.max(6, count(sum(state._curves.map(({ rows }) => rows))).length);
+  const costLetters = count(sum(scenarios.map(({ costSize }) => costSize))).length;
+  const mixed = scenarios.some(({ table }) => table.sign < 0);
+  const sign = (index: number) => (mixed ? `${scenarios[index].table.sign > 0 ? "≥" : "≤"} ` : "");
   const test = (index: number, now: Snapshot) => tests[`${index},${now.state.selected}`];
   const numeric = (metric: string, label: string, value: Required<Column>["value"]): Column => ({
     label,
     metric,
     value,
-    width: Math.max(letters + 2, ...label.split(" ").map((word) => word.length + 1)),
+    width: Math.max(
+      letters + 2,
+      metric === "cost" ? costLetters + 2 : 0,
+      ...label.split(" ").map((word) => word.length + 1),
+    ),
     text: (index, now) => masked(now, metricValue(metric, value(index, now))),
   });
   const paired: Column[] = [
@@ -66,18 +74,33 @@ function columnsFor({ metrics, state }: Snapshot, { kind, tests }: Several): Col
     text: (index, now) => count(now.state._curves[index].rows),
   };
   return [
-    { label: "Threshold", width: 12, text: (index, now) => `${now.points[index].threshold}` },
+    {
+      label: "Threshold",
+      width: 12,
+      text: (index, now) => `${sign(index)}${now.points[index].threshold}`,
+    },
     ...metrics.map((name) =>
-      numeric(name, METRICS[name].label, (index, now) => measure(name, now.points[index])),
+      numeric(name, labelOf(name, view), (index, now) => measure(name, now.points[index])),
     ),
     numeric("auc", "AUC", (index, now) => now.state._curves[index].auc ?? Number.NaN),
     ...(kind === "model" ? paired : [size]),
   ];
 }
 
-type Summary = [label: string, (values: number[]) => number];
+type Summary = [label: string, (values: number[], metric: string, now: Snapshot) => number];
+
+/** A metric over all groups together, each at its own threshold. */
+function pooled(_values: number[], metric: string, { points, point }: Snapshot): number {
+  const sums = [...CELLS, "cost" as const].map((key) => [key, sum(points.map((one) => one[key]))]);
+  const risk = points.every((one) => one.risk === point.risk) ? point.risk : Number.NaN;
+  return metric === "auc"
+    ? Number.NaN
+    : measure(metric, { ...point, ...Object.fromEntries(sums), risk });
+}
+
 const SUMMARIES: Partial<Record<Several["kind"], Summary[]>> = {
   group: [
+    ["All", pooled],
     [
       "Gap",
       (values) => (values.length > 1 ? Math.max(...values) - Math.min(...values) : Number.NaN),
@@ -121,7 +144,7 @@ export function comparison(store: Store, several: Several): View {
       class: "rw-plain",
       title: curves[index].name,
     });
-    name.append(h("span", {}, curves[index].name));
+    name.append(h("span", {}, shortened(curves[index].name, 24)));
     const cells = columns.map(({ metric }) => h("td", { "data-column": metric }));
     const row = h(
       "tr",
@@ -136,7 +159,7 @@ export function comparison(store: Store, several: Several): View {
     return { row, name, cells };
   }
 
-  const build = latest((_metrics: string) => {
+  const build = latest((_metrics: string, _costs: unknown) => {
     const columns = columnsFor(store.now, several);
     const rows = curves.map((_, index) => curveRow(index, columns));
     const summaries = (SUMMARIES[several.kind] ?? []).map(([label, summarise]) => {
@@ -147,7 +170,7 @@ export function comparison(store: Store, several: Several): View {
         row: h("tr", { "data-summary": label }, h("th", { scope: "row" }, label), ...cells),
       };
     });
-    const nameWidth = Math.min(Math.max(...curves.map(({ name }) => name.length), 6), 22) + 6;
+    const nameWidth = Math.min(Math.max(...curves.map(({ name }) => name.length), 6), 24) + 6;
     const head = (label: string, width: number) =>
       h("th", { scope: "col", style: `width:${width}ch` }, label);
     const kind = several.kind[0].toUpperCase() + several.kind.slice(1);
@@ -171,7 +194,7 @@ export function comparison(store: Store, several: Several): View {
   return {
     el,
     update(now) {
-      const { columns, rows, summaries } = build(`${now.metrics}`);
+      const { columns, rows, summaries } = build(`${now.metrics}`, now.state.costs && now.scenario);
       match.value = now.state.match;
       rows.forEach(({ name, cells }, index) => {
         set(name, { "aria-pressed": `${index === now.state.selected}` });
@@ -183,7 +206,7 @@ export function comparison(store: Store, several: Several): View {
         columns.forEach(({ metric, value }, place) => {
           if (!metric || !value) return;
           const values = defined(now.shown.map((index) => value(index, now)));
-          const summary = values.length ? summarise(values) : Number.NaN;
+          const summary = values.length ? summarise(values, metric, now) : Number.NaN;
           write(
             set(cells[place], { "data-value": summary }),
             masked(now, metricValue(metric, summary)),

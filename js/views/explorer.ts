@@ -17,7 +17,7 @@ import { tiles } from "./tiles";
 interface Variation {
   /** More controls, under the header. */
   controls?: View;
-  /** Switches to leave out of the Panels drawer, by label. */
+  /** Switches to leave out of the Panels drawer, by key. */
   without?: string[];
 }
 

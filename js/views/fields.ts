@@ -18,6 +18,7 @@ export function numberField(
   const el = h("input", { type: "text", autocomplete: "off", spellcheck: "false", ...attributes });
   let shown: number | null = null;
   let typing = false;
+  let beforeTyping: number | null = null;
 
   function restore(): void {
     typing = false;
@@ -37,9 +38,11 @@ export function numberField(
   }
 
   el.addEventListener("input", () => {
+    if (!typing) beforeTyping = shown;
     typing = true;
     complain("");
-    if (live) submit();
+    // "2,500" passes through "2,50" on its way to being refused, and that must not stay.
+    if (live && !submit() && beforeTyping !== null) commit(beforeTyping);
   });
   el.addEventListener("keydown", (event) => {
     if (event.key === "Escape") restore();

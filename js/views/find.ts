@@ -15,6 +15,16 @@ const extreme = (sign: number) => (sign > 0 ? "highest" : "lowest");
 const aim = (metric: string, now: Snapshot) =>
   `${extreme(METRICS[metric].better)} ${named(metric, now)}`;
 
+/** Say what a search found. roc_widget/render/wording.py writes the same sentence. */
+function reason({ metric, limits }: Goal, threshold: number, now: Snapshot): string {
+  const each = limits.map(
+    (limit) => `${named(limit.metric, now)} at ${limit.sign > 0 ? "least" : "most"} ${limit.bound}`,
+  );
+  const within = limits.length ? ` with ${each.join(" and ")}` : "";
+  const whose = now.curve.name && ` for ${now.curve.name} alone`;
+  return `The ${aim(metric, now)}${within}${whose} is at ${threshold}.`;
+}
+
 /** Say how far each limit can be pushed, with the others held where that is possible. */
 function explainFailure({ metric, limits }: Goal, now: Snapshot): string {
   const { scenario } = now;
@@ -50,6 +60,7 @@ function limitRow(now: Snapshot, onRemove: () => void) {
   metric.value = "recall";
   metric.addEventListener("change", () => {
     sign.value = METRICS[metric.value].better > 0 ? "1" : "-1";
+    bound.value = "";
   });
   const remove = button("×", onRemove, { "aria-label": "Remove this limit", class: "rw-plain" });
   return {
@@ -64,6 +75,14 @@ function limitRow(now: Snapshot, onRemove: () => void) {
 
 function problemWith({ metric, bound }: Limit, now: Snapshot): string {
   if (Number.isNaN(bound)) return NOT_A_NUMBER;
+  if (
+    metric === "flagged" &&
+    bound > 0 &&
+    bound < 1 &&
+    now.scenario.table.total.tp_squares === undefined
+  ) {
+    return "Flagged is a number of cases. For a share, limit the share flagged.";
+  }
   const tooLarge = METRICS[metric].parts && bound > 1;
   return tooLarge ? `${labelOf(metric, now)} is at most 1. Type ${bound}% or ${bound / 100}.` : "";
 }
@@ -154,11 +173,9 @@ export function findDrawer(store: Store): View {
 
   function search(goal: Goal): void {
     const found = (threshold: number, caveat = "") => {
-      report(
-        `The ${aim(goal.metric, store.now)}${goal.limits.length ? " within the limits" : ""} is at ${threshold}. ${caveat}`,
-        threshold,
-      );
-      store.set({ threshold });
+      const _reason = `${reason(goal, threshold, store.now)} ${caveat}`.trim();
+      report(_reason, threshold);
+      store.set({ threshold, _reason });
     };
     const searchHere = () => {
       const { scenario } = store.now;
@@ -195,13 +212,13 @@ export function findDrawer(store: Store): View {
     });
   }
 
-  const relabel = latest((_overview: boolean) => {
+  const relabel = latest((_overview: boolean, _labels: unknown) => {
     for (const option of criterion.options) option.text = aim(option.value, store.now);
   });
   return {
     el: form,
     update(now) {
-      relabel(now.overview);
+      relabel(now.overview, now.state._labels);
       // A report, or an answer on its way, holds only for the settings and place it was made at.
       if (reported?.threshold === now.state.threshold && reported.scenario === now.scenario) return;
       current = reported = undefined;

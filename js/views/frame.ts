@@ -8,6 +8,7 @@ export function frame(store: Store, kind: string, ...views: View[]): HTMLElement
   const root = group({ class: `rw ${kind}`, "data-lm-suppress-shortcuts": "true" }, ...views);
   store.subscribe((now) => {
     root.el.classList.toggle("rw-large", now.state.large_type);
+    root.el.classList.toggle("rw-secret", now.state.hide_numbers);
     root.update(now);
   });
   // The classic notebook has no such attribute, and reads keys from the document.

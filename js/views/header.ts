@@ -45,6 +45,7 @@ function drawerButtons(drawers: [string, View][]): HTMLElement[] {
       drawer.el.hidden = drawer !== wanted;
       set(buttons[index], { "aria-expanded": String(drawer === wanted) });
     });
+    wanted?.el.querySelector<HTMLElement>("select, input")?.focus({ preventScroll: true });
   }
   drawers.forEach(([, drawer], index) => {
     for (const el of [drawer.el, buttons[index]]) {
@@ -108,7 +109,7 @@ export function notes(store: Store): View {
   let last = "";
   return {
     el,
-    update({ state, shown, moved }) {
+    update({ state, shown, moved, overview }) {
       const named = (name: string, note: string) => (shown.length > 1 ? `${name}: ${note}` : note);
       const curves = shown.map((index) => state._curves[index]);
       const onAll = (note: string) => curves.every((curve) => curve.notes.includes(note));
@@ -117,6 +118,9 @@ export function notes(store: Store): View {
           notes.map((note) => (onAll(note) ? note : named(name, note))),
         ),
       );
+      if (state._reason) lines.add(state._reason);
+      if (overview && state.prevalence !== null)
+        lines.add("The prevalence applies once a class is open.");
       if (moved) {
         const why = store.host.ask
           ? "Python has not answered"

@@ -1,7 +1,7 @@
 import { count, percent, signed } from "../core/format";
 import type { Cell } from "../core/metrics";
 import { h, set, type View, write } from "../dom";
-import { CELL_NAMES, cases, masked, verdicts } from "./words";
+import { CELL_NAMES, cases, masked, shortened, verdicts } from "./words";
 
 const ERROR_TYPES: Partial<Record<Cell, string>> = { fp: "type I", fn: "type II" };
 
@@ -47,7 +47,7 @@ export function matrix({ onPick, asides = ERROR_TYPES }: Options): View {
         scenario.prevalence !== null &&
         `rescaled to ${Number((scenario.prevalence * 100).toPrecision(4))}% ${curve.words[0]}`;
       const remarks = [
-        shown.length > 1 && curve.name,
+        shown.length > 1 && shortened(curve.name, 20),
         tp_squares !== undefined && "weighted",
         rescaled,
       ];

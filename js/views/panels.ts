@@ -10,7 +10,7 @@ import { latest } from "../latest";
 import type { Snapshot } from "../snapshot";
 import { panelName } from "../state";
 import type { Store } from "../store";
-import { masked } from "./words";
+import { masked, shortened } from "./words";
 
 const FIGURES: Record<string, (now: Snapshot) => string> = {
   auc({ curve: { auc, aucInterval, aucNote }, state }) {
@@ -50,8 +50,12 @@ export function panelView(store: Store, panel: Panel, signal: AbortSignal): View
     const { now } = store;
     const usable = isUsable(panel, now);
     const text = panel.figure ? FIGURES[panel.figure](now) : "";
-    const whose =
-      now.shown.length > 1 && text && !text.startsWith("mean") ? `${now.curve.name}: ` : "";
+    const named = now.shown.length > 1 && !text.startsWith("mean");
+    const whose = now.overview
+      ? "right against wrong: "
+      : named
+        ? `${shortened(now.curve.name, 14)}: `
+        : "";
     write(figure, text && masked(now, whose + text));
     write(excuse, usable ? "" : `Needs probabilities, but ${now.curve.notProbabilities}.`);
     excuse.hidden = usable;

@@ -29,7 +29,7 @@ export function slider(store: Store, above?: View): View {
   const names = [h("span", "rw-negative"), h("span", "rw-positive")];
   const ticks = h("div", { class: "rw-ticks", "aria-hidden": "true" });
   const picture = h("div", "rw-distributions");
-  const caption = h("div", "rw-caption", above ? "" : "each class is scaled to its own height");
+  const caption = h("div", "rw-caption", above ? "" : "each class scaled to its own height");
   const el = h(
     "div",
     "rw-slider",
@@ -155,12 +155,10 @@ function thin(ticks: HTMLElement): void {
 
 /** Returns whether the key is one of the slider's. */
 function press(store: Store, key: string, pixels: number): boolean {
-  const { curve, scenario, point } = store.now;
+  const { curve, point } = store.now;
   const towards = /Right|Up|End/.test(key) ? 1 : -1;
-  if (key.startsWith("Arrow")) {
-    const threshold = scenario.table.step(point.threshold, towards);
-    if (threshold !== undefined) store.set({ threshold });
-  } else if (key.startsWith("Page"))
+  if (key.startsWith("Arrow")) store.step(towards);
+  else if (key.startsWith("Page"))
     store.slide(shareOf(curve.axis, point.threshold) + towards / 10, pixels);
   else if (key === "Home" || key === "End") store.slide(towards, pixels);
   else return false;

@@ -15,7 +15,7 @@ function cellsUsed(name: string, { scenario }: Snapshot): Cell[] {
 }
 
 /** "Precision = TP / (TP + FP) = 164 / (164 + 94) = 0.636", in the pieces of a sentence. */
-export function workings(name: string, now: Snapshot): string[] {
+function workings(name: string, now: Snapshot): string[] {
   const { point, scenario } = now;
   let { formula } = METRICS[name];
   if (name === "cost") {
@@ -56,7 +56,7 @@ function details(name: string, now: Snapshot): string[] {
   const { parts } = METRICS[name];
   if (now.state.hide_numbers) return ["", ""];
   if (name === "flagged") return [`${percent(measure("flagged_share", point))} of cases`, ""];
-  if (name === "cost") return [`${decimal(point.cost / total(point))} per case`, ""];
+  if (name === "cost") return [`${count(point.cost / total(point))} per case`, ""];
   return [
     parts?.map((cells) => count(total(point, cells))).join(" / ") ?? "",
     intervalOf(name, now),
@@ -151,22 +151,29 @@ export function tiles(store: Store): View {
     return views;
   });
   const reserve = latest((..._settings: unknown[]) => {
-    const { point, scenario } = store.now;
+    const { point, scenario, metrics, pinned } = store.now;
     const { tp, fp } = scenario.row(scenario.table.last);
     const longest = { ...point, threshold: 0.0000888, tp, fp, fn: 0, tn: 0 };
-    set(spacer, { "data-text": `${sentence({ ...store.now, point: longest }).join("")} 000` });
+    set(spacer, {
+      "data-text": `${sentence({ ...store.now, point: longest }).join("")} 000${pinned ? " The pin is at 0.000." : ""}`,
+    });
     row.classList.toggle(
       "rw-short",
       tp + fp < 1000 && Number.isInteger(tp) && Number.isInteger(fp),
     );
-    row.style.setProperty("--rw-letters", `${Math.max(count(tp + fp).length, 5)}`);
+    const widest = Math.max(tp + fp, metrics.includes("cost") ? scenario.costSize : 0);
+    // A change from the pin needs more room than most values.
+    row.style.setProperty(
+      "--rw-letters",
+      `${Math.max(count(widest).length + (pinned ? 2 : 0), pinned ? 8 : 5)}`,
+    );
   });
 
   return {
     el,
     update(now) {
       for (const view of tilesFor(`${now.metrics}`)) view.update(now);
-      reserve(now.scenario);
+      reserve(now.scenario, !now.pinned, `${now.metrics}`);
       say();
     },
   };

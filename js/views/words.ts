@@ -11,11 +11,21 @@ export const CELL_NAMES = {
 };
 
 export const labelOf = (metric: string, now: Snapshot): string =>
-  (now.overview && now.state._classes?.labels[metric]) || METRICS[metric].label;
+  (now.overview && now.state._classes?.labels[metric]) ||
+  now.state._labels[metric] ||
+  METRICS[metric].label;
 
 /** A label as it stands inside a sentence; names and initials keep their capitals. */
 export const inSentence = (label: string): string =>
   label.replace(/^[A-Z](?=[a-z]+( |$))/, (first) => first.toLowerCase());
+
+/** A long name loses its middle, since names often differ only at the end. */
+export function shortened(name: string, most: number): string {
+  const letters = [...name];
+  return letters.length > most
+    ? [...letters.slice(0, most >> 1), "…", ...letters.slice(1 - (most >> 1))].join("")
+    : name;
+}
 
 /** What to call the cases that are flagged, and the rest. */
 export const verdicts = ({ overview, curve }: Snapshot): string[] =>

@@ -45,13 +45,15 @@ def partial_roc_area(table: Table, max_fpr: float, standardized: bool) -> float:
     return (1 + (area - chance) / (max_fpr - chance)) / 2 if standardized else area
 
 
-def average_precision(table: Table) -> float:
+def average_precision(table: Table, negative_weight: float = 1.0) -> float:
     """The step sum: each gain in recall times the precision that came with it."""
     if not table.positives:
         return math.nan
     total = 0.0
     for _, tp, fp in table.steps():
-        total += float(np.einsum("i,i", tp[1:] - tp[:-1], tp[1:] / (tp[1:] + fp[1:])))
+        total += float(
+            np.einsum("i,i", tp[1:] - tp[:-1], tp[1:] / (tp[1:] + negative_weight * fp[1:]))
+        )
     return min(total / table.positives, 1.0)
 
 

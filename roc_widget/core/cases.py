@@ -1,5 +1,6 @@
 """The checked rows behind a curve, and the way back to the user's own."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from .class_columns import check_complementary, classes_of_columns
-from .columns import Array, Column, check_paired, find_gaps, read_column, wrap_frame
+from .columns import Array, Column, check_paired, column_names, find_gaps, read_column, wrap_frame
 from .labels import Classes, Labels, check_not_scores, check_spelling, choose_classes, read_labels
 from .numeric import read_numbers, read_weights
 
@@ -67,8 +68,14 @@ class Cases:
         frame = wrap_frame(data)
         if isinstance(frame, nw.DataFrame):
             return frame[positions].to_native()
+        labels = positions if index is None else index[positions]
         if data is not None:
-            return pd.DataFrame(data).iloc[positions]
+            # By position, as the rows were paired: a data frame would align Series by index.
+            arrays = {name: np.asarray(data[name]) for name in column_names(data)}
+            fitting = {
+                n: a[positions] for n, a in arrays.items() if a.shape == (self.origin.length,)
+            }
+            return pd.DataFrame(fitting, index=labels)
         classes = self.classes
         sides = ["other" if classes.negative is None else classes.negative, classes.positive]
         columns = {
@@ -77,7 +84,7 @@ class Cases:
         }
         if self.weights is not None:
             columns["weight"] = self.weights[rows]
-        return pd.DataFrame(columns, index=positions if index is None else index[positions])
+        return pd.DataFrame(columns, index=labels)
 
 
 @dataclass(frozen=True)
@@ -187,7 +194,7 @@ def _origin(columns: list[Column], data: Any) -> Origin:
     if isinstance(frame, nw.DataFrame):
         check_paired(Column("data", np.broadcast_to(0, len(frame))), columns[0])
     indexes = (column.index for column in columns if column.index is not None)
-    return Origin(length, next(indexes, None), data)
+    return Origin(length, next(indexes, None), dict(data) if isinstance(data, Mapping) else data)
 
 
 def _counted_rows(incomplete: Array | None, weights: Array | None) -> Array | None:

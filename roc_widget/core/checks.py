@@ -46,7 +46,7 @@ def check_keywords(where: str, given: Iterable[str], known: Collection[str]) -> 
 def suggests_keywords(function: Callable[P, R]) -> Callable[P, R]:
     """Answer a misspelt keyword with the name that was probably meant."""
     known = [name for name in inspect.signature(function).parameters if name not in ("self", "cls")]
-    where = function.__qualname__.removesuffix(".__init__")
+    where = function.__qualname__.removesuffix(".__init__").split(".")[-1]
 
     @functools.wraps(function)
     def checked(*args: P.args, **kwargs: P.kwargs) -> R:

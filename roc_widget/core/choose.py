@@ -8,6 +8,7 @@ import numpy as np
 
 from .checks import as_number
 from .columns import Array
+from .costs import UNIT_COSTS
 from .metrics import METRICS, Rows, metric_name
 from .scenario import Scenario
 
@@ -115,7 +116,21 @@ def best_row(scenario: Scenario, goal: Goal) -> int:
     return int(rows[goal.pick(np.concatenate(their_merits), table.fp[rows], cost_size)])
 
 
+def _check_sense(scenario: Scenario, goal: Goal) -> None:
+    if "cost" in goal.metrics and scenario.costs is UNIT_COSTS:
+        raise ValueError(
+            "Choosing by cost needs costs. Pass costs=rw.Costs(fp=1, fn=20), or set a widget's "
+            ".costs to that."
+        )
+    for limit in goal.limits:
+        if limit.metric == "flagged" and 0 < limit.bound < 1 and scenario.table.squares is None:
+            raise ValueError(
+                f'flagged counts cases, not {limit.bound:g}. For a share, limit "flagged_share".'
+            )
+
+
 def best_threshold(scenario: Scenario, goal: Goal) -> float:
+    _check_sense(scenario, goal)
     row = best_row(scenario, goal)
     # Net benefit changes within a gap, and its limit was checked at the score itself.
     if "net_benefit" in goal.metrics:
@@ -126,7 +141,7 @@ def best_threshold(scenario: Scenario, goal: Goal) -> float:
 def _explain_failure(scenario: Scenario, goal: Goal) -> str:
     """Say how far each limit can be pushed, with the others held where that is possible."""
     wanted = " and ".join(map(str, goal.limits))
-    if not np.isnan(_furthest(scenario, Limit("flagged", 1, 0), goal.limits)):
+    if not wanted or not np.isnan(_furthest(scenario, Limit("flagged", 1, 0), goal.limits)):
         where = f"wherever {wanted}" if wanted else "at every threshold"
         return f"{goal.metric} is undefined {where}. Choose another metric or loosen the limits."
     reachable = []

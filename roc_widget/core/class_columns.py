@@ -10,6 +10,14 @@ from .checks import listed, plural, suggestion
 from .columns import Array, Column
 from .labels import in_order, plain
 
+_WORDS_FOR_BINARY = (
+    ("0", "1"),
+    ("false", "true"),
+    ("no", "yes"),
+    ("neg", "pos"),
+    ("negative", "positive"),
+)
+
 
 def classes_of_columns(matrix: Column, labels: Sequence[Any], classes: Any) -> list[Any]:
     """Return a class per column: from ``classes``, else the headers, else sorted order."""
@@ -71,7 +79,26 @@ def classes_from_headers(matrix: Column, labels: Sequence[Any]) -> list[Any] | N
     if matrix.headers is None or matrix.headers == _polars_defaults(len(matrix.headers)):
         return None
     headers = [str(plain(header)).strip().casefold() for header in matrix.headers]
+    if set(labels) in ({0, 1}, {-1, 1}):
+        for words in _WORDS_FOR_BINARY:
+            by_text = dict(zip(words, sorted(labels), strict=True))
+            if set(names := _strip_common(headers, by_text)) == set(words):
+                return [by_text[name] for name in names]
     by_text = {str(label).strip().casefold(): label for label in labels}
+    best = _strip_common(headers, by_text)
+    unmatched = [label for text, label in by_text.items() if best.count(text) != 1]
+    if not unmatched:
+        return [by_text.get(name, given) for name, given in zip(best, matrix.headers, strict=True)]
+    if len(unmatched) < len(labels) and not _merely_numbered(best):
+        raise ValueError(
+            f"The columns of {matrix.title} are named for classes ({listed(matrix.headers)}), but "
+            f"not one each for {listed(unmatched)}. Rename them, or pass .to_numpy() and classes=."
+        )
+    return None
+
+
+def _strip_common(headers: list[str], by_text: dict[str, Any]) -> list[str]:
+    """Take off the shared start and end that leave the most headers equal to a label."""
     frames = {("", "")} | {
         (header[: found.start()], header[found.end() :])
         for header in headers
@@ -83,16 +110,7 @@ def classes_from_headers(matrix: Column, labels: Sequence[Any]) -> list[Any] | N
         for before, after in sorted(frames, key=lambda frame: (len("".join(frame)), frame))
         if all(header.startswith(before) and header.endswith(after) for header in headers)
     ]
-    best = max(readings, key=lambda names: len(by_text.keys() & names))
-    unmatched = [label for text, label in by_text.items() if best.count(text) != 1]
-    if not unmatched:
-        return [by_text.get(name, given) for name, given in zip(best, matrix.headers, strict=True)]
-    if len(unmatched) < len(labels) and not _merely_numbered(best):
-        raise ValueError(
-            f"The columns of {matrix.title} are named for classes ({listed(matrix.headers)}), but "
-            f"not one each for {listed(unmatched)}. Rename them, or pass .to_numpy() and classes=."
-        )
-    return None
+    return max(readings, key=lambda names: len(by_text.keys() & names))
 
 
 def _polars_defaults(width: int) -> list[str]:

@@ -88,6 +88,8 @@ def check_column_name(argument: str, name: Any, names: list[Any]) -> None:
         )
     else:
         hint = suggestion(name, names)
+    if argument.startswith("costs."):
+        hint += " A cost may also be the values themselves, one per row."
     raise ValueError(f"{argument}: data has no column {name!r}. {hint}")
 
 

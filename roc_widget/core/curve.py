@@ -66,6 +66,7 @@ class Curve:
     _score_name: str
     _columns: list[Any] | None = None
     _response_method: str | None = None
+    _negates = False
     _priced: tuple[Costs, dict[str, Array]] = (UNIT_COSTS, {})
 
     @suggests_keywords
@@ -117,9 +118,9 @@ class Curve:
     def _cases(self) -> Cases:
         if self._held_cases is None:
             raise ValueError(
-                "This needs the rows themselves, but this curve holds only the counts that came "
-                "back from the frame's engine. Filter the frame there, or collect the rows that "
-                "you need and pass them as data=."
+                "Listing rows, the bootstrap, costs by row and the lessons all need the rows "
+                "themselves, but this curve holds only the counts from the frame's engine. Filter "
+                "the frame there, or collect the rows that you need and pass them as data=."
             )
         return self._held_cases
 
@@ -191,8 +192,17 @@ class Curve:
             missing=missing,
             data=frame_or_none(X),
         )
-        curve._response_method = method
+        curve._credit(method)
         return curve
+
+    def _credit(self, method: str) -> None:
+        """Note which of a model's methods gave the scores."""
+        self._response_method = method
+        # A binary decision function speaks for the second class.
+        is_first_of_two = self._columns == [self.pos_label, self._classes.negative]
+        self._negates = method == "decision_function" and is_first_of_two
+        if method == "decision_function":
+            self._score_name = "−decision_function" if self._negates else method
 
     @property
     def pos_label(self) -> Any:
@@ -272,7 +282,7 @@ class Curve:
         return intervals.auc_variance(self._table, self._auc)
 
     @suggests_keywords
-    def auc_interval(self, level: float = 0.95) -> tuple[float, float]:
+    def auc_interval(self, *, level: float = 0.95) -> tuple[float, float]:
         """Return DeLong's interval, or NaNs where it is undefined or would have no width.
 
         Examples
@@ -299,6 +309,7 @@ class Curve:
             self._table, as_share("max_fpr", max_fpr, one=True), standardized
         )
 
+    @suggests_keywords
     def fpr_at_tpr(self, tpr: float = 0.95) -> float:
         """Return the false positive rate of the first threshold whose recall reaches ``tpr``.
 
@@ -326,14 +337,15 @@ class Curve:
         low, high = bands.roc_band(self._table, fpr, kind, level)
         return pd.DataFrame({"fpr": fpr, "low": low, "high": high})
 
-    def calibration(self, bins: int = 10) -> pd.DataFrame:
+    @suggests_keywords
+    def calibration(self, *, bins: int = 10) -> pd.DataFrame:
         """Return the mean ``predicted`` and the ``observed`` rate in equal-width bins.
 
         Examples
         --------
         >>> import roc_widget as rw
         >>> curve = rw.Curve([0, 0, 1, 0, 1, 1], [0.1, 0.2, 0.4, 0.6, 0.7, 0.9])
-        >>> curve.calibration(2)["observed"].round(2).tolist()
+        >>> curve.calibration(bins=2)["observed"].round(2).tolist()
         [0.33, 0.67]
         """
         calibration.check_probabilities(self._table, "Calibration")
@@ -428,7 +440,7 @@ class Curve:
         0.3
         """
         scenario = self._scenario(costs, prevalence)
-        return scenario.point(best_threshold(scenario, _goal(metric, at_least, at_most, costs)))
+        return scenario.point(best_threshold(scenario, Goal.read(metric, at_least, at_most)))
 
     @suggests_keywords
     def bootstrap_best(
@@ -455,9 +467,14 @@ class Curve:
         True
         """
         n, level = as_count("n", n, 2), as_share("level", level)
-        scenario, goal = self._scenario(costs, prevalence), _goal(metric, at_least, at_most, costs)
-        if not 0 < self.prevalence < 1:
-            raise ValueError("This curve has only one class, and the bootstrap resamples both.")
+        scenario = self._scenario(costs, prevalence)
+        goal = Goal.read(metric, at_least, at_most)
+        positives = int(self._cases.positive.sum())
+        if min(positives, self.n_rows - positives) < 2:
+            raise ValueError(
+                "The bootstrap needs at least two cases in each class: with fewer, every draw "
+                "is the same and its range would claim a certainty that is not there."
+            )
         point = scenario.point(best_threshold(scenario, goal))
         return bootstrap(scenario, self._cases, goal, point, n, seed, level)
 
@@ -466,10 +483,3 @@ class Curve:
             f"Curve({self.n_rows:,} rows, pos_label={self.pos_label!r}, "
             f"prevalence={self.prevalence:.3g}, auc={self._auc:.3f})"
         )
-
-
-def _goal(metric: str, at_least: Bounds, at_most: Bounds, costs: Costs | None) -> Goal:
-    goal = Goal.read(metric, at_least, at_most)
-    if "cost" in goal.metrics and costs is None:
-        raise ValueError("Choosing by cost needs costs, such as costs=rw.Costs(fp=1, fn=20).")
-    return goal

@@ -1,6 +1,5 @@
 """Apply a threshold to rows: the ones behind a curve, or new ones."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,7 @@ from .cases import Cases
 from .checks import check_choice, plural
 from .class_columns import classes_from_headers, classes_of_columns
 from .columns import Array, Column, read_column
-from .labels import Classes, in_order
+from .labels import Classes
 from .numeric import read_numbers
 from .table import CELLS
 
@@ -36,28 +35,33 @@ def rows_in_cell(
 
 
 def predict(
-    new_scores: Any, threshold: float, direction: str, classes: Classes, columns: list[Any] | None
+    new_scores: Any,
+    threshold: float,
+    direction: str,
+    classes: Classes,
+    columns: list[Any] | None,
+    negated: bool,
 ) -> Any:
     """Label new scores; True and False where the negative class has no single label."""
-    column = read_column(
-        "new_scores",
-        np.atleast_1d(new_scores) if np.isscalar(new_scores) else new_scores,
-        matrix=True,
-    )
-    if column.values.ndim == 2:
-        order = order_of_new_columns(
-            column, columns or in_order([classes.positive, classes.negative])
-        )
-        column = replace(column, values=column.values[:, order.index(classes.positive)])
+    is_one = np.isscalar(new_scores)
+    column = read_column("new_scores", [new_scores] if is_one else new_scores, matrix=True)
     scores = read_new_scores(column)
+    if scores.ndim == 2 and columns is None:
+        raise ValueError(
+            f"new_scores has {scores.shape[1]} columns, but the threshold was chosen on a single "
+            "one. Pass that same column, such as predict_proba(X)[:, 1]."
+        )
+    if scores.ndim == 2 and columns is not None:
+        scores = scores[:, order_of_new_columns(column, columns).index(classes.positive)]
+    elif negated:
+        scores = -scores
     predicted = is_flagged(scores, threshold, direction)
     if classes.negative is not None:
-        predicted = pd.Series([classes.negative, classes.positive]).to_numpy()[
-            predicted.view(np.int8)
-        ]
+        labels = pd.Series([classes.negative, classes.positive]).to_numpy()
+        predicted = labels[predicted.view(np.int8)]
     if column.index is not None:
         return pd.Series(predicted, index=column.index, name=classes.column)
-    return predicted.tolist()[0] if np.isscalar(new_scores) else predicted
+    return predicted.tolist()[0] if is_one else predicted
 
 
 def order_of_new_columns(matrix: Column, before: list[Any]) -> list[Any]:

@@ -1,6 +1,8 @@
 """DeLong's paired test of two AUCs."""
 
 import math
+import warnings
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +13,7 @@ from .columns import Array
 from .counting import rows_of_cases
 from .curve import Curve
 from .families import model_curves
+from .hints import Hint, about_auc
 from .intervals import UNDEFINED, class_sizes, delong_term, is_degenerate, z_for
 
 
@@ -43,7 +46,7 @@ def delong_test(
     *,
     pos_label: Any = None,
     sample_weight: Any = None,
-    direction: str | tuple[str, str] = "higher",
+    direction: str | tuple[str, str] | Mapping[str, str] = "higher",
     missing: str = "raise",
     data: Any = None,
     level: float = 0.95,
@@ -53,8 +56,8 @@ def delong_test(
     Parameters
     ----------
     y_true, score_a, score_b : array-like or str
-    direction : str or (str, str)
-        "higher" or "lower", for both scores or for each.
+    direction : str, (str, str) or dict
+        "higher" or "lower": for both scores, for each, or by column name.
     level : float
         The confidence level of the interval.
     pos_label, sample_weight, missing, data
@@ -68,6 +71,10 @@ def delong_test(
     >>> test.difference > 0 and test.p_value < 0.001
     True
     """
+    if isinstance(direction, Mapping):
+        scores = {"score_a": score_a, "score_b": score_b}
+        sides = {name: side for side, name in scores.items() if isinstance(name, str)}
+        direction = {sides.get(name, name): way for name, way in direction.items()}
     curves = model_curves(
         y_true,
         {"score_a": score_a, "score_b": score_b},
@@ -77,6 +84,9 @@ def delong_test(
         missing=missing,
         data=data,
     )
+    for name, curve in curves.items():
+        if hint := about_auc(curve._auc, curve._table, curve._classes):
+            warnings.warn(f"{name}: {hint}", Hint, stacklevel=3)
     return paired_tests(list(curves.values()), level)[0, 1]
 
 

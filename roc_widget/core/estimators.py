@@ -54,8 +54,23 @@ def frame_or_none(X: Any) -> Any:
     return X if isinstance(wrap_frame(X), nw.DataFrame | pd.DataFrame) else None
 
 
+def method_behind_scores(known: str | None, given: str) -> str:
+    """A threshold only fits the kind of score that it was chosen on."""
+    check_choice("response_method", given, ("auto", *RESPONSE_METHODS))
+    if known is None and given == "auto":
+        raise ValueError(
+            'Say where the scores came from: pass response_method="predict_proba" or '
+            'response_method="decision_function".'
+        )
+    if known is not None and given not in ("auto", known):
+        raise ValueError(
+            f"The threshold was chosen on {known}, not {given}. Leave response_method out."
+        )
+    return known or given
+
+
 def fixed_threshold_classifier(
-    model: Any, threshold: float, classes: Classes, method: str | None, pos_label: Any
+    model: Any, threshold: float, classes: Classes, method: str, pos_label: Any
 ) -> Any:
     from sklearn.frozen import FrozenEstimator
     from sklearn.model_selection import FixedThresholdClassifier
@@ -66,14 +81,14 @@ def fixed_threshold_classifier(
             f"model has {len(known)} classes, but FixedThresholdClassifier takes two. "
             "Apply the threshold with predict instead."
         )
-    if method is None:
-        raise ValueError(
-            "The threshold only fits the kind of score that it was chosen on. Pass "
-            'response_method="predict_proba" or response_method="decision_function".'
-        )
-    check_choice("response_method", method, RESPONSE_METHODS)
     positive = classes.positive if pos_label is None else pos_label
-    if positive not in known or (pos_label is None and classes.negative not in known):
+    same_labels = {classes.positive, classes.negative} == set(known)
+    if same_labels and positive != classes.positive:
+        raise ValueError(
+            f"The threshold was chosen with {classes.positive!r} as the positive class, not "
+            f"{pos_label!r}. Leave pos_label out."
+        )
+    if positive not in known or (pos_label is None and not same_labels):
         raise ValueError(
             f"The labels here are {classes.positive!r} and {classes.negative!r}, but model knows "
             f"{listed(known)}. Pass pos_label= with the model's name for the positive class."

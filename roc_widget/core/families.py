@@ -11,7 +11,7 @@ from .cases import read_sample
 from .checks import check_choice, listed, suggestion, suggests_keywords
 from .curve import DIRECTIONS, Curve
 from .estimators import class_scores, find_response_method, frame_or_none, model_classes
-from .labels import check_spelling, in_order
+from .labels import check_spelling, choose_classes, in_order
 
 MOST_CURVES = 30
 
@@ -46,10 +46,7 @@ def model_curves(
     directions = _directions(list(named), direction)
     sample = read_sample(
         y_true,
-        {
-            name if name in ("score_a", "score_b") else f"scores[{name!r}]": s
-            for name, s in named.items()
-        },
+        {f"the score {name!r}": score for name, score in named.items()},
         sample_weight=sample_weight,
         missing=missing,
         data=data,
@@ -161,13 +158,16 @@ def cross_validated_curves(
             "Pass the X and y that cross_validate was given."
         )
     # Labels and weights are checked once, so a fold with one class still knows which is positive.
-    labelled = read_sample(
+    sample = read_sample(
         y,
         {"X": np.zeros(length)},
         sample_weight=sample_weight,
         missing=missing,
         data=frame_or_none(X),
-    ).binary(pos_label=pos_label)
+    )
+    truth, labels = sample.truth, sample.labels
+    sides = choose_classes(truth.title, labels.values, pos_label, name=truth.name, rest=True)
+    labelled = sample.cases(labels.mask(sides.positive), sample.scores[0][1], sides)
     positions = np.arange(length) if labelled.positions is None else labelled.positions
     curves = {}
     for fold, (model, test) in enumerate(zip(models, tests, strict=True), start=1):
@@ -181,5 +181,5 @@ def cross_validated_curves(
         scores = np.asarray(class_scores(model, _safe_indexing(X, positions[rows]), method))
         cases = replace(labelled.take(rows), scores=scores[:, known.index(positive)], columns=known)
         curves[f"fold {fold}"] = curve = Curve._from_cases(cases)
-        curve._response_method = method
+        curve._credit(method)
     return curves

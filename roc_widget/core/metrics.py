@@ -178,6 +178,7 @@ METRICS: dict[str, Metric] = {
 }
 
 ALIASES = {"tpr": "recall", "sensitivity": "recall", "ppv": "precision"}
+ALIAS_LABELS = {"tpr": "True positive rate", "sensitivity": "Sensitivity", "ppv": "PPV"}
 
 
 def metric_name(name: Any, argument: str = "metric") -> str:

@@ -27,7 +27,7 @@ class Multiclass:
 
     Each method takes ``average``: "micro" pools all decisions, "macro" is the plain mean over
     classes, "weighted" weighs them by their cases, and None gives a Series with a value per
-    class. A class for which a metric is undefined is NaN there and is left out of the means.
+    class. The means leave out a class that has no cases, or for which the metric is undefined.
 
     Parameters
     ----------
@@ -147,7 +147,9 @@ class Multiclass:
         if average is None:
             return pd.Series(values, index=self.classes)
         check_choice("average", average, AVERAGES)
-        weights = np.where(np.isnan(values), 0, self._support if average == "weighted" else 1)
+        weights = np.where(
+            np.isnan(values), 0, self._support if average == "weighted" else self._support > 0
+        )
         return float(np.nansum(values * weights) / weights.sum()) if weights.any() else np.nan
 
     def _of_curves(self, read: Any, average: str | None) -> Any:
@@ -197,8 +199,8 @@ class Multiclass:
     def calibration(self, average: str | None = "macro", *, bins: int = 10) -> pd.DataFrame:
         """Return the ``predicted`` and ``observed`` rate per bin, averaged or for each class."""
         if average == "micro":
-            return self._pooled.calibration(bins)
-        frames = [self.curve(label).calibration(bins) for label in self.classes]
+            return self._pooled.calibration(bins=bins)
+        frames = [self.curve(label).calibration(bins=bins) for label in self.classes]
         if average is None:
             return pd.concat(frames, keys=self.classes, names=["class"])
         wide = pd.concat(frames, keys=range(len(frames)), axis=1).sort_index()

@@ -126,7 +126,7 @@ class Table:
             return self.threshold_between(row, row + 1)
         edge, outward = (self.scores[-1], -self.sign) if row else (self._far_scores[0], self.sign)
         low, high = self.extremes
-        reach = high / 10 - low / 10 or abs(high) or 1.0
+        reach = high / 10 - low / 10 or abs(high) / 10 or 1.0
         beyond = max(min(float(edge) + outward * reach, sys.float_info.max), -sys.float_info.max)
         nearest = float(edge)
         if row == 0:

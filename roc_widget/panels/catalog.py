@@ -72,9 +72,11 @@ def catalog(
     log_fpr = Axis(
         "fpr", "False positive rate (log)", "log", (-decades, 0), log_ticks(-decades, 0, 4)
     )
+    # The band follows the selection, so among coloured curves it takes no colour of theirs.
+    bands = _BANDS if layout == "single" else [replace(b, colors=("muted",)) for b in _BANDS]
     panels = [
         _distributions(),
-        pair("roc", "ROC", fpr, tpr, *_BANDS, chance, figure="auc"),
+        pair("roc", "ROC", fpr, tpr, *bands, chance, figure="auc"),
         pair(
             "pr",
             "Precision–recall",

@@ -43,7 +43,9 @@ def _fitted(axis: Axis, values: list[Array]) -> Axis:
     if axis.domain is not None:
         return axis
     seen = np.concatenate([[0.0], *values])
-    low, high = float(seen[np.isfinite(seen)].min()), float(seen[np.isfinite(seen)].max())
+    seen = seen[np.isfinite(seen)]
+    # Rounding error must not tip the range over to the next tick.
+    low, high = (float(f"{end:.10g}") for end in (seen.min(), seen.max()))
     high = high if high > 0 or (low < 0 and axis.floor is None) else 1.0
     low = low if axis.floor is None else -axis.floor * high
     around = multiples_around(low, high, round_step((high - low) / 5))
@@ -54,6 +56,11 @@ def _fitted(axis: Axis, values: list[Array]) -> Axis:
 def _domain(axis: Axis) -> tuple[float, float]:
     assert axis.domain is not None
     return axis.domain
+
+
+def _is_within(values: Any, low: float, high: float) -> Any:
+    slack = (high - low) / 1000
+    return (values >= low - slack) & (values <= high + slack)
 
 
 @dataclass(frozen=True)
@@ -68,8 +75,10 @@ class _Shaper:
         if mark.kind == "area" and mark.source in ("curve", "worst"):
             x, y = np.append(x, x[-1]), np.append(y, 0)
         (left, right), (bottom, top) = _domain(self.panel.x), _domain(self.panel.y)
-        # A line may run off the chart and is clipped there; a point stays at the edge.
-        room = 0 if mark.kind == "points" else top - bottom
+        # A line may run off the chart and is clipped there. A point must not sit at a false value.
+        room = top - bottom
+        if mark.kind == "points":
+            y = np.where(_is_within(y, bottom, top), y, np.nan)
         x, y = np.clip(x, left, right), np.clip(y, bottom - room, top + room)
         y = np.where(np.isnan(x), np.nan, y)
         if mark.source == "curve":
@@ -110,7 +119,17 @@ class _Shaper:
             bounds = np.concatenate([[nothing], thresholds[1:], [everything]])
             rows, thresholds = np.repeat(rows, 2), np.repeat(bounds, 2)[1:-1]
         x, y = self._pair(mark, scenario.rows(rows, thresholds), thresholds)
+        if self.panel.x.metric != "threshold" and self.panel.x.transform != "linear":
+            return self._bent(x, y)
         return (np.repeat(x, 2)[:-1], np.repeat(y, 2)[1:]) if self.panel.steps else (x, y)
+
+    def _bent(self, x: Array, y: Array) -> Shape:
+        """A tie is a straight line in the rates, so on a log axis it must bend."""
+        transform, extra = self.panel.x.transform, self._along(self.panel.x)[:-1]
+        rates = inverse(transform, x)
+        places = np.searchsorted(rates, extra, side="right")
+        heights = np.interp(extra, rates, y)
+        return np.insert(x, places, forward(transform, extra)), np.insert(y, places, heights)
 
     def traced(self, mark: Mark) -> Shape:
         """The curve as far as the threshold has come."""
@@ -130,7 +149,7 @@ class _Shaper:
 
     def guides(self, mark: Mark) -> Shape:
         (x,), (y,) = self.point(mark)
-        if np.isnan(x) or np.isnan(y):
+        if np.isnan(x) or not _is_within(y, *_domain(self.panel.y)):
             return EMPTY
         return np.array([-np.inf, x, x]), np.array([y, y, _domain(self.panel.y)[0]])
 

@@ -1,20 +1,13 @@
 """Everything that decides what a widget shows at one moment."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from ..core.delong import DeLongTest
 from ..core.metrics import METRICS
 from ..core.point import OperatingPoint
 from ..core.scenario import Scenario
 from .catalog import Layout
 from .tracks import Track
-
-#: The tiles of the view of all classes.
-OVERVIEW_LABELS = {
-    "flagged_share": "Coverage",
-    "precision": "Accuracy when answered",
-    "recall": "Right answers kept",
-    "specificity": "Wrong ones set aside",
-}
 
 
 @dataclass(frozen=True)
@@ -29,6 +22,13 @@ class View:
     pinned: float | None
     metrics: tuple[str, ...]
     overlays: tuple[str, ...]
+    shaded: tuple[float, float] | None
+    #: Names for metrics other than the usual ones.
+    labels: dict[str, str]
+    #: Sentences on how the thresholds came about.
+    remarks: tuple[str, ...]
+    #: Paired tests, by the positions of the two curves.
+    tests: dict[tuple[int, int], DeLongTest] = field(default_factory=dict)
     #: Whether this is the view of all classes, where flagged means answered.
     overview: bool = False
 
@@ -53,7 +53,7 @@ class View:
         return [s.point(t) for s, t in zip(self.scenarios, self.thresholds, strict=True)]
 
     def label(self, metric: str) -> str:
-        return (self.overview and OVERVIEW_LABELS.get(metric)) or METRICS[metric].label
+        return self.labels.get(metric, METRICS[metric].label)
 
     def shows(self, when: str | None) -> bool:
         return when is None or when in self.overlays or when in self.metrics

@@ -11,13 +11,15 @@ from ..panels.shapes import Shape, draw
 from ..panels.spec import Axis, Mark, Panel
 from ..panels.view import View
 
+# Coarse, to keep the state small: inside the widget the browser draws it afresh.
+_PIXELS = 250
+
 
 class Chart:
     """A figure, and every widget made for it: closing a figure leaves its parts alive."""
 
     def __init__(self, panel: Panel, view: View) -> None:
-        # Coarse, to keep the state small: inside the widget the browser draws it afresh.
-        drawing = draw(panel, view, pixels=250)
+        drawing = draw(panel, view, _PIXELS)
         top, right, bottom, left = panel.margin
         self._scales = {"x": _scale(drawing.x), "y": _scale(drawing.y)}
         self._axes = {}
@@ -38,6 +40,19 @@ class Chart:
         if self.figure.has_trait("display_toolbar"):
             self.figure.display_toolbar = False
         self._own = [self.figure.layout, self.figure.scale_x, self.figure.scale_y]
+
+    def redraw(self, panel: Panel, view: View) -> None:
+        """Replace what saved state would otherwise keep of an old axis or old costs."""
+        drawing = draw(panel, view, _PIXELS)
+        for side in ("x", "y"):
+            if getattr(panel, side).domain is None:
+                axis = getattr(drawing, side)
+                self._scales[side].min, self._scales[side].max = axis.domain
+                for name, value in _ticks(axis).items() if self._axes else ():
+                    setattr(self._axes[side], name, value)
+        for mark, shape, drawn in zip(panel.marks, drawing.shapes, self._marks, strict=True):
+            with drawn.hold_sync():
+                drawn.x, drawn.y = _positions(mark, shape)
 
     @property
     def ids(self) -> dict[str, Any]:
@@ -67,26 +82,39 @@ def _axis(axis: Axis, scale: bq.LinearScale, side: str, offset: int) -> bq.Axis:
     return bq.Axis(
         scale=scale,
         label=axis.label,
-        tick_values=np.array([position for position, _ in axis.ticks], dtype=float),
-        # The browser looks labels up by the text of the number, and writes 1.0 as "1".
-        tick_labels={str(float(at)).removesuffix(".0"): label for at, label in axis.ticks},
+        **_ticks(axis),
         side=side,
         label_offset=f"{offset}px",
         **({"orientation": "vertical"} if upright else {}),
     )
 
 
+def _ticks(axis: Axis) -> dict[str, Any]:
+    return {
+        "tick_values": np.array([position for position, _ in axis.ticks], dtype=float),
+        # The browser looks labels up by the text of the number, and writes 1.0 as "1".
+        "tick_labels": {str(float(at)).removesuffix(".0"): label for at, label in axis.ticks},
+    }
+
+
+def _positions(mark: Mark, shape: Shape) -> Shape:
+    """bqplot draws a NaN point in the top left corner, and trips on a line that ends in one."""
+    x, y = shape
+    shown = np.flatnonzero(~np.isnan(y))
+    if mark.kind == "points":
+        return x[shown], y[shown]
+    end = np.max(shown, initial=-1) + 1
+    # Pixels need no more than float32.
+    return x[:end].astype(np.float32), y[:end].astype(np.float32)
+
+
 def _mark(mark: Mark, shape: Shape, scales: dict[str, bq.LinearScale]) -> bq.Mark:
-    # bqplot reports an error for a line that ends in NaN.
-    end = np.max(np.flatnonzero(~np.isnan(shape[1])), initial=-1) + 1
-    x, y = (values[:end] for values in shape)
+    x, y = _positions(mark, shape)
     colors = [COLORS[name] for name in mark.colors]
     if mark.kind == "points":
-        # bqplot would draw a NaN point in the top left corner.
-        shown = ~np.isnan(y)
         return bq.Scatter(
-            x=x[shown],
-            y=y[shown],
+            x=x,
+            y=y,
             scales=scales,
             colors=colors,
             default_size=round(mark.size**2 * np.pi / 4),
@@ -102,7 +130,4 @@ def _mark(mark: Mark, shape: Shape, scales: dict[str, bq.LinearScale]) -> bq.Mar
             "line_style": "dashed" if mark.dash else "solid",
         }
     )
-    # Pixels need no more than float32, and the state stays small.
-    return bq.Lines(
-        x=x.astype(np.float32), y=y.astype(np.float32), scales=scales, colors=colors, **style
-    )
+    return bq.Lines(x=x, y=y, scales=scales, colors=colors, **style)

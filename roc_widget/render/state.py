@@ -1,7 +1,7 @@
 """What the browser is told about each curve. ``js/state.ts`` declares the same shapes.
 
-This is all that a saved page or notebook holds of the data, so no row, index or other column
-may enter it.
+This is all that a saved page or notebook holds of the data, and docs/sharing.md lists it.
+Rows, their order, their index and columns that the curve does not use must never enter it.
 """
 
 import math

@@ -1,46 +1,70 @@
 """The summary that stands in where no widget can show."""
 
+import math
+
 import pandas as pd
 
-from ..core.decimals import in_full
-from ..core.metrics import METRICS
+from ..core.delong import DeLongTest
 from ..panels.view import View
 from . import wording
 
 
 def summary(view: View) -> str:
-    point, track = view.point, view.track
-    positive, negative = track.curve._classes.words
+    point = view.point
+    positive, negative = view.track.curve._classes.words
     matrix = pd.DataFrame(
         [[point.tn, point.fp], [point.fn, point.tp]],
         index=[negative, positive],
         columns=[f"predicted {negative}", f"predicted {positive}"],
     )
-    heading = ": ".join(filter(None, [view.title, track.name, wording.cases(view)]))
-    width = max((len(METRICS[name].label) for name in view.metrics), default=0)
+    width = max((len(view.label(name)) for name in view.metrics), default=0)
     metrics = [
-        f"{METRICS[name].label:<{width}}  {wording.metric_value(point, name)}"
+        f"{view.label(name):<{width}}  {wording.metric_value(name, getattr(point, name))}"
         + (f"  (95%: {interval})" if (interval := wording.metric_interval(point, name)) else "")
         for name in view.metrics
     ]
-    areas = f"{wording.auc(track.curve)}, {wording.summary_figure('average_precision', view)}"
     blocks = [
-        [heading, f"Threshold: {wording.rule(view)}", wording.rescaling(view), *track.notes],
+        [view.title, *wording.circumstances(view)],
         [matrix.map(wording.count).to_string()],
-        [*metrics, areas],
+        [*metrics, *(wording.summary_figure(name, view) for name in ("auc", "average_precision"))],
         [comparison(view).to_string() if len(view.tracks) > 1 else ""],
     ]
     return "\n\n".join(filter(None, ("\n".join(filter(None, block)) for block in blocks)))
 
 
 def comparison(view: View) -> pd.DataFrame:
-    """A row of text per curve."""
+    """A row of text per curve, then those that sum them up."""
+    names, points = [track.name for track in view.tracks], view.points
+    values = pd.DataFrame(
+        [[getattr(p, name) for name in view.metrics] for p in points], columns=view.metrics
+    )
+    summaries = {"mean": values.mean(), "lowest": values.min(), "highest": values.max()}
+    if view.layout != "folds":
+        summaries = {}
+
+    def written(row: pd.Series) -> dict[str, str]:
+        return {view.label(name): wording.metric_value(name, row[name]) for name in view.metrics}
+
     rows = [
         {
-            "Threshold": in_full(point.threshold),
-            "AUC": wording.decimal(track.curve._auc),
-            **{METRICS[name].label: wording.metric_value(point, name) for name in view.metrics},
+            "Threshold": wording.bound(track.curve, point.threshold),
+            **written(values.iloc[index]),
+            "AUC (95% CI)": wording.auc(track.curve),
+            **_difference(view.tests.get((index, view.selected))),
         }
-        for track, point in zip(view.tracks, view.points, strict=True)
+        for index, (track, point) in enumerate(zip(view.tracks, points, strict=True))
     ]
-    return pd.DataFrame(rows, index=[track.name for track in view.tracks])
+    return pd.DataFrame(
+        [*rows, *map(written, summaries.values())], index=[*names, *summaries]
+    ).fillna("")
+
+
+def _difference(test: DeLongTest | None) -> dict[str, str]:
+    if test is None:
+        return {}
+    low, high = map(wording.decimal, test.interval)
+    interval = "no interval" if math.isnan(test.z) else f"{low} to {high}"
+    return {
+        "Difference in AUC (95% CI)": f"{wording.decimal(test.difference)} ({interval})",
+        "p (DeLong)": "< 0.001" if test.p_value < 0.001 else wording.decimal(test.p_value),
+    }

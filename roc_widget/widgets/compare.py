@@ -1,24 +1,29 @@
 """Several curves in one explorer: data sets, models, groups or folds."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
-import traitlets
 
 from ..core import families
 from ..core.checks import check_choice
+from ..core.choose import Goal
 from ..core.curve import Curve
 from ..core.delong import paired_tests
 from ..core.matching import MATCHED_METRICS, matching_threshold
+from ..core.metrics import ALIASES
 from ..core.point import OperatingPoint
+from ..panels.view import View
 from ..render.state import number
 from . import traits
 from .options import split_options
-from .selectable import Selectable
-from .traits import Checked
+from .selectable import Selectable, Switch
+from .synced import with_defaults
 
 GAP_METRICS = ("recall", "fpr", "precision", "flagged_share")
+_METRICS = {"group": GAP_METRICS, "model": ("precision", "recall", "specificity", "flagged")}
 
 
 class CompareWidget(Selectable):
@@ -49,7 +54,7 @@ class CompareWidget(Selectable):
     (0.35, 0.5)
     """
 
-    match = Checked(traits.one_of("threshold", *MATCHED_METRICS, "separate"), "threshold")
+    match: Any = Switch().tag(sync=True)
 
     _options = (*Selectable._options, "match")
 
@@ -73,24 +78,20 @@ class CompareWidget(Selectable):
                 "on the same rows, use CompareWidget.by_model."
             )
         families.check_curve_count("curves", len(curves), "Pass fewer.")
-        prefix = "fold " if kind == "fold" else ""
-        named = [
-            (str(key) if isinstance(key, str) else f"{prefix}{key}", c) for key, c in curves.items()
-        ]
+        named = [(_name(key, kind), curve) for key, curve in curves.items()]
         tables = [curve._table for curve in curves.values()]
         one_scale = len({table.direction for table in tables}) == 1 and (
             kind != "model" or all(table.within_unit_range for table in tables)
         )
-        size = "flagged" if kind == "model" else "flagged_share"
-        matches = ["threshold"] * one_scale + ["recall", "fpr", size, "separate"] * (kind != "fold")
-        defaults = {"match": "recall" if kind == "model" else matches[0]}
+        matches = ["threshold"] * one_scale + [*MATCHED_METRICS, "separate"] * (kind != "fold")
+        defaults = {
+            "match": "recall" if kind == "model" else matches[0],
+            "metrics": _METRICS.get(kind),
+        }
         self._kind, self._matches = kind, matches
         self._layout = "folds" if kind == "fold" else "compare"
-        if kind == "group":
-            options = {"metrics": GAP_METRICS, **options}
-        super().__init__(
-            list(curves), [named] if one_scale else [[one] for one in named], defaults | options
-        )
+        related = [named] if one_scale else [[one] for one in named]
+        super().__init__(list(curves), related, with_defaults(defaults, options))
 
     @classmethod
     def by_model(cls, y_true: Any, scores: Any, **options: Any) -> "CompareWidget":
@@ -175,15 +176,16 @@ class CompareWidget(Selectable):
     @thresholds.setter
     def thresholds(self, given: Mapping[Any, float]) -> None:
         with traits.refusing():
-            for key in given:
-                self._check_selected(traitlets.Bunch(value=key))
-            merged = [
-                traits.threshold(f"thresholds[{k!r}]", t)
-                for k, t in (self.thresholds | dict(given)).items()
+            merged = self.thresholds | {
+                self._checked_selected(key): at for key, at in given.items()
+            }
+            parked = [
+                track.table.nearest_exact(traits.threshold(f"thresholds[{key!r}]", at))
+                for track, (key, at) in zip(self._tracks, merged.items(), strict=True)
             ]
         with self.hold_sync():
             self.match = "separate"
-            self._parked, self.threshold = merged, merged[self._selected]
+            self._parked, self.threshold = parked, parked[self._selected]
             self._send_exact()
 
     @property
@@ -196,11 +198,18 @@ class CompareWidget(Selectable):
         }
 
     def to_frame(self) -> pd.DataFrame:
-        """Return a row per curve: its AUC, threshold, counts and every metric."""
-        rows = [
-            {"auc": c._auc, **p.to_dict()}
-            for c, p in zip(self.curves.values(), self.points.values(), strict=True)
-        ]
+        """Return a row per curve: its AUC with interval, threshold, counts and every metric.
+
+        Models also get DeLong's ``difference`` in AUC from the selected one, and its ``p_value``.
+        """
+        rows = []
+        for index, (track, point) in enumerate(zip(self._tracks, self._view.points, strict=True)):
+            low, high = track.curve.auc_interval()
+            rows.append(
+                {"auc": track.curve._auc, "auc_low": low, "auc_high": high, **point.to_dict()}
+            )
+            if test := self._tests.get((index, self._selected)):
+                rows[-1] |= {"difference": test.difference, "p_value": test.p_value}
         return pd.DataFrame(rows, index=pd.Index(self._keys, name=self._kind, tupleize_cols=False))
 
     def _nearest_exact(self, threshold: float) -> float:
@@ -210,16 +219,30 @@ class CompareWidget(Selectable):
         exact = all(track.table.is_exact_at(threshold) for track in self._tracks)
         return threshold if exact else float(kept[abs(kept - threshold).argmin()])
 
-    @traitlets.validate("match")
-    def _check_match(self, proposal: Any) -> str:
-        if proposal.value == "threshold" and "threshold" not in self._matches:
-            raise traits.RefusedValue(
+    def _search(self, index: int, metric: str, **options: Any) -> float:
+        threshold, track = super()._search(index, metric, **options), self._tracks[index]
+        if self._nearest_exact(threshold) == threshold:
+            return threshold
+        # A summary has no counts there, and moving to where it has could break a limit.
+        goal = Goal.read(metric, options["at_least"], options["at_most"])
+        scenario = track.curve._scenario(options["costs"], options["prevalence"])
+        rows = scenario.rows(track.rows, track.thresholds)
+        winner = goal.pick(goal.merits(rows, scenario.cost_size), rows.fp, scenario.cost_size)
+        if winner is None:
+            raise ValueError(
+                'No threshold that all curves know meets the limits. Try match="separate".'
+            )
+        return float(track.thresholds[winner])
+
+    def _checked_match(self, match: Any) -> str:
+        if match == "threshold" and match not in self._matches:
+            raise ValueError(
                 "These scores differ in scale or direction, so they cannot share a threshold. "
                 'Use match="recall", "fpr" or "separate".'
             )
-        with traits.refusing():
-            check_choice("match", proposal.value, self._matches)
-        return proposal.value
+        match = ALIASES.get(match, match)
+        check_choice("match", match, self._matches)
+        return match
 
     @property
     def _shown(self) -> Sequence[int]:
@@ -229,38 +252,42 @@ class CompareWidget(Selectable):
     def _shares_threshold(self) -> bool:
         return self.match == "threshold"
 
-    def _thresholds(self) -> list[float]:
-        return self._all_thresholds(self._selected)
+    @property
+    def _view(self) -> View:
+        view = super()._view
+        if self.match not in MATCHED_METRICS:
+            return replace(view, tests=self._tests)
+        held = f"The others are held at equal {view.label(self.match).lower()}."
+        return replace(view, tests=self._tests, remarks=(*view.remarks, held))
 
-    def _all_thresholds(self, anchor: int, match: str | None = None) -> list[float]:
-        match = match or self.match
-        if match == "threshold":
+    def _thresholds(self) -> list[float]:
+        return self._all_thresholds()
+
+    def _all_thresholds(self) -> list[float]:
+        if self._shares_threshold:
             return [self.threshold] * len(self._keys)
-        own = super()._all_thresholds(anchor)
-        if match == "separate":
+        own = super()._all_thresholds()
+        if self.match == "separate":
             return own
-        target = getattr(self._scenario(anchor).point(self.threshold), match)
-        for index in self._shown:
-            if index != anchor:
-                matched = matching_threshold(self._scenario(index), match, target)
-                own[index] = own[index] if matched is None else matched
+        target = getattr(self.point, self.match)
+        for index in set(self._shown) - {self._selected}:
+            matched = matching_threshold(self._scenario(index), self.match, target)
+            own[index] = own[index] if matched is None else matched
         return own
 
     def _settle(self) -> None:
         super()._settle()
-        tests = paired_tests(list(self.curves.values())) if self._kind == "model" else {}
+        self._tests = paired_tests(list(self.curves.values())) if self._kind == "model" else {}
         self._several = {
             "kind": self._kind,
             "matches": self._matches,
             "tests": {
                 f"{a},{b}": [test.difference, *map(number, (*test.interval, test.p_value))]
-                for (a, b), test in tests.items()
+                for (a, b), test in self._tests.items()
             },
         }
 
     def _follow(self, name: str, old: Any) -> None:
-        if name == "match" and self._set_in_python(name):
-            self._parked = self._all_thresholds(self._selected, old)
         if name == "match":
             self.threshold = self._nearest_exact(self.threshold)
         super()._follow(name, old)
@@ -270,3 +297,11 @@ class CompareWidget(Selectable):
         return super()._exact_state() | {
             "matched": {"asked": asked, "thresholds": self._thresholds()}
         }
+
+
+def _name(key: Any, kind: str) -> str:
+    if isinstance(key, str):
+        return key
+    if isinstance(key, np.datetime64 | pd.Timestamp):
+        return str(pd.Timestamp(key)).removesuffix(" 00:00:00")
+    return f"fold {key}" if kind == "fold" else str(key)

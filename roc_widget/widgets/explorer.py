@@ -7,16 +7,21 @@ from typing import Any
 from ..core import decisions
 from ..core.bootstrap import Bootstrap
 from ..core.checks import suggests_keywords
+from ..core.choose import Goal
 from ..core.curve import Bounds, Curve
-from ..core.estimators import fixed_threshold_classifier
+from ..core.estimators import fixed_threshold_classifier, method_behind_scores
 from ..core.point import OperatingPoint
 from ..panels.catalog import PanelKey, panel_key
 from ..render.page import save_page
 from ..render.text import summary
+from ..render.wording import reason
 from .synced import SyncedWidget
 
 #: What a saved page holds, beside the widget's options.
-_PAGE_STATE = ("_curves", "_panels", "_exact", "_several", "_parked", "_classes", "_classroom")
+_PAGE_STATE = (
+    *("_curves", "_panels", "_exact", "_labels", "_reason"),
+    *("_several", "_parked", "_classes", "_classroom"),
+)
 
 
 class Explorer(SyncedWidget):
@@ -39,6 +44,10 @@ class Explorer(SyncedWidget):
         """The bqplot figure of each open panel, to add marks to or restyle."""
         return {key: self._charts[key].figure for key in self.panels if key in self._charts}
 
+    @property
+    def _settings(self) -> dict[str, Any]:
+        return {"costs": self.costs, "prevalence": self._rescaled_to}
+
     @suggests_keywords
     def find(
         self, metric: str = "youden", *, at_least: Bounds = None, at_most: Bounds = None
@@ -52,19 +61,14 @@ class Explorer(SyncedWidget):
         >>> w.find("specificity", at_least={"recall": 1}).threshold == w.threshold == 0.3
         True
         """
-        self.threshold = self.curve.best(
-            metric,
-            at_least=at_least,
-            at_most=at_most,
-            costs=self.costs,
-            prevalence=self._rescaled_to,
-        ).threshold
+        limits = {"at_least": at_least, "at_most": at_most}
+        self.threshold = self._search(self._selected, metric, **limits, **self._settings)
+        self._reason = reason(Goal.read(metric, at_least, at_most), self._view)
         return self.point
 
     def bootstrap_best(self, metric: str = "youden", **options: Any) -> Bootstrap:
         """Run :meth:`Curve.bootstrap_best` with the widget's settings, and shade its range."""
-        settings = {"costs": self.costs, "prevalence": self._rescaled_to}
-        result = self.curve.bootstrap_best(metric, **settings | options)
+        result = self.curve.bootstrap_best(metric, **self._settings | options)
         self.shaded = result.interval
         return result
 
@@ -88,6 +92,9 @@ class Explorer(SyncedWidget):
     def predict(self, new_scores: Any) -> Any:
         """Apply the threshold to new scores, and answer in your own labels.
 
+        Give it the same kind of scores that made the widget. After ``from_estimator``, that is
+        the output of the model's ``predict_proba`` or ``decision_function`` as it comes.
+
         Examples
         --------
         >>> import roc_widget as rw
@@ -97,12 +104,17 @@ class Explorer(SyncedWidget):
         """
         curve = self.curve
         return decisions.predict(
-            new_scores, self.threshold, curve.direction, curve._classes, curve._columns
+            new_scores,
+            self.threshold,
+            curve.direction,
+            curve._classes,
+            curve._columns,
+            curve._negates,
         )
 
     @suggests_keywords
     def to_estimator(
-        self, model: Any, *, response_method: str | None = None, pos_label: Any = None
+        self, model: Any, *, response_method: str = "auto", pos_label: Any = None
     ) -> Any:
         """Wrap a fitted model in scikit-learn's ``FixedThresholdClassifier`` at this threshold.
 
@@ -110,8 +122,8 @@ class Explorer(SyncedWidget):
         ----------
         model : fitted classifier
             The one that gave the scores. It is frozen, so refitting the result leaves it alone.
-        response_method : {"predict_proba", "decision_function"}
-            Where the scores came from; known already after ``from_estimator``.
+        response_method : {"auto", "predict_proba", "decision_function"}
+            Where the scores came from; "auto" works only after ``from_estimator``.
         pos_label : optional
             The model's name for the positive class, if it differs from the widget's.
 
@@ -131,7 +143,12 @@ class Explorer(SyncedWidget):
                 'FixedThresholdClassifier cannot express direction="lower". Use predict, or '
                 "make the widget from the scores of the positive class."
             )
-        method = response_method or curve._response_method
+        method = method_behind_scores(curve._response_method, response_method)
+        if method == "predict_proba" and not curve._table.within_unit_range:
+            raise ValueError(
+                "These scores do not lie between 0 and 1, so a threshold on them does not fit "
+                "predict_proba. Make the widget from the model's own output."
+            )
         return fixed_threshold_classifier(model, self.threshold, curve._classes, method, pos_label)
 
     @suggests_keywords
@@ -170,7 +187,8 @@ class Explorer(SyncedWidget):
     def save_html(self, path: str | os.PathLike[str]) -> Path:
         """Write the widget as one live page that needs no kernel and no network.
 
-        The page holds the table of scores and counts, and none of your rows.
+        The page holds the table of scores and counts, and none of your rows. A unique score is
+        one case, though, so its label, weight and per-row cost can be read off that table.
 
         Examples
         --------
@@ -200,6 +218,6 @@ class Explorer(SyncedWidget):
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         """Some versions of anywidget cut the text to one line."""
-        bundle: Any = super()._repr_mimebundle_(**kwargs)
+        bundle: Any = ({}, {}) if self.comm is None else super()._repr_mimebundle_(**kwargs)
         bundle[0]["text/plain"] = repr(self)
         return bundle

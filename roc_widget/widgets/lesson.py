@@ -74,5 +74,10 @@ def _at_most(curve: Curve, most: int) -> tuple[Curve, str]:
         for side, size in zip(sides, (positives, most - positives), strict=True)
     ]
     sample = Curve._from_cases(cases.take(np.sort(np.concatenate(picked))), curve.direction)
-    tilt = "" if positives == fair else ", with more of the rare class than its share"
-    return sample, f"A random {most:,} of the {curve.n_rows:,} cases{tilt}."
+    about = f"A random {most:,} of the {curve.n_rows:,} cases."
+    if positives != fair:
+        shares = (
+            f"{100 * sample.prevalence:.3g}% positive, against {100 * curve.prevalence:.3g}% in all"
+        )
+        about += f" The rare class is topped up ({shares}), which changes precision."
+    return sample, about

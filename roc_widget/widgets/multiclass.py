@@ -12,10 +12,18 @@ from ..core.multiclass import AVERAGES, Multiclass
 from ..panels.catalog import PanelKey, with_marks_behind
 from ..panels.spec import Mark, Panel
 from ..panels.tracks import Series
-from ..panels.view import OVERVIEW_LABELS, View
+from ..panels.view import View
 from ..render.state import number, pack
 from .options import check_nothing_else, split_options
 from .selectable import Selectable
+
+#: The tiles of the view of all classes.
+OVERVIEW_LABELS = {
+    "flagged_share": "Coverage",
+    "precision": "Accuracy when answered",
+    "recall": "Right answers kept",
+    "specificity": "Wrong ones set aside",
+}
 
 
 class MulticlassWidget(Selectable):
@@ -68,7 +76,7 @@ class MulticlassWidget(Selectable):
     @property
     def confidence(self) -> float:
         """The top probability that a case needs to be answered, whichever class is open."""
-        return self._all_thresholds(self._selected)[0]
+        return self._all_thresholds()[0]
 
     @property
     def coverage(self) -> float:
@@ -108,8 +116,13 @@ class MulticlassWidget(Selectable):
         view = super()._view
         if self.selected is not None:
             return view
+        areas = f"The macro average of the classes' own AUCs is {self.multiclass.auc():.3f}."
         return replace(
-            view, overview=True, metrics=(*OVERVIEW_LABELS, *["cost"] * bool(self.costs))
+            view,
+            overview=True,
+            metrics=(*OVERVIEW_LABELS, *["cost"] * bool(self.costs)),
+            labels=OVERVIEW_LABELS,
+            remarks=(*view.remarks, areas),
         )
 
     def _extra_series(self) -> Series:

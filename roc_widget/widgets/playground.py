@@ -16,6 +16,7 @@ from ..render.state import frontend
 from . import traits
 from .explorer import Explorer
 from .options import hints_on_screen
+from .synced import with_defaults
 from .traits import Checked
 
 _TYPICAL = {"separation": 1.5, "spread": 1, "prevalence": 0.3, "n": 200}
@@ -92,7 +93,8 @@ class Playground(Explorer):
     def __init__(self, preset: str | None = None, **options: Any) -> None:
         if preset is not None:
             check_choice("preset", preset, PRESETS)
-        super().__init__([], {"title": "Playground", **PRESETS[preset or "typical"], **options})
+        defaults = {"title": "Playground", **PRESETS[preset or "typical"]}
+        super().__init__([], with_defaults(defaults, options))
 
     @property
     def data(self) -> pd.DataFrame:

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 import narwhals as nw
 import pandas as pd
 
-from ..core.costs import UNIT_COSTS
 from ..core.decisions import rows_in_cell
 from ..render.state import number
+from .traits import costs_from_json
 
 if TYPE_CHECKING:
     from .synced import SyncedWidget
@@ -24,21 +24,19 @@ def answer(widget: "SyncedWidget", request: dict[str, Any]) -> dict[str, Any]:
 
 def _search_options(widget: "SyncedWidget", request: dict[str, Any]) -> dict[str, Any]:
     """The browser's own settings, which a busy kernel may not have heard of yet."""
-    flat = {cell: cost for cell, cost in (request["costs"] or {}).items() if cost is not None}
     bounds: dict[int, dict[str, float]] = {1: {}, -1: {}}
     for limit in sorted(request["limits"], key=lambda limit: limit["sign"] * limit["bound"]):
         bounds[limit["sign"]][limit["metric"]] = limit["bound"]
     return {
         "at_least": bounds[1],
         "at_most": bounds[-1],
-        "costs": (widget.costs or UNIT_COSTS)._with_flat(flat),
+        "costs": costs_from_json(request["costs"], widget),
         "prevalence": request["prevalence"],
     }
 
 
 def _best(widget: "SyncedWidget", request: dict[str, Any]) -> float:
-    curve = widget._tracks[request["curve"]].curve
-    return curve.best(request["metric"], **_search_options(widget, request)).threshold
+    return widget._search(request["curve"], request["metric"], **_search_options(widget, request))
 
 
 def _bootstrap(widget: "SyncedWidget", request: dict[str, Any]) -> dict[str, Any]:

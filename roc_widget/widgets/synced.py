@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from difflib import get_close_matches
 from typing import Any
 
 import anywidget
+import ipywidgets
 import traitlets
 
-from ..core.checks import check_keywords
+from ..core.checks import as_share, check_keywords
 from ..core.costs import Costs
 from ..core.curve import Curve
+from ..core.metrics import ALIAS_LABELS, ALIASES, metric_name
 from ..core.scenario import Scenario
 from ..panels.catalog import DEFAULT_PANELS, OVERLAYS, Layout, PanelKey, catalog, panel_key
 from ..panels.score_axis import SCALES
@@ -39,13 +42,17 @@ class SyncedWidget(anywidget.AnyWidget):
     metrics = Checked(traits.metrics, DEFAULT_METRICS)
     scale = Checked(traits.one_of(*SCALES), "auto")
     costs = Checked(traits.costs, to_json=traits.costs_to_json, from_json=traits.costs_from_json)
-    prevalence = Checked(traits.share)
+    prevalence = Checked(as_share)
     pinned = Checked(traits.threshold)
     overlays = Checked(traits.overlays_among(*OVERLAYS), ())
     shaded = Checked(traits.span)
     hide_numbers = Checked(traits.switch, False)
     large_type = Checked(traits.switch, False)
 
+    #: The names that the user chose for metrics, such as "Sensitivity".
+    _labels: Any = traitlets.Dict().tag(sync=True)
+    #: What the last search looked for and found, in a sentence.
+    _reason: Any = traitlets.Unicode().tag(sync=True)
     _curves: Any = traitlets.List().tag(sync=True)
     _panels: Any = traitlets.Dict().tag(sync=True)
     _figures: Any = traitlets.Dict().tag(sync=True)
@@ -54,28 +61,34 @@ class SyncedWidget(anywidget.AnyWidget):
 
     _options: tuple[str, ...] = VIEW_OPTIONS
     _layout: Layout = "single"
-    _live = False
+    _settled = False
 
     def __init__(self, families: Sequence[Family], options: dict[str, Any]) -> None:
         """Show curves; those in one family share a score axis."""
         check_keywords(type(self).__name__, options, self._options)
-        options = {name: value for name, value in options.items() if value is not None}
+        options = with_defaults({}, options)
         self._families = families
         self._charts: dict[PanelKey, Chart] = {}
         self._prepared: tuple[Any, list[Track]] = (None, [])
-        # Until the comm opens nothing is shown, so a refused option leaves nothing behind.
-        self._own_layout = "layout" not in options
+        self._own_layout = not isinstance(options.get("layout"), ipywidgets.Layout)
         super().__init__(**options)
         self.on_msg(self._answer)
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        """A misspelt option would otherwise be stored in silence, and do nothing."""
+        is_new = not name.startswith("_") and not hasattr(type(self), name)
+        if is_new and (near := get_close_matches(name, self._options, n=1, cutoff=0.8)):
+            raise AttributeError(f"There is no option {name!r}. Did you mean {near[0]!r}?")
+        super().__setattr__(name, value)
+
     def open(self) -> None:
-        """Work out the whole state first, so that it reaches the browser in one message."""
-        if not self._live:
+        """Work out the state once every option has passed, so a refusal leaves nothing behind."""
+        if not self._settled:
             self._settle()
             self._send_curves()
             self._send_panels()
             self._send_exact()
-            self._live = True
+            self._settled = True
         super().open()
 
     def _settle(self) -> None:
@@ -85,9 +98,9 @@ class SyncedWidget(anywidget.AnyWidget):
 
     def close(self) -> None:
         """Remove the widget's views, and free its figures and their parts."""
-        was_live, self._live = self._live, False
+        was_open = self.comm is not None
         super().close()
-        if was_live:
+        if was_open:
             for chart in self._charts.values():
                 chart.close()
             self._charts.clear()
@@ -139,6 +152,9 @@ class SyncedWidget(anywidget.AnyWidget):
             pinned=self.pinned,
             metrics=(*self.metrics, "cost") if priced else self.metrics,
             overlays=self.overlays,
+            shaded=self.shaded,
+            labels=self._labels,
+            remarks=(self._reason,) if self._reason else (),
         )
 
     def _catalog(self, keys: Sequence[PanelKey] = ()) -> dict[PanelKey, Panel]:
@@ -151,6 +167,13 @@ class SyncedWidget(anywidget.AnyWidget):
     def _nearest_exact(self, threshold: float) -> float:
         """Only a summary has thresholds at which it does not know the counts."""
         return self._tracks[self._selected].table.nearest_exact(threshold)
+
+    @traitlets.validate("metrics")
+    def _keep_the_users_words(self, proposal: Any) -> tuple[str, ...]:
+        names = tuple(dict.fromkeys(map(metric_name, proposal.value)))
+        chosen = {ALIASES[name]: ALIAS_LABELS[name] for name in proposal.value if name in ALIASES}
+        self._labels = self._labels | chosen
+        return names
 
     @traitlets.validate("scale")
     def _check_scale(self, proposal: Any) -> str:
@@ -173,23 +196,28 @@ class SyncedWidget(anywidget.AnyWidget):
             return tuple(dict.fromkeys(panel_key(value, names) for value in proposal.value))
 
     def notify_change(self, change: Any) -> None:
-        """Send a change and all that follows from it together, before the user's observers run."""
-        name = change["name"]
-        if self._live and change["type"] == "change" and name in self._options:
-            with self.hold_sync():
-                self._follow(name, change["old"])
-                if name in self.keys and self._should_send_property(name, change["new"]):
-                    self.send_state(name)
+        """Send what follows from a change ahead of it, and before the user's observers run."""
+        if self._settled and change["type"] == "change" and change["name"] in self._options:
+            self._follow(change["name"], change["old"])
         super().notify_change(change)
 
     def _follow(self, name: str, old: Any) -> None:
-        if name == "scale" or (
-            name == "costs" and not (old or Costs())._same_rows(self.costs or Costs())
-        ):
+        repriced = name == "costs" and not (old or Costs())._same_rows(self.costs or Costs())
+        if name == "scale" or repriced:
+            described, view = self._catalog(list(self._charts)), self._view
+            for key, chart in self._charts.items():
+                chart.redraw(described[key], view)
             self._send_curves()
+        if name in ("costs", "prevalence") and name not in self._property_lock:
+            # What was found under other settings no longer holds. The browser does the same.
+            self.shaded, self._reason = None, ""
         if name == "panels":
             self._send_panels()
         self._send_exact()
+
+    def _search(self, index: int, metric: str, **options: Any) -> float:
+        """The best threshold that this widget can move to."""
+        return self._tracks[index].curve.best(metric, **options).threshold
 
     def _send_curves(self) -> None:
         self._curves = [self._curve_state(index) for index in range(len(self._tracks))]
@@ -199,11 +227,13 @@ class SyncedWidget(anywidget.AnyWidget):
 
     def _send_panels(self) -> None:
         described = self._catalog(self.panels)
+        self._panels = {panel.name: asdict(panel) for panel in described.values()}
+        if self._settled and self.comm is None:
+            return
         # A closed panel keeps its figure, and with it the user's own marks.
         for key in self.panels:
             if key not in self._charts:
                 self._charts[key] = Chart(described[key], self._view)
-        self._panels = {panel.name: asdict(panel) for panel in described.values()}
         self._figures = {described[key].name: self._charts[key].ids for key in self.panels}
 
     def _send_exact(self) -> None:
@@ -220,6 +250,11 @@ class SyncedWidget(anywidget.AnyWidget):
     def _answer(self, _widget: Any, request: Any, _buffers: Any) -> None:
         if isinstance(request, dict) and "ask" in request:
             self.send(requests.answer(self, request))
+
+
+def with_defaults(defaults: dict[str, Any], options: dict[str, Any]) -> dict[str, Any]:
+    """An option of None stands for its default."""
+    return defaults | {name: value for name, value in options.items() if value is not None}
 
 
 def opening_threshold(curve: Curve) -> float:

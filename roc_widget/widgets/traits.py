@@ -6,7 +6,7 @@ from typing import Any
 
 import traitlets
 
-from ..core.checks import as_number, as_share, check_choice
+from ..core.checks import as_number, check_choice
 from ..core.costs import Costs, check_costs
 from ..core.metrics import metric_name
 from ..core.table import CELLS
@@ -75,10 +75,6 @@ def threshold(name: str, value: Any) -> float:
     return as_number(name, value)
 
 
-def share(name: str, value: Any) -> float:
-    return as_share(name, value)
-
-
 def span(name: str, value: Any) -> tuple[float, float]:
     if not isinstance(value, list | tuple) or len(value) != 2:
         raise TypeError(f"{name} must be a pair of thresholds (low, high), not {value!r}.")
@@ -107,6 +103,11 @@ def overlays_among(*options: str) -> Callable[[str, Any], tuple[str, ...]]:
     return several(lambda value: one_of(*options)("An overlay", value))
 
 
-metrics = several(metric_name)
+def _known_metric(name: Any) -> str:
+    metric_name(name)
+    return name
+
+
+metrics = several(_known_metric)
 # Which panels exist is the widget's to check.
 panels = several(lambda value: tuple(value) if isinstance(value, list) else value)

@@ -49,7 +49,8 @@ def point(root, panel="roc"):
             const dot = panel.querySelector("[data-mark=point] :is(.dot, circle)");
             if (!dot) return null;
             const at = dot.getBoundingClientRect();
-            const plot = panel.querySelector(".plotarea_background, .rw-plot").getBoundingClientRect();
+            const area = panel.querySelector(".plotarea_background, .rw-plot");
+            const plot = area.getBoundingClientRect();
             return [
                 (at.x + at.width / 2 - plot.x) / plot.width,
                 (plot.bottom - at.y - at.height / 2) / plot.height,
@@ -134,6 +135,10 @@ def assert_accessible(root):
 
 def assert_fits(root):
     """Nothing sticks out sideways, and no text is cut off without an ellipsis."""
+    assert (
+        root.page.evaluate("document.documentElement.scrollWidth")
+        <= root.page.viewport_size["width"]
+    )
     assert not root.evaluate(
         """(root) => [...root.querySelectorAll(".rw *:not(svg *, .rw-scroller *, .rw-unseen)")]
             .filter((el) => el.checkVisibility({ visibilityProperty: true }))
@@ -141,7 +146,8 @@ def assert_fits(root):
                 const [box, frame] = [el.getBoundingClientRect(), root.getBoundingClientRect()];
                 const cut = el.matches("[data-cell], [data-metric], button, label")
                     && el.scrollWidth > el.clientWidth + 1;
-                return cut || (box.width && (box.right > frame.right + 1 || box.left < frame.left - 1));
+                const out = box.right > frame.right + 1 || box.left < frame.left - 1;
+                return cut || (box.width && out);
             })
             .map((el) => el.outerHTML.slice(0, 120))"""
     )

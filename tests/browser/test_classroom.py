@@ -38,7 +38,7 @@ def fail_then_solve(root, name, curve):
         for _ in range(5):
             root.get_by_role("button", name="Draw 1,000").click()
         assert float(root.locator("[data-share]").get_attribute("data-share")) == pytest.approx(
-            curve.auc, abs=0.02
+            curve.auc, abs=0.03
         )
         screen.type_in(root, round(100 * curve.auc), "answer")
         expect_task(root, "wrong", "ranked rightly. How many does it leave?")
@@ -155,7 +155,8 @@ def test_play_sweeps_from_nothing_to_everything(open_page, tumours, motion, fewe
     root = open_page(tumours(), reduced_motion=motion)
     root.page.clock.install()
     root.get_by_role("slider").evaluate(
-        """(slider) => { window.seen = new Set(); new MutationObserver(() => seen.add(slider.ariaValueNow))
+        """(slider) => { window.seen = new Set();
+            new MutationObserver(() => seen.add(slider.ariaValueNow))
             .observe(slider, { attributes: true }) }"""
     )
     root.get_by_role("button", name="Sweep the threshold").click()

@@ -115,8 +115,10 @@ def test_touch(lab):
 @pytest.mark.parametrize("link", ["link", "jslink"])
 def test_python_links_and_two_views(lab, link):
     root = lab.show(
-        f"w, other = tumours(), tumours(panels=['roc'])\nipywidgets.{link}((w, 'threshold'), (other, 'threshold'))\n"
-        "seen = []; w.observe(lambda change: seen.append(change.new), 'threshold'); display(w, w, other)"
+        f"w, other = tumours(), tumours(panels=['roc'])\n"
+        f"ipywidgets.{link}((w, 'threshold'), (other, 'threshold'))\n"
+        "seen = []; w.observe(lambda change: seen.append(change.new), 'threshold')\n"
+        "display(w, w, other)"
     )
     views = lab.page.locator(".rw-outer")
     expect(views.locator("[data-surface=bqplot]:not(.rw-unready)")).to_have_count(7)
@@ -155,7 +157,8 @@ def test_a_metric_explains_itself(lab):
     expect(root.locator(".rw-sentence")).to_contain_text(
         "Precision = TP / (TP + FP) = 164 / (164 + 94) = 0.636"
     )
-    lit = "(cells) => cells.filter((c) => getComputedStyle(c).boxShadow !== 'none').map((c) => c.dataset.cell)"
+    lit = """(cells) => cells.filter((cell) => getComputedStyle(cell).boxShadow !== "none")
+        .map((cell) => cell.dataset.cell)"""
     assert root.locator("[data-cell]").evaluate_all(lit) == ["fp", "tp"]
     root.locator("[data-metric=recall]").focus()
     assert root.locator("[data-cell]").evaluate_all(lit) == ["fn", "tp"]
@@ -178,7 +181,8 @@ def test_costs_prevalence_and_pin_reach_python(lab):
     root.get_by_role("button", name="Pin").click()
     screen.slide(root, 0.8)
     lab.kernel.until(
-        "(w.costs.fp, w.costs.fn, w.prevalence, w.pinned, w.threshold) == (7, 'radius', 0.02, 0.5, 0.8)"
+        "(w.costs.fp, w.costs.fn, w.prevalence, w.pinned, w.threshold) "
+        "== (7, 'radius', 0.02, 0.5, 0.8)"
     )
     assert screen.metric(root, "cost") == pytest.approx(lab.kernel.value("w.point.cost"))
     assert vertices(roc) == pytest.approx(before[0], abs=0.01)
@@ -226,7 +230,8 @@ def test_the_users_own_marks_and_colours_stay(lab):
     root = lab.show(
         "import bqplot\nw = tumours(); figure = w.figures['roc']; scales = figure.marks[0].scales\n"
         "figure.marks[3].colors = ['red']\n"
-        "figure.marks = [*figure.marks, bqplot.Label(x=[0.5], y=[0.2], text=['mine'], scales=scales)]; w"
+        "figure.marks = [*figure.marks, "
+        "bqplot.Label(x=[0.5], y=[0.2], text=['mine'], scales=scales)]; w"
     )
     screen.slide(root, 0.3)
     assert_true_of(root, *TUMOURS, at=0.3)

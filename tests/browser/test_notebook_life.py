@@ -74,7 +74,8 @@ def test_a_notebook_run_by_nbconvert(open_lab, server):
 @pytest.mark.parametrize("box", ["Tab", "Accordion"])
 def test_starting_hidden_and_resizing(lab, box):
     lab.run(
-        f"w = tumours(); box = ipywidgets.{box}([ipywidgets.Label('first'), w], selected_index=0); box"
+        "w = tumours()\n"
+        f"box = ipywidgets.{box}([ipywidgets.Label('first'), w], selected_index=0); box"
     )
     expect(lab.page.locator(".rw-outer")).to_be_attached()
     lab.kernel.run("w.threshold = 0.3; box.selected_index = 1")

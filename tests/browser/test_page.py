@@ -24,7 +24,12 @@ def test_every_control_gives_pythons_numbers(open_page, tumours):
     )
     expect(root.locator("[data-metric=precision]")).to_contain_text("0.58–0.69")
 
-    root.locator("input[name=cost-fp]").fill("3")
+    cost = root.locator("input[name=cost-fp]")
+    cost.clear()
+    cost.press_sequentially("2,500")
+    cost.blur()
+    expect(cost).to_have_value("1")
+    cost.fill("3")
     screen.switch(root, "What if", "Prevalence")
     screen.type_in(root, "10%", "prevalence")
     screen.find(root, "cost", ("flagged", "at most", 150), ("recall", "at least", "40%"))
@@ -32,6 +37,9 @@ def test_every_control_gives_pythons_numbers(open_page, tumours):
     best = widget.find("cost", at_most={"flagged": 150}, at_least={"recall": 0.4})
     assert screen.reading(root) == (best.threshold, pytest.approx(cells(best)))
     assert screen.metric(root, "cost") == pytest.approx(best.cost)
+    widget.find("cost", at_most={"flagged": 150})
+    reason = f"The lowest cost with flagged at most 150 is at {widget.threshold}."
+    expect(open_page(widget).locator(".rw-notes")).to_have_text(reason)
 
 
 def test_an_impossible_limit_says_what_can_be_reached(open_page, tumours):

@@ -41,7 +41,8 @@ def assert_matrix(root, labels, proba):
 
 def test_models_follow_the_chosen_one(lab):
     root = lab.show(
-        "w = rw.CompareWidget.by_model('diagnosis', ['score', 'forest', 'radius'], data=cancer, pos_label='malignant'); w"
+        "w = rw.CompareWidget.by_model('diagnosis', ['score', 'forest', 'radius'], "
+        "data=cancer, pos_label='malignant'); w"
     )
     for _ in screen.drag(root.get_by_role("slider"), 0.2, 0.6):
         for name in ("forest", "radius"):
@@ -92,6 +93,11 @@ def test_large_groups_share_a_threshold_or_keep_their_own(lab):
         ]
         assert [row(root, g) for g in range(3)] == list(zip(thresholds, recalls, strict=True))
         gap = root.locator("[data-summary=Gap] [data-column=recall]").get_attribute("data-value")
+        flagged = root.locator("[data-summary=All] [data-column=flagged_share]")
+        assert (
+            float(flagged.get_attribute("data-value"))
+            == (scores >= np.tile(thresholds, 30_000)).mean()
+        )
         assert float(gap) == max(recalls) - min(recalls)
 
     screen.type_in(root, 0.3141592)
@@ -141,7 +147,10 @@ def test_digits(lab):
 
 
 def test_the_matrix_of_a_large_table_is_exact_anywhere(lab):
-    code = "rng = np.random.default_rng(0); labels, proba = rng.integers(4, size=50_000), rng.dirichlet(np.ones(4), 50_000)"
+    code = (
+        "rng = np.random.default_rng(0)\n"
+        "labels, proba = rng.integers(4, size=50_000), rng.dirichlet(np.ones(4), 50_000)"
+    )
     made = {"np": np}
     exec(code, made)
     root = lab.show(f"{code}\nw = rw.MulticlassWidget(labels, proba); w")

@@ -73,6 +73,7 @@ def test_an_impossible_limit_says_what_can_be_reached():
         ("cost", {}, "needs costs"),
         ("cost", {"costs": {"fp": 1}}, "rw.Costs"),
         ("f1", {"at_least": {"recall": 95}}, "pass 0.95"),
+        ("f1", {"at_most": {"flagged": 0.02}}, "flagged_share"),
         ("f1", {"at_least": 0.9}, "must be a dict"),
         ("f1", {"atleast": {}}, "Did you mean 'at_least'"),
         ("f1", {"prevalence": 5}, "pass 0.05"),
@@ -142,3 +143,8 @@ def test_bootstrap_counts_the_draws_that_miss_the_limits():
     )
     assert result.failed > 0
     assert result.failed + len(result.thresholds) == 100
+
+
+def test_bootstrap_refuses_a_class_of_one():
+    with pytest.raises(ValueError, match="at least two cases in each class"):
+        rw.Curve([0, 0, 1, 0], [1, 2, 3, 4]).bootstrap_best()

@@ -51,6 +51,8 @@ SAME = {
     "classes": (WORDS, np.c_[REST, S], {"classes": ["well", "sick"], **SICK}),
     "named columns": (WORDS, pd.DataFrame({"well": REST, "sick": S}), SICK),
     "prefixed columns": (WORDS, pl.DataFrame({"P(Well)": REST, "P(Sick)": S}), SICK),
+    "yes before no": (Y, pd.DataFrame({"p_yes": S, "p_no": REST}), {}),
+    "one before zero": (np.array(Y, bool), pd.DataFrame({"p1": S, "p0": REST}), {}),
     "dropped": ([*Y, None, 1], [*S, 0.3, np.nan], {"missing": "drop"}),
     "dropped text": ([*WORDS, np.nan, " "], [*S, 0.3, 0.9], {"missing": "drop", **SICK}),
     "dropped mask": ([*Y, 1], np.ma.array([*S, 0.9], mask=[0] * 7 + [1]), {"missing": "drop"}),
@@ -137,6 +139,10 @@ def test_hints_come_as_warnings_from_a_curve_and_as_notes_from_a_widget(recwarn)
         rw.Curve([0, 1, 1], [0, 1, 0])
     with pytest.warns(rw.Hint, match='pos_label, or pass direction="lower"'):
         assert rw.Curve(Y, REST).auc == 0.25
+    with pytest.warns(rw.Hint, match="score_b: The AUC is under 0.5"):
+        rw.delong_test(Y, S, REST)
+    data = {"y": Y, "a": S, "b": REST}
+    assert rw.delong_test("y", "a", "b", data=data, direction={"b": "lower"}).difference == 0
     recwarn.clear()
     assert "hard predictions" in repr(rw.ROCWidget([0, 1, 1], [0, 1, 0]))
     assert "under 0.5" in repr(rw.ROCWidget(Y, REST))

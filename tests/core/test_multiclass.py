@@ -78,6 +78,8 @@ def test_a_class_with_no_cases_is_left_out_of_the_mean():
     areas = [metrics.roc_auc_score(Y[rows] == k, PROBA[rows, k]) for k in (0, 2)]
     assert math.isnan(classes.curve(1).auc)
     assert classes.auc("macro") == pytest.approx(np.mean(areas))
+    wanted = metrics.f1_score(Y[rows], PROBA[rows].argmax(1), labels=[0, 2], average="macro")
+    assert classes.f1("macro") == pytest.approx(wanted)
     assert "no positive cases" in repr(rw.MulticlassWidget(classes, selected=1))
 
 

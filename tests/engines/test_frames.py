@@ -117,7 +117,7 @@ def test_the_widget_on_a_summary(lazy):
         widget.bootstrap_best,
         lambda: widget.curve.at(1, costs=rw.Costs(fn="s")),
     ):
-        with pytest.raises(ValueError, match="needs the rows themselves"):
+        with pytest.raises(ValueError, match="need the rows themselves"):
             needs_rows()
 
 

@@ -102,7 +102,8 @@ def test_classic_notebook_with_colabs_versions(page, tmp_path):
     with server.running("notebook", python=OLDEST):
         page.goto(server.url(f"notebooks/{name}"))
         page.wait_for_function(
-            "window.Jupyter?.notebook?.kernel?.comm_manager.targets['jupyter.widget'] && Jupyter.notebook.kernel.is_connected()"
+            "window.Jupyter?.notebook?.kernel?.comm_manager.targets['jupyter.widget'] "
+            "&& Jupyter.notebook.kernel.is_connected()"
         )
         page.evaluate("Jupyter.notebook.execute_all_cells()")
         root = drag_and_hear_back(page, "bqplot")

@@ -2,7 +2,9 @@ import math
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
+import traitlets
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import cross_validate
@@ -124,3 +126,45 @@ def test_folds_from_a_column(cancer):
     widget = rw.CompareWidget.by_fold("diagnosis", "score", "fold", data=cancer, **MALIGNANT)
     third = cancer[cancer["fold"] == 3]
     assert widget.curves[3].auc == pytest.approx(roc_auc_score(third["diagnosis"], third["score"]))
+
+
+def test_each_curve_keeps_its_threshold_however_the_selection_changes(models, cancer):
+    models.match = "separate"
+    before = models.thresholds
+    with models.hold_trait_notifications():
+        models.selected, models.threshold, models.pinned = "small", -14, -12
+    assert (models.thresholds, models.pinned) == (before | {"small": -14}, -12)
+
+    twin = rw.CompareWidget(models.curves, match="separate", selected="small")
+    twin.thresholds = models.thresholds
+    for name in ("selected", "threshold"):
+        traitlets.link((models, name), (twin, name))
+    models.selected = "forest"
+    assert twin.thresholds == models.thresholds == before | {"small": -14}
+
+
+def test_a_drag_that_arrives_late_stays_with_its_curve(models):
+    models.match, models.selected = "separate", "small"
+    before = models.thresholds
+    models.set_state({"threshold": 0.61, "_moved": [0, 0.61]})
+    assert models.thresholds == before | {"score": 0.61}
+
+
+def test_a_closed_widget_still_answers(models):
+    before = models.thresholds
+    models.close()
+    models.selected, models.panels = "small", ["lift"]
+    assert (models.threshold, models.figures) == (before["small"], {})
+
+
+def test_find_keeps_its_limits_beside_a_summary():
+    y, scores = normal(600_000)
+    big = rw.Curve.from_frame(pl.LazyFrame({"y": y, "s": scores}), "y", "s")
+    widget = rw.CompareWidget({"small": rw.Curve(*normal(50_000, seed=1)), "big": big})
+    for capacity in range(7000, 8000, 97):
+        assert (
+            capacity - 100
+            < widget.find("recall", at_most={"flagged": capacity}).flagged
+            <= capacity
+        )
+        assert cells(widget.points["big"]) == counts(y, scores, widget.threshold)

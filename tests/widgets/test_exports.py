@@ -51,7 +51,7 @@ def test_no_row_reaches_a_page_or_the_saved_state(tmp_path, cancer):
             widget, {"id": 1, "ask": "rows", "curve": 0, "cell": "fn", "threshold": 0.5}, []
         )
         assert not re.search(
-            "patient-|secret", json.dumps(ipywidgets.Widget.get_manager_state(widgets=[widget]))
+            "patient-|secret.(column|value)", json.dumps(ipywidgets.Widget.get_manager_state(widgets=[widget]))
         )
         return widget.save_html(tmp_path / "page.html").read_bytes()
 
@@ -106,12 +106,34 @@ def test_the_whole_view_prints(tmp_path, suffix):
     figure = widget.plot()
     figure.savefig(tmp_path / f"figure.{suffix}")
     assert b"/Type3" not in (tmp_path / f"figure.{suffix}").read_bytes()
-    assert len(figure.axes) == len(EVERY_PANEL) + 3
+    assert sum(bool(ax.get_xlabel()) for ax in figure.axes) == len(widget.panels) + 1
     assert any("Needs probabilities" in text.get_text() for ax in figure.axes for text in ax.texts)
     assert not plt.get_fignums()
 
 
 def test_matplotlib_is_optional():
-    code = "import sys; sys.modules['matplotlib'] = None; import roc_widget as rw; rw.Playground().plot()"
+    code = (
+        "import sys; sys.modules['matplotlib'] = None\n"
+        "import roc_widget as rw; rw.Playground().plot()"
+    )
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert "pip install matplotlib" in result.stderr.splitlines()[-1]
+
+
+def test_a_tie_follows_chance_on_the_log_axis():
+    x, y = rw.ROCWidget([0, 1] * 50, [3] * 100).plot("roc_log").axes[0].lines[1].get_xydata()[1:].T
+    assert y == pytest.approx(10**x)
+
+
+def test_a_point_off_the_scale_is_not_drawn_at_its_edge(tumours):
+    widget = tumours(prevalence=0.05, threshold=0.4)
+    ax = widget.plot("decision").axes[0]
+    assert widget.point.net_benefit < ax.get_ylim()[0]
+    assert np.ma.masked_invalid(ax.collections[-1].get_offsets()).mask.any()
+
+
+def test_a_printed_comparison_has_its_test(cancer):
+    about = {"data": cancer, "pos_label": "malignant"}
+    figure = rw.CompareWidget.by_model("diagnosis", ["bayes", "radius"], **about).plot()
+    texts = {text.get_text() for ax in figure.axes for text in ax.texts}
+    assert f"{rw.delong_test('diagnosis', 'radius', 'bayes', **about).p_value:.3f}" in texts

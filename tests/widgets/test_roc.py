@@ -78,6 +78,8 @@ def test_a_refused_value_changes_and_makes_nothing(name, value, words):
 def test_misspelt_and_misplaced_options(tumours):
     with pytest.raises(TypeError, match="Did you mean 'threshold'"):
         tumours(treshold=0.3)
+    with pytest.raises(AttributeError, match="Did you mean 'threshold'"):
+        tumours().treshold = 0.3
     with pytest.raises(TypeError, match="already has its data"):
         rw.ROCWidget(tumours().curve, direction="lower")
 
@@ -175,3 +177,16 @@ def test_a_large_table_is_thinned_to_exact_rows_in_a_small_state(kind):
     assert widget._tracks[0].rows[1] <= 3
     widget.threshold = 0.3456789
     assert cells(widget.point) == pytest.approx(counts(y, scores, 0.3456789, direction, weights))
+
+
+def test_metrics_keep_the_users_words(tumours):
+    widget = tumours(metrics=["sensitivity", "ppv"])
+    assert widget.metrics == ("recall", "precision")
+    assert "Sensitivity  0.608" in repr(widget)
+    assert widget.plot("roc").axes[0].get_ylabel() == "Sensitivity"
+
+
+def test_removed_costs_by_row_leave_the_figures_too(tumours):
+    widget, plain = tumours(costs=rw.Costs(fn="radius"), panels=["cost"]), tumours(panels=["cost"])
+    widget.costs = None
+    assert widget.figures["cost"].marks[0].y.tolist() == plain.figures["cost"].marks[0].y.tolist()

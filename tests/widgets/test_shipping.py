@@ -34,6 +34,11 @@ def test_rows_without_a_pandas_frame():
     labels = pd.Series([1, 1, 0, 1], index=list("abcd"))
     lower = rw.ROCWidget(labels, [7, 9, 8, 1], direction="lower", threshold=5)
     assert lower.rows("fn").index.tolist() == ["b", "a"]
+    data = {"y": labels, "s": pd.Series([0.4, 0.1, 0.2, 0.9]), "note": "not a column"}
+    assert rw.ROCWidget("y", "s", data=data).rows("fn").to_dict("index") == {
+        "b": {"y": 1, "s": 0.1},
+        "a": {"y": 1, "s": 0.4},
+    }
     frame = pl.DataFrame({"y": [1, 1, 0], "s": [0.3, 0.1, 0.9], "id": ["x", "y", "z"]})
     assert rw.ROCWidget("y", "s", data=frame).rows("fn")["id"].to_list() == ["y", "x"]
 
@@ -48,6 +53,8 @@ def test_predict_keeps_labels_index_direction_and_precision():
     assert len(widget.predict([])) == 0
     with pytest.raises(ValueError, match="1 missing value"):
         widget.predict([0.1, None])
+    with pytest.raises(ValueError, match="chosen on a single one"):
+        widget.predict([[0.1, 0.9]])
 
 
 @pytest.mark.parametrize("classifier", [LogisticRegression(), LinearSVC()])
@@ -63,6 +70,8 @@ def test_the_estimator_flags_the_same_rows(cancer, classifier, pos_label, dtype)
     flagged = widget.rows("tp").index.union(widget.rows("fp").index)
     shipped = pickle.loads(pickle.dumps(widget.to_estimator(model)))
     assert X.index[shipped.predict(X) == pos_label].tolist() == flagged.tolist()
+    new_scores = getattr(model, shipped.response_method)(X)
+    assert widget.predict(new_scores).tolist() == shipped.predict(X).tolist()
     assert (shipped.fit(X[:50], y[:50]).predict(X) == pos_label).sum() == 200
 
 
@@ -77,6 +86,14 @@ def test_the_estimator_asks_for_what_it_cannot_know(cancer):
         widget.to_estimator(model, response_method="predict_proba")
     shipped = widget.to_estimator(model, response_method="predict_proba", pos_label="malignant")
     assert (shipped.predict(X) == "malignant").tolist() == widget.predict(proba).tolist()
+    with pytest.raises(ValueError, match="do not lie between 0 and 1"):
+        rw.ROCWidget(y, proba[:, 1] * 100, pos_label="malignant").to_estimator(
+            model, response_method="predict_proba"
+        )
+    known = rw.ROCWidget.from_estimator(model, X, y, pos_label="malignant")
+    for contradiction in ({"response_method": "decision_function"}, {"pos_label": "benign"}):
+        with pytest.raises(ValueError, match="The threshold was chosen"):
+            known.to_estimator(model, **contradiction)
     with pytest.raises(ValueError, match='direction="lower"'):
         rw.ROCWidget(y == "malignant", proba[:, 0], direction="lower").to_estimator(model)
     with pytest.raises(TypeError, match=r"Call \.fit"):
@@ -91,3 +108,7 @@ def test_find_and_bootstrap_use_the_widgets_settings(tumours):
     assert widget.find("cost") == widget.curve.best("cost", **settings) == widget.point
     widget.bootstrap_best("cost", n=50)
     assert widget.shaded == widget.curve.bootstrap_best("cost", n=50, **settings).interval
+    assert f"The lowest cost is at {widget.threshold}." in repr(widget)
+    widget.costs = rw.Costs(fp=1, fn=2)
+    assert widget.shaded is None
+    assert "The lowest cost" not in repr(widget)

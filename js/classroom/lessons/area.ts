@@ -2,14 +2,12 @@ import type { Mark, Panel } from "../../charts/spec";
 import type { Shape } from "../../charts/surface";
 import { svgSurface } from "../../charts/svg";
 import type { Tick } from "../../core/axis";
-import { count, decimal, percent } from "../../core/format";
+import { count, decimal, parseNumber, percent } from "../../core/format";
 import { range } from "../../core/numbers";
 import { button, group, h, set, still, swatch, type View, write } from "../../dom";
 import type { Store } from "../../store";
-import { numberField } from "../../views/fields";
 import { panelView } from "../../views/panels";
 import { masked } from "../../views/words";
-import { uniform } from "../binormal";
 import { casesOf, dot } from "../dots";
 import { type Lesson, term, type Verdict, type Words } from "../lesson";
 import { counted } from "./phrases";
@@ -49,7 +47,7 @@ function runningChart(roc: Panel, auc: number) {
   );
   const legend = h("div", "rw-legend", h("span", {}, swatch("muted", chance.dash, 1), "the AUC"));
   return {
-    el: h("div", "rw-panel", heading, h("div", "rw-frame", picture), legend),
+    el: h("div", "rw-panel rw-running", heading, h("div", "rw-frame", picture), legend),
     figure,
     draw(history: Shape) {
       surface.setShape(1, history);
@@ -58,7 +56,8 @@ function runningChart(roc: Panel, auc: number) {
   };
 }
 
-function pairs(store: Store, { positive, negative }: Words): View {
+/** `seen` gives the share on screen, once enough pairs are drawn for it to mean something. */
+function pairs(store: Store, { positive, negative }: Words): View & { seen(): number } {
   const { scenario, curve, state } = store.now;
   const cases = casesOf(scenario.table);
   const classes = [true, false].map((side) => cases.filter((one) => one.positive === side));
@@ -73,9 +72,7 @@ function pairs(store: Store, { positive, negative }: Words): View {
 
   function draw(times: number): void {
     while (times-- && history.length < MOST_PAIRS) {
-      last = classes.map(
-        (side, index) => side[Math.floor(uniform(index, history.length) * side.length)],
-      );
+      last = classes.map((side) => side[Math.floor(Math.random() * side.length)]);
       wins += (Math.sign(last[1].row - last[0].row) + 1) / 2;
       history.push([Math.log10(history.length + 1), wins / (history.length + 1)]);
     }
@@ -85,7 +82,7 @@ function pairs(store: Store, { positive, negative }: Words): View {
   function update(): void {
     const order = last.length ? Math.sign(last[1].row - last[0].row) : undefined;
     scores.forEach((score, index) => {
-      write(score, last.length ? `${Number(last[index].score.toPrecision(6))}` : "?");
+      write(score, last.length ? `${Number(last[index].score.toPrecision(4))}` : "?");
     });
     write(
       outcome,
@@ -116,30 +113,34 @@ function pairs(store: Store, { positive, negative }: Words): View {
     { el: running.el, update },
     roc,
   );
-  return group(
+  const view = group(
     "rw-pairs",
     still(h("div", "rw-buttons", ...buttons)),
     still(h("div", "rw-drawn", ...cards, outcome)),
     charts,
   );
+  return { ...view, seen: () => (history.length < 100 ? Number.NaN : wins / history.length) };
 }
 
-function judge(guess: number, auc: number): Verdict {
+function judge(guess: number, auc: number, seen: number): Verdict {
   const wrong = 100 * (1 - auc);
   const near = (value: number) => Math.abs(guess - value) <= 2;
-  if (near(wrong)) {
+  if (near(wrong) || near(100 * (1 - seen))) {
+    const left = `leaves about ${count(Math.round(wrong))} in 100`;
     return {
       solved: true,
-      message: `An AUC of ${decimal(auc, 2)} ranks ${percent(auc)} of pairs rightly, which leaves about ${count(Math.round(wrong))} in 100.`,
+      message: `An AUC of ${decimal(auc, 2)} ranks ${percent(auc)} of pairs rightly, which ${left}.`,
     };
   }
-  if (near(100 * auc))
+  if (near(100 * auc) || near(100 * seen))
     return {
       solved: false,
       message: "That is how many are ranked rightly. How many does it leave?",
     };
   if (guess > 0 && guess < 1)
     return { solved: false, message: "That looks like a share. How many pairs is it, out of 100?" };
+  if (!(guess >= 0 && guess <= 100))
+    return { solved: false, message: "Type a number from 0 to 100." };
   const way = guess > wrong ? "many" : "few";
   return {
     solved: false,
@@ -149,32 +150,36 @@ function judge(guess: number, auc: number): Verdict {
 
 export const area: Lesson = {
   title: "The area is a probability",
-  text: ({ positive, negative, side }) => [
-    `The shaded area under the ROC curve is the ${term("AUC")}. It judges the scores, with no threshold at all.`,
-    `Draw one ${positive} case and one ${negative} case at random. The model ${term("ranks the pair rightly")} if the ${positive} case has the ${side === "above" ? "higher" : "lower"} score. A tie counts as half.`,
+  text: ({ positive, negative, higher }) => [
+    `The shaded ${term("area under the curve")} is the ${term("AUC")}. It judges the scores, with no threshold at all.`,
+    `Draw one ${positive} case and one ${negative} case at random. The model ${term("ranks the pair rightly")} if the ${positive} case has the ${higher ? "higher" : "lower"} score. A tie counts as half.`,
     "Keep drawing. The share ranked rightly settles on the AUC: 0.5 for a coin toss, 1 for a perfect model.",
   ],
   build(store, words, recheck) {
-    let guess: number | null = null;
-    const field = numberField(
-      { name: "answer", "aria-label": "Your answer", inputmode: "decimal" },
-      (value) => {
-        guess = value;
-        field.show(value);
-        recheck();
-      },
-    );
+    const drawn = pairs(store, words);
+    const input = h("input", {
+      type: "text",
+      name: "answer",
+      "aria-label": "Your answer",
+      inputmode: "decimal",
+      autocomplete: "off",
+    });
+    const answer = h("form", "rw-buttons", input, h("button", { type: "submit" }, "Check"));
+    let verdict: Verdict | null = null;
+    answer.addEventListener("submit", (event) => {
+      event.preventDefault();
+      verdict = judge(
+        parseNumber(input.value.replace("%", "")),
+        store.now.curve.auc ?? 0.5,
+        drawn.seen(),
+      );
+      recheck();
+    });
     return {
-      stage: [pairs(store, words)],
+      stage: [drawn],
       task: "Out of 100 random pairs, about how many does this model rank wrongly?",
-      // Leaving the box commits it, so the button needs to do no more than take the focus.
-      answer: h(
-        "div",
-        "rw-buttons",
-        field.el,
-        button("Check", () => field.el.blur()),
-      ),
-      check: ({ curve }) => (guess === null ? null : judge(guess, curve.auc ?? 0.5)),
+      answer,
+      check: () => verdict,
     };
   },
 };

@@ -1,4 +1,18 @@
+import { shareOf } from "../../core/axis";
 import { count } from "../../core/format";
+import type { Snapshot } from "../../snapshot";
 
 export const counted = (number: number, one: string, many = `${one}s`): string =>
   `${count(number)} ${number === 1 ? one : many}`;
+
+/** Say how to get from the current threshold to the nearest of these rows. */
+export function wayTo({ scenario: { table }, point, curve }: Snapshot, rows: number[]): string {
+  const current = Number(point.source);
+  const [nearest] = [...rows].sort((a, b) => Math.abs(a - current) - Math.abs(b - current));
+  const [way, arrow] = (nearest - current) * table.sign > 0 ? ["left", "←"] : ["right", "→"];
+  const distance =
+    shareOf(curve.axis, table.shortThreshold(nearest)) - shareOf(curve.axis, point.threshold);
+  return Math.abs(distance) < 0.03
+    ? `Very close: step ${way} with the ${arrow} button.`
+    : `Move the threshold ${way}.`;
+}

@@ -6,13 +6,19 @@ import { matrix } from "../../views/matrix";
 import { slider } from "../../views/slider";
 import { masked } from "../../views/words";
 import { MEANINGS } from "../dots";
-import { type Lesson, onceMoved, stepper, term, wayTo } from "../lesson";
-import { counted } from "./phrases";
+import { type Lesson, onceMoved, stepper, term } from "../lesson";
+import { counted, wayTo } from "./phrases";
 
 /** A metric as a fraction in words, then in the current counts, with a bar. */
 function formula(name: string, other: "fp" | "fn"): View {
   const fraction = (top: HTMLElement, bottom: HTMLElement) => h("span", "rw-fraction", top, bottom);
-  const [top, bottom, value, bar] = [h("span"), h("span"), h("strong"), h("span")];
+  const [top, bottom, excuse, value, bar] = [
+    h("span"),
+    h("span"),
+    h("span"),
+    h("strong"),
+    h("span"),
+  ];
   const inWords = fraction(
     h("span", {}, "caught"),
     h("span", {}, `caught + ${other === "fp" ? "false alarms" : "missed"}`),
@@ -21,7 +27,7 @@ function formula(name: string, other: "fp" | "fn"): View {
   const el = h(
     "div",
     { "data-metric": name, tabindex: 0 },
-    h("strong", {}, METRICS[name].label),
+    h("span", "rw-formula-name", h("strong", {}, METRICS[name].label), excuse),
     line,
     h("span", "rw-bar", bar),
   );
@@ -40,6 +46,10 @@ function formula(name: string, other: "fp" | "fn"): View {
       write(top, caught);
       write(bottom, `${caught} + ${rest}`);
       write(value, masked(now, decimal(amount, 2)));
+      write(
+        excuse,
+        Number.isNaN(amount) && !now.state.hide_numbers ? " is undefined: nothing is flagged" : "",
+      );
       bar.style.transform = `scaleX(${(!now.state.hide_numbers && amount) || 0})`;
     },
   };
@@ -48,8 +58,8 @@ function formula(name: string, other: "fp" | "fn"): View {
 export const precisionRecall: Lesson = {
   title: "Precision and recall pull against each other",
   text: ({ positive }) => [
-    `With more cases, the dots become bars. Two questions sum up the four boxes.`,
-    `${term("Precision")}: of the cases we flag, what share really are ${positive}?`,
+    "With more cases the marks become bars, each class scaled to its own height.",
+    `${term("Precision")}: of the cases we flag, what share are really ${positive}?`,
     `${term("Recall")}: of all the ${positive} cases, what share do we catch?`,
     "Flag more, and recall can only rise. But false alarms come along, so precision tends to fall.",
   ],
@@ -63,7 +73,7 @@ export const precisionRecall: Lesson = {
         matrix({ asides: MEANINGS }),
       ),
     ],
-    task: "Reach 90% recall with the fewest false alarms.",
+    task: "Reach 90% recall (0.90) with the fewest false alarms.",
     check: onceMoved(store, (now) => {
       const { point } = now;
       const best = bestRows(now.scenario, {
@@ -75,15 +85,15 @@ export const precisionRecall: Lesson = {
         const price = `${counted(point.fp, "false alarm")}, so precision is ${percent(measure("precision", point))}`;
         return {
           solved: true,
-          message: `Recall is ${percent(recall)}. The least that it can cost is ${price}.`,
+          message: `Recall is ${percent(recall)}. That takes at least ${price}.`,
         };
       }
       const needed = Math.ceil(0.9 * (point.tp + point.fn) - 1e-9);
       const state =
         point.tp < needed
-          ? `You catch ${count(point.tp)} of ${count(point.tp + point.fn)}, and 90% takes ${count(needed)}. Flag more`
-          : `Recall is high enough, but ${counted(point.fp, "false alarm")} is more than it takes. Flag fewer`;
-      return { solved: false, message: `${state}: move ${wayTo(now, best)}.` };
+          ? `You catch ${count(point.tp)} of ${count(point.tp + point.fn)}, and 90% takes ${count(needed)}`
+          : `Recall is high enough, but ${counted(point.fp, "false alarm")} is more than it takes`;
+      return { solved: false, message: `${state}. ${wayTo(now, best)}` };
     }),
   }),
 };

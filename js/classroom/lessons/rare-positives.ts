@@ -8,7 +8,8 @@ import { costControls, prevalenceControl } from "../../views/settings";
 import { slider } from "../../views/slider";
 import { tiles } from "../../views/tiles";
 import { masked } from "../../views/words";
-import { type Lesson, onceMoved, stepper, term, type Verdict, wayTo } from "../lesson";
+import { type Lesson, onceMoved, stepper, term, type Verdict } from "../lesson";
+import { wayTo } from "./phrases";
 
 const RARE = 0.05;
 /** The bottom of the cost curve is too flat to ask for its very lowest point. */
@@ -33,29 +34,33 @@ function judge(now: Snapshot): Verdict {
       message: "First drag the prevalence down to 5% or less. Which chart stays put?",
     };
   }
+  if (!((scenario.costs.fp ?? 1) > 0 && (scenario.costs.fn ?? 1) > 0)) {
+    return { solved: false, message: "Give both mistakes a cost above zero." };
+  }
   const best = bestRows(scenario, { metric: "cost", limits: [] });
   const lowest = scenario.row(best[0]).cost;
-  const cost = count(Math.round(point.cost));
-  if (point.cost - lowest > NEAR_ENOUGH * Math.abs(lowest)) {
+  if (point.cost - lowest > NEAR_ENOUGH * lowest) {
     return {
       solved: false,
-      message: `The cost is ${cost}, and it can be lower. Move the threshold ${wayTo(now, best)}, to the bottom of the cost curve.`,
+      message: `A cost of ${count(point.cost)} is not the lowest. ${wayTo(now, best)}`,
     };
   }
+  const place =
+    count(point.cost) === count(lowest) ? "the lowest" : `close to the lowest, ${count(lowest)}`;
   const beaten = measure("accuracy", point) < measure("accuracy", scenario.row(0));
-  const moral = beaten ? "The useless model is more accurate, yet this one costs less. " : "";
+  const moral = beaten ? "Flagging nothing is more accurate, yet costs more. " : "";
   return {
     solved: true,
-    message: `${cost} is at the bottom. ${moral}Now change the cost of a miss, and watch the bottom move.`,
+    message: `A cost of ${count(point.cost)} is ${place}. ${moral}Now change the cost of a miss.`,
   };
 }
 
 export const rarePositives: Lesson = {
   title: "Rare positives and costs",
   text: ({ positive }) => [
-    `${term("Prevalence")} is the share of cases that are ${positive}. Drag it down. The ROC curve stays put, but precision collapses: false alarms swamp the few real cases.`,
-    `${term("Accuracy")}, the share of right decisions, now flatters a model that does nothing.`,
-    `So give each mistake a ${term("cost")}, and choose the threshold with the lowest total.`,
+    `${term("Prevalence")} is the share of cases that are really ${positive}. Suppose it were lower: drag it down.`,
+    "The ROC curve stays put. The next chart, precision against recall, collapses: false alarms swamp the few real cases.",
+    `${term("Accuracy")}, the share of right decisions, then flatters a model that flags nothing. So give each mistake a ${term("cost")}, and seek the lowest total.`,
   ],
   build: (store, { positive }) => ({
     stage: [

@@ -6,8 +6,8 @@ import { panelGrid } from "../../views/panels";
 import { slider } from "../../views/slider";
 import { tiles } from "../../views/tiles";
 import { dotStrip } from "../dots";
-import { type Lesson, onceMoved, stepper, term, type Words, wayTo } from "../lesson";
-import { counted } from "./phrases";
+import { type Lesson, onceMoved, stepper, term, type Words } from "../lesson";
+import { counted, wayTo } from "./phrases";
 
 /** Says which way the curve's last step went, and why. */
 function lastStep({ positive, negative }: Words): View {
@@ -32,10 +32,10 @@ function lastStep({ positive, negative }: Words): View {
 
 export const rocCurve: Lesson = {
   title: "The ROC curve is every threshold at once",
-  text: ({ positive, negative, side }) => [
+  text: ({ positive, negative, higher }) => [
     `Each threshold is a point. Its height is the ${term("recall")}. Its distance to the right is the ${term("false positive rate")}: the share of ${negative} cases that we flag.`,
-    `Step ${side === "above" ? "left" : "right"} to flag one more case. The point goes ${term("up")} for ${positive}, ${term("right")} for ${negative}, and ${term("diagonally")} for a tie. Its trail is the ${term("ROC curve")}.`,
-    "Blind guessing would follow the dashed line.",
+    `Press ${higher ? "←" : "→"} to flag the next case. The point goes ${term("up")} if it is ${positive}, ${term("right")} if it is ${negative}, and ${term("diagonally")} for a tie.`,
+    `Its trail is the ${term("ROC curve")} (receiver operating characteristic). Blind guessing would follow the dashed line.`,
   ],
   build: (store, words) => ({
     stage: [
@@ -53,12 +53,9 @@ export const rocCurve: Lesson = {
           message: `That is the closest: ${recall} recall for a false positive rate of ${fpr}.`,
         };
       }
-      const way = wayTo(now, best);
-      const onward = (way === "left") === (words.side === "above");
-      const where = onward ? "further along the curve" : "back along the trail";
       return {
         solved: false,
-        message: `A closer point lies ${where}. Move the threshold ${way}.`,
+        message: `Another point is closer to the corner. ${wayTo(now, best)}`,
       };
     }),
   }),

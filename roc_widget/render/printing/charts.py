@@ -1,0 +1,123 @@
+"""One panel's marks, axes and legend."""
+
+import textwrap
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.transforms import Bbox, TransformedBbox
+
+from ...core.calibration import why_not_probabilities
+from ...core.decimals import in_full
+from ...panels.palette import COLORS, series_color, series_dash
+from ...panels.shapes import Shape, draw
+from ...panels.spec import Axis, Mark, Panel, forward
+from ...panels.view import View
+from .. import wording
+from .style import PrintFigure, fit, line_style
+
+#: A legend fits inside the chart up to this many keys, and beneath it up to the second.
+FEW_KEYS, _MOST_KEYS_IN_OWN_AXES = 4, 12
+
+
+def draw_chart(ax: Axes, panel: Panel, view: View, alone: bool) -> None:
+    """A chart that is ``alone`` has no heading or table beside it, so it names more itself."""
+    drawing = draw(panel, view)
+    # Another widget may have drawn here already.
+    earlier = sum(line.get_gid() == "curve" for line in ax.lines)
+    for mark, shape in zip(panel.marks, drawing.shapes, strict=True):
+        if earlier and mark.colors == ("curve",):
+            mark = replace(mark, colors=(series_color(earlier),), dash=series_dash(earlier))
+        if len(shape[0]):
+            _mark(ax, mark, shape, _key(mark, panel, view) if alone else mark.legend)
+    _axis(ax.xaxis, drawing.x, view)
+    _axis(ax.yaxis, drawing.y, view)
+    ax.set(xlim=drawing.x.domain, ylim=drawing.y.domain)
+    ax.spines[["top", "right"]].set_visible(False)
+    if panel.name == "distributions":
+        _label_distributions(ax, view)
+        return
+    ax.set(box_aspect=1, axisbelow=True)
+    ax.grid(color=COLORS["grid"], linewidth=0.5)
+    figure = wording.summary_figure(panel.figure, view) if panel.figure and not earlier else ""
+    lines = [panel.title, figure, wording.basis(view) if alone else ""]
+    ax.set_title(
+        "\n".join(textwrap.fill(line, 46 if alone else 32) for line in lines if line), loc="left"
+    )
+    if panel.needs_probabilities and (reason := why_not_probabilities(view.track.table)):
+        message = textwrap.fill(f"Needs probabilities, but {reason}.", 28)
+        ax.text(0.5, 0.5, message, transform=ax.transAxes, ha="center", va="center")
+    _legend(ax, panel)
+
+
+def _legend(ax: Axes, panel: Panel) -> None:
+    keys = len(ax.get_legend_handles_labels()[0])
+    is_ours = isinstance(ax.figure.figure, PrintFigure)
+    style: Any = {"framealpha": 0.85, "edgecolor": "none", "fontsize": None if is_ours else "small"}
+    if 0 < keys <= FEW_KEYS and panel.name != "metrics":
+        ax.legend(loc="lower left" if panel.name == "pr" else "best", **style)
+    elif keys and (is_ours or keys <= _MOST_KEYS_IN_OWN_AXES):
+        ax.legend(
+            loc="upper center", bbox_to_anchor=(0.45, -0.22), ncols=2, columnspacing=1, **style
+        )
+
+
+def _key(mark: Mark, panel: Panel, view: View) -> str | None:
+    if mark.source == "point":
+        return f"threshold {in_full(view.threshold)}"
+    if mark.source == "pinned" and view.pinned is not None:
+        return f"pinned {in_full(view.pinned)}"
+    if (
+        mark.legend
+        or view.layout == "folds"
+        or not (mark.source == "curve" or mark.curve is not None)
+    ):
+        return mark.legend
+    track = view.track if mark.curve is None else view.tracks[mark.curve]
+    name = track.name or track.curve._score_name
+    area = f" (AUC {wording.decimal(track.curve._auc)})" if panel.figure == "auc" else ""
+    return fit(name, 30 if len(view.tracks) < FEW_KEYS else 14) + area
+
+
+def _mark(ax: Axes, mark: Mark, shape: Shape, label: str | None) -> None:
+    colors = [COLORS[name] for name in mark.colors]
+    # matplotlib hides labels that start with an underscore.
+    label = f" {label}" if label and label.startswith("_") else label
+    if mark.kind == "points":
+        edge: Any = {"edgecolors": "white", "linewidths": 0.6}
+        ax.scatter(
+            *shape, (mark.size / 2) ** 2, colors, clip_on=False, zorder=4, label=label, **edge
+        )
+    elif mark.kind == "area":
+        ax.fill(*shape, color=colors[0], alpha=mark.opacity, linewidth=0, label=label)
+    else:
+        (line,) = ax.plot(*shape, alpha=mark.opacity, label=label, zorder=3, **line_style(mark))
+        line.set_gid("curve" if mark.source == "curve" else None)
+        # A curve along the frame keeps its full width.
+        line.set_clip_box(TransformedBbox(Bbox([[-0.01, -0.01], [1.01, 1.01]]), ax.transAxes))
+
+
+def _axis(target: Any, axis: Axis, view: View) -> None:
+    target.set_ticks([at for at, _ in axis.ticks], [label for _, label in axis.ticks])
+    target.set_label_text(view.labels.get(axis.metric, axis.label))
+
+
+def _label_distributions(ax: Axes, view: View) -> None:
+    track = view.track
+
+    def position(threshold: float) -> float:
+        return float(np.clip(forward(track.axis.transform, threshold), *track.axis.domain))
+
+    ax.axvline(position(view.threshold), color=COLORS["ink"], linewidth=1)
+    if view.pinned is not None:
+        ax.axvline(position(view.pinned), color=COLORS["pinned"], linewidth=1)
+    if view.shaded is not None:
+        low, high = map(position, view.shaded)
+        ax.axvspan(low, high, color=COLORS["curve"], alpha=0.12, linewidth=0, zorder=0)
+    ax.set_yticks([-0.5, 0.5], [fit(word, 16, 3) for word in track.curve._classes.words])
+    for label, color in zip(ax.get_yticklabels(), ("positive", "negative"), strict=True):
+        label.set_color(COLORS[color])
+    ax.tick_params(axis="y", length=0)
+    ax.spines["left"].set_visible(False)
+    ax.set_xlabel(f"{fit(track.curve._score_name, 60)} (each class scaled to its own height)")

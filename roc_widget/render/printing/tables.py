@@ -1,0 +1,156 @@
+"""The matrices, the tiles and the table of curves."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.colors import PowerNorm
+from matplotlib.patches import Rectangle
+
+from ...panels.palette import COLORS
+from ...panels.spec import Mark, Panel
+from ...panels.view import View
+from .. import wording
+from ..text import comparison
+from .style import fit, line_style
+
+TILES_ACROSS = 7
+#: Letters of the table's type across the figure, and those kept for the curves' names.
+_LETTERS, _NAME_LETTERS = 118, 30
+_CENTRED: Any = {"ha": "center", "va": "center"}
+
+
+def draw_matrix(ax: Axes, view: View) -> None:
+    point = view.point
+    positive, negative = (fit(word, 12, 3) for word in view.track.curve._classes.words)
+    about = "" if view.scenario.prevalence is None else "≈"
+    cells = (
+        (0, 1, "True negative", point.tn, point.specificity, "negative"),
+        (1, 1, "False positive", point.fp, point.fpr, "negative"),
+        (0, 0, "False negative", point.fn, point.fnr, "positive"),
+        (1, 0, "True positive", point.tp, point.recall, "positive"),
+    )
+    for x, y, name, value, share, color in cells:
+        shade = 0.05 + 0.35 * np.nan_to_num(share)
+        ax.add_patch(
+            Rectangle(
+                (x + 0.02, y + 0.02), 0.96, 0.96, color=COLORS[color], alpha=shade, linewidth=0
+            )
+        )
+        text = about + wording.count(value)
+        ax.text(x + 0.5, y + 0.76, name, fontsize="small", **_CENTRED)
+        ax.text(
+            x + 0.5, y + 0.49, text, fontsize="x-large" if len(text) < 7 else "medium", **_CENTRED
+        )
+        ax.text(
+            x + 0.5,
+            y + 0.23,
+            "–" if math.isnan(share) else f"{share:.1%}",
+            fontsize="small",
+            **_CENTRED,
+        )
+    ax.set(xlim=(0, 2), ylim=(0, 2), xlabel="Predicted", ylabel="Actual", box_aspect=1)
+    about_counts = ", ".join(filter(None, [fit(view.track.name, 20), wording.basis(view)]))
+    ax.set_title(
+        f"Confusion matrix\n{fit(about_counts, 32, 2) or 'with shares of each row'}", loc="left"
+    )
+    ax.set_xticks([0.5, 1.5], [negative, positive])
+    ax.set_yticks([1.5, 0.5], [negative, positive], rotation=90, va="center", ma="center")
+    ax.tick_params(length=0)
+    ax.spines[:].set_visible(False)
+
+
+def draw_classes(ax: Axes, matrix: pd.DataFrame) -> None:
+    counts = matrix.to_numpy(dtype=float)
+    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1e-300)
+    # The root makes a few mistakes visible beside a large class.
+    image = ax.imshow(shares, cmap="Blues", norm=PowerNorm(0.5, 0, 1))
+    every = math.ceil(len(counts) / 40)
+    places, names = range(0, len(counts), every), [fit(str(n), 26) for n in matrix.index[::every]]
+    ax.set_xticks(places, names, rotation=90 if max(map(len, names)) > 2 or every > 1 else 0)
+    ax.set_yticks(places, names)
+    ax.set(xlabel="Predicted", ylabel="Actual")
+    ax.set_title("Answered cases", loc="left")
+    if len(counts) > 20:
+        ax.figure.colorbar(image, ax=ax, shrink=0.6, label="Share of the row")
+        return
+    for row, column in np.argwhere(counts):
+        color = "white" if shares[row, column] > 0.35 else COLORS["ink"]
+        ax.text(
+            column,
+            row,
+            wording.count(counts[row, column]),
+            color=color,
+            fontsize="small",
+            **_CENTRED,
+        )
+
+
+def draw_tiles(ax: Axes, view: View) -> None:
+    lines = math.ceil(len(view.metrics) / TILES_ACROSS)
+    point, across = view.point, math.ceil(len(view.metrics) / lines)
+    ax.set_axis_off()
+    ax.set(xlim=(0, across), ylim=(lines, 0))
+    for place, name in enumerate(view.metrics):
+        interval = wording.metric_interval(point, name)
+        parts = [
+            view.label(name),
+            wording.metric_value(name, getattr(point, name)),
+            interval and f"95% CI {interval}",
+        ]
+        for text, drop, size in zip(parts, (0, 0.3, 0.72), (6.5, 9, 6), strict=True):
+            ax.text(
+                place % across,
+                place // across + drop,
+                text,
+                va="top",
+                fontsize=size,
+                in_layout=False,
+            )
+
+
+def comparison_blocks(
+    view: View, panels: Sequence[Panel]
+) -> Iterator[tuple[float, Callable[[Axes], None]]]:
+    """The table in as many blocks of columns as it takes to fit, each with its height."""
+    table = comparison(view)
+    lines = {mark.curve: mark for panel in panels for mark in panel.marks if mark.source == "curve"}
+    widths = {
+        str(name): max(map(len, [*str(name).split(), *table[name]])) + 2.5 for name in table.columns
+    }
+    start = min(max(map(len, table.index)), _NAME_LETTERS) + 7
+    blocks: list[dict[str, float]] = [{}]
+    for name, width in widths.items():
+        if blocks[-1] and start + sum(blocks[-1].values()) + width > _LETTERS:
+            blocks.append({})
+        blocks[-1][name] = width
+    for block in blocks:
+        yield (
+            0.16 * len(table) + 0.45,
+            partial(_draw_block, table=table, widths=block, start=start, lines=lines),
+        )
+
+
+def _draw_block(
+    ax: Axes,
+    table: pd.DataFrame,
+    widths: dict[str, float],
+    start: float,
+    lines: dict[int | None, Mark],
+) -> None:
+    ax.set_axis_off()
+    ax.set(xlim=(0, _LETTERS), ylim=(len(table) + 0.6, -1.6))
+    small: Any = {"va": "bottom", "fontsize": 7, "in_layout": False}
+    stretch, right = min((_LETTERS - start) / sum(widths.values()), 1.5), start
+    for name, width in widths.items():
+        right += width * stretch
+        for y, text in enumerate([fit(name, int(width) - 1, 9), *table[name]]):
+            ax.text(right, y + 0.4, text, ha="right", ma="right", **small)
+    for index, name in enumerate(table.index):
+        if index in lines:
+            ax.plot([0, 4.5], [index + 1] * 2, **line_style(lines[index]))
+        ax.text(5.5, index + 1.4, fit(name, _NAME_LETTERS), **small)

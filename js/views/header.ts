@@ -16,7 +16,7 @@ export function thresholdBox(store: Store): View {
       field.show(point.threshold);
       // Wide enough for any drag, so the header does not jitter; longer values get more room.
       const length = String(point.threshold).length;
-      field.el.style.setProperty("--rw-letters", String(length > 11 ? 24 : 11));
+      field.el.style.setProperty("--rw-letters", String(length > 10 ? 23 : 10));
     },
   };
 }

@@ -65,6 +65,6 @@ def _difference(test: DeLongTest | None) -> dict[str, str]:
     low, high = map(wording.decimal, test.interval)
     interval = "no interval" if math.isnan(test.z) else f"{low} to {high}"
     return {
-        "Difference in AUC (95% CI)": f"{wording.decimal(test.difference)} ({interval})",
-        "p (DeLong)": "< 0.001" if test.p_value < 0.001 else wording.decimal(test.p_value),
+        "Difference (95% CI)": f"{wording.decimal(test.difference)} ({interval})",
+        "DeLong's p": "< 0.001" if test.p_value < 0.001 else wording.decimal(test.p_value),
     }

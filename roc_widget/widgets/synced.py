@@ -39,7 +39,12 @@ class SyncedWidget(anywidget.AnyWidget):
     threshold = Checked(traits.threshold, 0.5)
     title = Checked(traits.text, "")
     panels = Checked(traits.panels, DEFAULT_PANELS)
-    metrics = Checked(traits.metrics, DEFAULT_METRICS)
+    metrics = Checked(
+        traits.metrics,
+        DEFAULT_METRICS,
+        to_json=traits.metrics_to_json,
+        from_json=traits.metrics_from_json,
+    )
     scale = Checked(traits.one_of(*SCALES), "auto")
     costs = Checked(traits.costs, to_json=traits.costs_to_json, from_json=traits.costs_from_json)
     prevalence = Checked(as_share)
@@ -84,6 +89,7 @@ class SyncedWidget(anywidget.AnyWidget):
     def open(self) -> None:
         """Work out the state once every option has passed, so a refusal leaves nothing behind."""
         if not self._settled:
+            self._send_labels()
             self._settle()
             self._send_curves()
             self._send_panels()
@@ -141,7 +147,7 @@ class SyncedWidget(anywidget.AnyWidget):
 
     @property
     def _view(self) -> View:
-        priced = self.costs is not None and "cost" not in self.metrics
+        metrics = [*map(metric_name, self.metrics), *["cost"] * bool(self.costs)]
         return View(
             title=self.title,
             layout=self._layout,
@@ -150,7 +156,7 @@ class SyncedWidget(anywidget.AnyWidget):
             thresholds=self._thresholds(),
             selected=self._shown.index(self._selected),
             pinned=self.pinned,
-            metrics=(*self.metrics, "cost") if priced else self.metrics,
+            metrics=tuple(dict.fromkeys(metrics)),
             overlays=self.overlays,
             shaded=self.shaded,
             labels=self._labels,
@@ -167,13 +173,6 @@ class SyncedWidget(anywidget.AnyWidget):
     def _nearest_exact(self, threshold: float) -> float:
         """Only a summary has thresholds at which it does not know the counts."""
         return self._tracks[self._selected].table.nearest_exact(threshold)
-
-    @traitlets.validate("metrics")
-    def _keep_the_users_words(self, proposal: Any) -> tuple[str, ...]:
-        names = tuple(dict.fromkeys(map(metric_name, proposal.value)))
-        chosen = {ALIASES[name]: ALIAS_LABELS[name] for name in proposal.value if name in ALIASES}
-        self._labels = self._labels | chosen
-        return names
 
     @traitlets.validate("scale")
     def _check_scale(self, proposal: Any) -> str:
@@ -211,6 +210,8 @@ class SyncedWidget(anywidget.AnyWidget):
         if name in ("costs", "prevalence") and name not in self._property_lock:
             # What was found under other settings no longer holds. The browser does the same.
             self.shaded, self._reason = None, ""
+        if name == "metrics":
+            self._send_labels()
         if name == "panels":
             self._send_panels()
         self._send_exact()
@@ -218,6 +219,11 @@ class SyncedWidget(anywidget.AnyWidget):
     def _search(self, index: int, metric: str, **options: Any) -> float:
         """The best threshold that this widget can move to."""
         return self._tracks[index].curve.best(metric, **options).threshold
+
+    def _send_labels(self) -> None:
+        self._labels = {
+            ALIASES[name]: ALIAS_LABELS[name] for name in self.metrics if name in ALIASES
+        }
 
     def _send_curves(self) -> None:
         self._curves = [self._curve_state(index) for index in range(len(self._tracks))]

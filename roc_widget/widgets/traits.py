@@ -108,6 +108,16 @@ def _known_metric(name: Any) -> str:
     return name
 
 
+def metrics_to_json(names: tuple[str, ...], widget: Any) -> list[str]:
+    """The browser knows each metric by its main name only."""
+    return list(dict.fromkeys(map(metric_name, names)))
+
+
+def metrics_from_json(names: list[str], widget: Any) -> list[str]:
+    chosen = {metric_name(name): name for name in widget.metrics}
+    return [chosen.get(name, name) for name in names]
+
+
 metrics = several(_known_metric)
 # Which panels exist is the widget's to check.
 panels = several(lambda value: tuple(value) if isinstance(value, list) else value)

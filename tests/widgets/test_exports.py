@@ -51,7 +51,8 @@ def test_no_row_reaches_a_page_or_the_saved_state(tmp_path, cancer):
             widget, {"id": 1, "ask": "rows", "curve": 0, "cell": "fn", "threshold": 0.5}, []
         )
         assert not re.search(
-            "patient-|secret.(column|value)", json.dumps(ipywidgets.Widget.get_manager_state(widgets=[widget]))
+            "patient-|secret.(column|value)",
+            json.dumps(ipywidgets.Widget.get_manager_state(widgets=[widget])),
         )
         return widget.save_html(tmp_path / "page.html").read_bytes()
 

@@ -181,7 +181,8 @@ def test_a_large_table_is_thinned_to_exact_rows_in_a_small_state(kind):
 
 def test_metrics_keep_the_users_words(tumours):
     widget = tumours(metrics=["sensitivity", "ppv"])
-    assert widget.metrics == ("recall", "precision")
+    widget.set_state({"metrics": [*widget.get_state()["metrics"], "npv"]})
+    assert widget.metrics == ("sensitivity", "ppv", "npv")
     assert "Sensitivity  0.608" in repr(widget)
     assert widget.plot("roc").axes[0].get_ylabel() == "Sensitivity"
 

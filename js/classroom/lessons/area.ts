@@ -23,7 +23,7 @@ function runningChart(roc: Panel, auc: number) {
     y: { ...roc.y, label: "Share ranked rightly" },
   };
   const surface = svgSurface({ ...roc, ...labels, marks });
-  const ticks = range(5).map((power): Tick => [power, ["1", "10", "100", "1,000", ""][power]]);
+  const ticks = range(5).map((power): Tick => [power, ["1", "10", "100", "1K", ""][power]]);
   surface.setScales({
     x: { transform: "log", domain: [0, 4], ticks },
     y: { transform: "linear", domain: [0, 1], ticks: roc.y.ticks },

@@ -38,7 +38,7 @@ def draw_chart(ax: Axes, panel: Panel, view: View, alone: bool) -> None:
     if panel.name == "distributions":
         _label_distributions(ax, view)
         return
-    ax.set(box_aspect=1, axisbelow=True)
+    ax.set_axisbelow(True)
     ax.grid(color=COLORS["grid"], linewidth=0.5)
     figure = wording.summary_figure(panel.figure, view) if panel.figure and not earlier else ""
     lines = [panel.title, figure, wording.basis(view) if alone else ""]
@@ -59,7 +59,7 @@ def _legend(ax: Axes, panel: Panel) -> None:
         ax.legend(loc="lower left" if panel.name == "pr" else "best", **style)
     elif keys and (is_ours or keys <= _MOST_KEYS_IN_OWN_AXES):
         ax.legend(
-            loc="upper center", bbox_to_anchor=(0.45, -0.22), ncols=2, columnspacing=1, **style
+            loc="upper center", bbox_to_anchor=(0.45, -0.2), ncols=2, columnspacing=1, **style
         )
 
 

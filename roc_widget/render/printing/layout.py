@@ -25,7 +25,7 @@ def plot_view(view: View, panels: Sequence[Panel], classes: pd.DataFrame | None)
     """Lay out the whole view; ``classes`` replaces the two-by-two matrix."""
     rows = _rows(view, panels, classes)
     lines = [view.title, *wording.circumstances(view)]
-    heading = "\n".join(textwrap.fill(line, 112) for line in lines if line)
+    heading = "\n".join(textwrap.fill(line, 104) for line in lines if line)
     with mpl.rc_context(STYLE):
         heights = [height for height, _ in rows]
         figure = new_figure(WIDTH, sum(heights) + 0.15 * heading.count("\n") + 0.3)
@@ -35,7 +35,7 @@ def plot_view(view: View, panels: Sequence[Panel], classes: pd.DataFrame | None)
                 part.subplots(1, len(drawers), squeeze=False)[0], drawers, strict=True
             ):
                 drawer(ax)
-        figure.suptitle(heading, x=0.01, ha="left", fontsize=8.5)
+        figure.suptitle(heading, x=0.01, ha="left", fontsize=8)
         keep_text_literal(figure)
     return figure
 
@@ -53,9 +53,9 @@ def _rows(
     squares = list(charts.values())
     if classes is None:
         squares.insert(2, partial(tables.draw_matrix, view=view))
-    across = 2 if len(squares) == 4 else min(max(len(squares), 1), 3)
+    across = 2 if len(squares) in (1, 2, 4) else 3
     squares += [Axes.set_axis_off] * (-len(squares) % across)
-    height = 2.55 if "metrics" not in charts else 2.8
+    height = WIDTH / across + (0.4 if "metrics" in charts else 0.1)
     rows += [(height, squares[at : at + across]) for at in range(0, len(squares), across)]
     if len(view.tracks) > 1:
         rows += [(tall, [drawer]) for tall, drawer in tables.comparison_blocks(view, panels)]
@@ -75,7 +75,7 @@ def plot_panel(view: View, panel: Panel | pd.DataFrame | None, ax: Axes | None) 
         if ax is None:
             wide = isinstance(panel, Panel) and panel.name == "distributions"
             keys = len(view.tracks) if view.layout == "compare" else 0
-            below = 0.07 * keys + 0.2 if keys >= FEW_KEYS else 0
+            below = 0.07 * keys + 0.4 if keys >= FEW_KEYS else 0
             ax = new_figure(*((WIDTH, 2) if wide else (3.5, 3.6 + below))).add_subplot()
         if isinstance(panel, Panel):
             draw_chart(ax, panel, view, alone=True)

@@ -20,7 +20,7 @@ from .style import fit, line_style
 
 TILES_ACROSS = 7
 #: Letters of the table's type across the figure, and those kept for the curves' names.
-_LETTERS, _NAME_LETTERS = 118, 30
+_LETTERS, _NAME_LETTERS = 122, 30
 _CENTRED: Any = {"ha": "center", "va": "center"}
 
 
@@ -53,7 +53,7 @@ def draw_matrix(ax: Axes, view: View) -> None:
             fontsize="small",
             **_CENTRED,
         )
-    ax.set(xlim=(0, 2), ylim=(0, 2), xlabel="Predicted", ylabel="Actual", box_aspect=1)
+    ax.set(xlim=(0, 2), ylim=(0, 2), xlabel="Predicted", ylabel="Actual")
     about_counts = ", ".join(filter(None, [fit(view.track.name, 20), wording.basis(view)]))
     ax.set_title(
         f"Confusion matrix\n{fit(about_counts, 32, 2) or 'with shares of each row'}", loc="left"
@@ -120,19 +120,22 @@ def comparison_blocks(
     table = comparison(view)
     lines = {mark.curve: mark for panel in panels for mark in panel.marks if mark.source == "curve"}
     widths = {
-        str(name): max(map(len, [*str(name).split(), *table[name]])) + 2.5 for name in table.columns
+        str(name): max(map(len, [*fit(str(name), 12, 9).split("\n"), *table[name]])) + 2
+        for name in table.columns
     }
     start = min(max(map(len, table.index)), _NAME_LETTERS) + 7
     blocks: list[dict[str, float]] = [{}]
+    overflows = start + sum(widths.values()) > _LETTERS
     for name, width in widths.items():
-        if blocks[-1] and start + sum(blocks[-1].values()) + width > _LETTERS:
+        is_full = start + sum(blocks[-1].values()) + width > _LETTERS
+        # The AUC and its test stay together.
+        if blocks[-1] and (is_full or (overflows and name.startswith("AUC"))):
             blocks.append({})
         blocks[-1][name] = width
     for block in blocks:
-        yield (
-            0.16 * len(table) + 0.45,
-            partial(_draw_block, table=table, widths=block, start=start, lines=lines),
-        )
+        rows = table[(table[list(block)] != "").any(axis=1)]
+        drawer = partial(_draw_block, table=rows, widths=block, start=start, lines=lines)
+        yield 0.16 * len(rows) + 0.45, drawer
 
 
 def _draw_block(
@@ -148,7 +151,7 @@ def _draw_block(
     stretch, right = min((_LETTERS - start) / sum(widths.values()), 1.5), start
     for name, width in widths.items():
         right += width * stretch
-        for y, text in enumerate([fit(name, int(width) - 1, 9), *table[name]]):
+        for y, text in enumerate([fit(name, int(width) - 2, 9), *table[name]]):
             ax.text(right, y + 0.4, text, ha="right", ma="right", **small)
     for index, name in enumerate(table.index):
         if index in lines:

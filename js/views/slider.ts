@@ -29,7 +29,7 @@ export function slider(store: Store, above?: View): View {
   const names = [h("span", "rw-negative"), h("span", "rw-positive")];
   const ticks = h("div", { class: "rw-ticks", "aria-hidden": "true" });
   const picture = h("div", "rw-distributions");
-  const caption = h("div", "rw-caption", above ? "" : "each class scaled to its own height");
+  const caption = h("div", "rw-caption", above ? "" : "each class at its own height");
   const el = h(
     "div",
     "rw-slider",

@@ -144,7 +144,7 @@ def assert_fits(root):
             .filter((el) => el.checkVisibility({ visibilityProperty: true }))
             .filter((el) => {
                 const [box, frame] = [el.getBoundingClientRect(), root.getBoundingClientRect()];
-                const cut = el.matches("[data-cell], [data-metric], button, label")
+                const cut = el.matches("[data-cell], [data-metric], .rw-change, button, label")
                     && el.scrollWidth > el.clientWidth + 1;
                 const out = box.right > frame.right + 1 || box.left < frame.left - 1;
                 return cut || (box.width && out);

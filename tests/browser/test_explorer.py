@@ -248,7 +248,7 @@ def test_themes_are_accessible_at_any_width(lab, theme):
     )
     lab.theme(theme)
     expect(root).to_have_css("color-scheme", theme.lower())
-    for width, drawer in ((1400, "Find"), (480, "Panels")):
+    for width, drawer in ((1400, "Find"), (1000, "Find"), (480, "Panels")):
         lab.page.set_viewport_size({"width": width, "height": 1200})
         screen.open_drawer(root, drawer)
         eventually(lambda: screen.assert_fits(root))

@@ -75,17 +75,19 @@ def drag(page: Any, handle: str, dot: str, moves: int, pause: float) -> tuple[fl
     return median, high
 
 
-def first_paint(lab: Any) -> float:
+def first_paint(lab: Any) -> str:
     lab.kernel.run("data = normal(10**6)")
     times = []
-    for _ in range(5):
+    for _ in range(20):
         lab.run("pass")
         lab.page.evaluate(
             f"() => {{ window.painted = {PAINTED}; window.began = performance.now() }}"
         )
         lab.show("rw.ROCWidget(*data)")
         times.append(lab.page.evaluate("async () => await painted - began"))
-    return float(np.median(times))
+    return (
+        f"{np.median(times[:5]):.0f} ms in runs 1-5, {np.median(times[15:]):.0f} ms in runs 16-20"
+    )
 
 
 def saved_page(browser: Any, folder: str, rows: int) -> str:
@@ -116,7 +118,7 @@ def main() -> None:
         server = Server(folder)
         with server.running():
             lab = Lab(browser, server, viewport={"width": 1400, "height": 1900})
-            print(f"cell to first paint, 1 million rows: {first_paint(lab):.0f} ms")
+            print(f"cell to first paint, 1 million rows: {first_paint(lab)}")
             medians = {}
             for name, code in WIDGETS.items():
                 lab.kernel.run(

@@ -56,8 +56,8 @@ export interface ClassesState {
 export interface FigureIds {
   figure: string;
   marks: string[];
-  /** The first colour that Python gave each mark. */
-  colors: string[];
+  /** The light colours that Python gave each mark. */
+  colors: string[][];
   scales: Record<"x" | "y", string>;
   axes: Partial<Record<"x" | "y", string>>;
 }

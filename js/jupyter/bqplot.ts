@@ -2,7 +2,7 @@
 import type { Mark } from "../charts/spec";
 import { markAttributes, type Surface, type SurfaceRequest } from "../charts/surface";
 import { range } from "../core/numbers";
-import { color, h, onResize, set } from "../dom";
+import { h, onResize, set } from "../dom";
 import type { FigureIds } from "../state";
 import { type ChildModel, type FigureView, listen, type Manager } from "./types";
 
@@ -49,7 +49,7 @@ export async function mountFigure(
   // Python knows only the light colours. One that the user chose instead stays.
   const isOurs = (index: number) => {
     const [first] = marks[index].get("colors");
-    return first === ids.colors[index] || first.startsWith("var(--rw-");
+    return first === ids.colors[index][0] || first.startsWith("var(--rw-");
   };
 
   const surface: Surface = {
@@ -74,8 +74,10 @@ export async function mountFigure(
         (nth) => kind !== "points" || !Number.isNaN(shape[nth][1]),
       );
       const [x, y] = [0, 1].map((side) => Float64Array.from(kept, (nth) => shape[nth][side]));
-      const names = colors.length > 1 && kept.length ? kept.map((nth) => colors[nth]) : colors;
-      marks[index].set_state(isOurs(index) ? { colors: names.map(color), x, y } : { x, y });
+      // The fallback serves where the user also shows the figure outside the widget.
+      const themed = (nth: number) => `var(--rw-${colors[nth]}, ${ids.colors[index][nth]})`;
+      const paints = (colors.length > 1 && kept.length ? kept : [0]).map(themed);
+      marks[index].set_state(isOurs(index) ? { colors: paints, x, y } : { x, y });
     },
     pointerScales(scales) {
       if (figure.get("interaction")) return null;

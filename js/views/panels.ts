@@ -41,7 +41,7 @@ export function panelView(store: Store, panel: Panel, signal: AbortSignal): View
   ];
   const heading = h(
     "div",
-    { class: "rw-heading", style: `margin-left:${panel.margin[3]}px` },
+    { class: "rw-heading", style: `--rw-indent:${panel.margin[3]}px` },
     h("strong", {}, panel.title),
     " ",
     figure,

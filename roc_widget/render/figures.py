@@ -30,7 +30,7 @@ class Chart:
             _mark(mark, shape, self._scales)
             for mark, shape in zip(panel.marks, drawing.shapes, strict=True)
         ]
-        self._colors = [mark.colors[0] for mark in self._marks]
+        self._colors = [list(mark.colors) for mark in self._marks]
         self.figure = bq.Figure(
             marks=self._marks,
             axes=list(self._axes.values()),

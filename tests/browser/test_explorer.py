@@ -259,3 +259,16 @@ def test_closing_removes_the_view(lab):
     root = lab.show("w = tumours(); w")
     lab.kernel.run("w.close()")
     expect(root).to_have_count(0)
+
+
+def test_a_figure_shown_by_itself_follows_the_widget(lab):
+    root = lab.show("w = tumours(); display(w, w.figures['roc'])")
+    alone = lab.page.locator(".bqplot:not(.rw *)")
+    before = alone.locator(".dot").bounding_box()
+    screen.slide(root, 0.2)
+    eventually(
+        lambda: np.testing.assert_array_less(
+            before["x"] + 50, alone.locator(".dot").bounding_box()["x"]
+        )
+    )
+    expect(alone.locator("path.line").nth(1)).to_have_css("stroke", "rgb(106, 90, 205)")

@@ -99,7 +99,8 @@ def test_running_the_cell_twenty_times_leaves_nothing_behind(lab):
     lab.page.evaluate("(id) => { window.widgetId = id }", lab.kernel.value("w.model_id"))
     counted = []
     for _ in range(20):
-        root = lab.show("w")
+        root = lab.show("display(w, tumours())")
+        expect(lab.page.locator("[data-surface=bqplot]:not(.rw-unready)")).to_have_count(6)
         counted.append(lab.page.evaluate(census))
     assert counted[-1] == counted[1]
     screen.slide(root, 0.3)

@@ -35,7 +35,7 @@ function runningChart(roc: Panel, auc: number) {
   const figure = h("span", "rw-muted");
   const heading = h(
     "div",
-    { class: "rw-heading", style: `margin-left:${roc.margin[3]}px` },
+    { class: "rw-heading", style: `--rw-indent:${roc.margin[3]}px` },
     h("strong", {}, "So far"),
     " ",
     figure,

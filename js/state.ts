@@ -1,8 +1,8 @@
 // What Python sends; see roc_widget/render/state.py and the widgets' traits.
 import type { Panel } from "./charts/spec";
 import type { ScoreAxis } from "./core/axis";
-import type { Cell } from "./core/metrics";
 import type { Packed } from "./core/packed";
+import type { Costs } from "./core/scenario";
 import type { TableState, Tally } from "./core/table";
 
 export interface CurveState {
@@ -25,8 +25,6 @@ export interface CurveState {
   notes: string[];
 }
 
-/** A null stands for a cost that differs by row, whose totals are in the table. */
-export type Costs = Record<Cell, number | null>;
 export type Match = "threshold" | "recall" | "fpr" | "flagged" | "flagged_share" | "separate";
 
 export interface Several {

@@ -1,7 +1,9 @@
-import type { Costs } from "../state";
-import { CELLS, METRICS, type Outcomes, type Row, total } from "./metrics";
+import { CELLS, type Cell, METRICS, type Outcomes, type Row, total } from "./metrics";
 import { range, sum } from "./numbers";
 import type { Table, Tally } from "./table";
+
+/** A null stands for a cost that differs by row, whose totals are in the table. */
+export type Costs = Record<Cell, number | null>;
 
 /** Without costs, every error counts once. */
 export const UNIT_COSTS: Costs = { tp: 0, fp: 1, fn: 1, tn: 0 };
@@ -42,7 +44,7 @@ export class Scenario {
     return row;
   }
 
-  costOf(cell: keyof Outcomes, row: Row, tally: Tally): number {
+  costOf(cell: Cell, row: Row, tally: Tally): number {
     const each = this.costs[cell];
     return each === null ? tally[`cost_${cell}`] * this.factors[cell] : row[cell] * each;
   }

@@ -133,6 +133,11 @@ class Table:
             with np.errstate(over="ignore"):
                 step = np.nextafter(edge, edge.dtype.type(outward * math.inf))
             nearest = float(step) if np.isfinite(step) else nearest * 2
+            if math.isinf(nearest):
+                raise ValueError(
+                    f"y_score holds {edge}, the largest float, so no threshold lies beyond it. "
+                    "np.nan_to_num makes it from infinity: clip the scores to a smaller number."
+                )
         return shortest_between(nearest, beyond if (beyond - nearest) * outward > 0 else nearest)
 
     def chunks(self, overlap: int = 0) -> Iterator[slice]:

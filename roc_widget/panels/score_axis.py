@@ -84,7 +84,8 @@ def _quantiles(table: Table) -> Array:
 
 def _domain(tables: Sequence[Table], transform: Transform, typical: Array) -> tuple[float, float]:
     """Round bounds on the scores. Far outliers stay outside, or they would squash the rest."""
-    positions = forward(transform, typical)
+    # Distinct ones, so that a code such as -999 is an outlier however common it is.
+    positions = forward(transform, np.unique(typical))
     positions = positions[np.isfinite(positions)]
     fences = np.array([-np.inf, np.inf])
     if len(positions):
@@ -167,9 +168,8 @@ def _mark_overflow(
     marks: ticks.Ticks, low: float, high: float, below: bool, above: bool
 ) -> ticks.Ticks:
     def prefix(position: float) -> str:
-        if below and math.isclose(position, low):
-            return "≤ "
-        return "≥ " if above and math.isclose(position, high) else ""
+        share = (position - low) / (high - low)
+        return "≤ " if below and share < 1e-6 else "≥ " if above and share > 1 - 1e-6 else ""
 
     return tuple((position, prefix(position) + label) for position, label in marks)
 

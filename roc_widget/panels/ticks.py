@@ -22,7 +22,7 @@ def multiples_around(low: float, high: float, step: Decimal) -> list[float]:
 
 
 def written(value: float) -> str:
-    if value and not 1e-4 <= abs(value) < 1e9:
+    if value and not 1e-4 <= abs(value) < 1e12:
         text = f"{Decimal(repr(value)).normalize():e}".replace("e+", "e")
     else:
         text = f"{value:,}".removesuffix(".0")

@@ -105,7 +105,8 @@ def _positions(mark: Mark, shape: Shape) -> Shape:
         return x[shown], y[shown]
     end = np.max(shown, initial=-1) + 1
     # Pixels need no more than float32.
-    return x[:end].astype(np.float32), y[:end].astype(np.float32)
+    x, y = np.clip([x[:end], y[:end]], -1e38, 1e38).astype(np.float32)
+    return x, y
 
 
 def _mark(mark: Mark, shape: Shape, scales: dict[str, bq.LinearScale]) -> bq.Mark:

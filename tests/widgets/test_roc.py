@@ -132,6 +132,7 @@ Y, Z = np.arange(4000) % 10 == 0, RNG.normal(size=4000)
         (Z + Y, "linear"),
         (RNG.integers(1, 6, 4000), "linear"),
         (np.append(-9999, Z[1:]), "linear"),
+        (np.where(Z < -1, -999, Z), "linear"),
     ],
 )
 def test_the_scale_spreads_the_scores(scores, wanted):
@@ -191,3 +192,10 @@ def test_removed_costs_by_row_leave_the_figures_too(tumours):
     widget, plain = tumours(costs=rw.Costs(fn="radius"), panels=["cost"]), tumours(panels=["cost"])
     widget.costs = None
     assert widget.figures["cost"].marks[0].y.tolist() == plain.figures["cost"].marks[0].y.tolist()
+
+
+def test_scores_at_the_edge_of_what_floats_hold():
+    widget = rw.ROCWidget(Y, Z * 1e306)
+    assert cells(widget.point) == counts(Y, Z * 1e306, widget.threshold)
+    with pytest.raises(ValueError, match="the largest float"):
+        rw.ROCWidget([0, 1], np.nan_to_num([0.5, np.inf]))

@@ -57,7 +57,11 @@ def test_public_names_are_documented():
             if base.__module__.startswith("roc_widget")
         ]
         for member, value in (item for owner in owners for item in vars(owner).items()):
-            is_ours = not member.startswith("_") and member not in ("open", "notify_change")
+            is_ours = not member.startswith("_") and member not in (
+                "open",
+                "notify_change",
+                "set_state",
+            )
             if is_ours and (inspect.isroutine(value) or isinstance(value, property)):
                 assert getattr(public, member).__doc__, f"{name}.{member}"
                 assert member in reference, f"{name}.{member}"

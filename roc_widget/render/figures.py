@@ -3,7 +3,6 @@
 from typing import Any
 
 import bqplot as bq
-import ipywidgets
 import numpy as np
 
 from ..panels.palette import COLORS
@@ -66,8 +65,12 @@ class Chart:
         }
 
     def close(self) -> None:
-        parts: list[ipywidgets.Widget] = [self.figure, *self._marks, *self._axes.values()]
-        for part in (*parts, *self._scales.values(), *self._own):
+        scales = list(self._scales.values())
+        # The user's marks on these scales go too: left open, they would break saving any state.
+        added = [
+            mark for mark in self.figure.marks if any(s in scales for s in mark.scales.values())
+        ]
+        for part in (self.figure, *added, *self._marks, *self._axes.values(), *scales, *self._own):
             part.close()
 
 

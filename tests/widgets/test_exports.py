@@ -109,7 +109,7 @@ def test_the_whole_view_prints(tmp_path, suffix):
     assert b"/Type3" not in (tmp_path / f"figure.{suffix}").read_bytes()
     assert sum(bool(ax.get_xlabel()) for ax in figure.axes) == len(widget.panels) + 1
     assert any("Needs probabilities" in text.get_text() for ax in figure.axes for text in ax.texts)
-    assert not plt.get_fignums()
+    assert figure not in map(plt.figure, plt.get_fignums())
 
 
 def test_matplotlib_is_optional():

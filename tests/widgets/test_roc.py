@@ -109,6 +109,8 @@ def test_close_frees_everything(make):
     before = alive()
     widget = make()
     widget.panels = ["lift"]
+    figure = widget.figures["lift"]
+    figure.marks = [*figure.marks, bqplot.Lines(scales=figure.marks[0].scales)]
     curve = weakref.ref(widget.curve)
     widget.close()
     widget.close()

@@ -7,7 +7,8 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 .PHONY: demo test lint test-hosts test-engines bench frontend datasets pictures browser
 
 demo: .venv/demo.done
-	$(BIN)/jupyter lab examples/quickstart.ipynb $(if $(filter 0,$(shell id -u)),--allow-root)
+	$(BIN)/jupyter lab --LabApp.default_url=/lab/tree/examples/quickstart.ipynb \
+		$(if $(filter 0,$(shell id -u)),--allow-root)
 
 test: lint browser
 	npm test

@@ -1,5 +1,6 @@
 """A curve made ready to show: its name, its score axis and the rows that are drawn."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -68,9 +69,10 @@ class Track:
             notes.append(f"There are no {absent} cases here, so some metrics have no value.")
         if curve.is_summary:
             low, high = curve.auc_bounds
+            bounds = f"{math.floor(low * 1e6) / 1e6} and {math.ceil(high * 1e6) / 1e6}"
             notes.append(
                 f"A summary of {curve.n_rows:,} rows. The threshold moves only to where counts are "
-                f"exact, and the AUC is within {(high - low) / 2:.0e} of the figure computed."
+                f"exact, and the AUC lies between {bounds}."
             )
         if curve.n_dropped:
             notes.append(f"{plural(curve.n_dropped, 'row')} with missing values left out.")

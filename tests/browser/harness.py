@@ -53,14 +53,13 @@ def free_port():
 
 
 @contextmanager
-def serve(command, folder, url, env=None):
+def serve(command, folder, port, env=None):
     with open(folder / "server.log", "w") as log:
         process = subprocess.Popen(command, cwd=folder, env=env, stdout=log, stderr=log)
     try:
         for _ in range(600):
             assert process.poll() is None, (folder / "server.log").read_text()
-            with suppress(OSError):
-                LOCAL.open(url).close()
+            with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
                 break
             time.sleep(0.1)
         yield
@@ -98,7 +97,7 @@ class Server:
             command += ["--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
         env = self.env | {"JUPYTER_TOKEN": self.token}
         env["PATH"] = f"{Path(python).parent}{os.pathsep}{env['PATH']}"
-        return serve(command, self.folder, self.url("api/status"), env)
+        return serve(command, self.folder, self.port, env)
 
     def write(self, *cells, kernel="python3"):
         name = f"n{secrets.token_hex(4)}.ipynb"

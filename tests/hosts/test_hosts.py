@@ -90,7 +90,7 @@ def test_voila(page, tmp_path):
         "--Voila.ip=127.0.0.1",
         f"--port={server.port}",
     ]
-    with serve(command, tmp_path, server.url("api/kernelspecs"), server.env):
+    with serve(command, tmp_path, server.port, server.env):
         page.goto(server.url(""))
         drag_and_hear_back(page, "bqplot")
     assert [error for error in errors if "blob:" in error] == []
@@ -150,7 +150,7 @@ def test_marimo(page, tmp_path):
     port, errors = free_port(), watch_errors(page)
     (tmp_path / "app.py").write_text(MARIMO)
     command = [sys.executable, "-m", "marimo", "run", "app.py", "--headless", f"--port={port}"]
-    with serve(command, tmp_path, f"http://127.0.0.1:{port}/health"):
+    with serve(command, tmp_path, port):
         page.goto(f"http://127.0.0.1:{port}")
         drag_and_hear_back(page, "svg")
         assert errors == []

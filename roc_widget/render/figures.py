@@ -5,6 +5,7 @@ from typing import Any
 import bqplot as bq
 import numpy as np
 
+from ..core.decimals import in_full
 from ..panels.palette import COLORS
 from ..panels.shapes import Shape, draw
 from ..panels.spec import Axis, Mark, Panel
@@ -96,7 +97,7 @@ def _ticks(axis: Axis) -> dict[str, Any]:
     return {
         "tick_values": np.array([position for position, _ in axis.ticks], dtype=float),
         # The browser looks labels up by the text of the number, and writes 1.0 as "1".
-        "tick_labels": {str(float(at)).removesuffix(".0"): label for at, label in axis.ticks},
+        "tick_labels": {in_full(float(at)): label for at, label in axis.ticks},
     }
 
 

@@ -292,10 +292,10 @@ class CompareWidget(Selectable):
             self.threshold = self._nearest_exact(self.threshold)
         super()._follow(name, old)
 
-    def _exact_state(self) -> dict[str, Any]:
+    def _exact_state(self, thresholds: list[float]) -> dict[str, Any]:
         asked = [self._selected, self.threshold, self.match, self.prevalence]
-        return super()._exact_state() | {
-            "matched": {"asked": asked, "thresholds": self._thresholds()}
+        return super()._exact_state(thresholds) | {
+            "matched": {"asked": asked, "thresholds": thresholds}
         }
 
 

@@ -169,8 +169,8 @@ class MulticlassWidget(Selectable):
             "labels": OVERVIEW_LABELS,
         }
 
-    def _exact_state(self) -> dict[str, Any]:
-        state = super()._exact_state()
+    def _exact_state(self, thresholds: list[float]) -> dict[str, Any]:
+        state = super()._exact_state(thresholds)
         if self.selected is None and self.threshold not in self._tracks[0].thresholds:
             state["rows"][0]["matrix"] = pack(self.confusion_matrix.to_numpy().ravel())
         return state

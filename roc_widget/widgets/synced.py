@@ -244,10 +244,10 @@ class SyncedWidget(anywidget.AnyWidget):
 
     def _send_exact(self) -> None:
         if any(track.kept is not None for track in self._tracks):
-            self._exact = self._exact_state()
+            self._exact = self._exact_state(self._thresholds())
 
-    def _exact_state(self) -> dict[str, Any]:
-        wanted = list(zip(self._shown, self._thresholds(), strict=True))
+    def _exact_state(self, thresholds: list[float]) -> dict[str, Any]:
+        wanted = list(zip(self._shown, thresholds, strict=True))
         if self.pinned is not None:
             wanted.append((self._selected, self.pinned))
         known = [(i, at) for i, at in wanted if self._tracks[i].table.is_exact_at(at)]

@@ -1,5 +1,6 @@
 // Everything on screen at one moment, worked out from the state.
 import { matchingThreshold } from "./core/best";
+import { type Interval, intervalsAt } from "./core/intervals";
 import { measure, type Row } from "./core/metrics";
 import { range } from "./core/numbers";
 import { Scenario, UNIT_COSTS } from "./core/scenario";
@@ -23,6 +24,8 @@ export interface Snapshot {
   curve: CurveState;
   scenario: Scenario;
   point: Point;
+  /** The 95% interval of a metric at `point`. */
+  interval(metric: string): Interval | null;
   pinned: Point | null;
   metrics: string[];
   /** Whether this is the view of all classes, where flagged means answered. */
@@ -88,6 +91,7 @@ export function snapshotter(): (state: State) => Snapshot {
       curve,
       scenario,
       point,
+      interval: intervalsAt(scenario, point, point.tally),
       pinned,
       metrics,
       overview,

@@ -1,6 +1,6 @@
 // What Python sends; see roc_widget/render/state.py and the widgets' traits.
 import type { Panel } from "./charts/spec";
-import type { ScoreAxis } from "./core/axis";
+import type { Scale, ScoreAxis } from "./core/axis";
 import type { Packed } from "./core/packed";
 import type { Costs } from "./core/scenario";
 import type { TableState, Tally } from "./core/table";
@@ -9,12 +9,16 @@ export interface CurveState {
   name: string;
   table: TableState;
   axis: ScoreAxis;
+  /** The axis of the calibration panel's observed rates. */
+  rateAxis: Scale;
   series: Record<string, [Packed, Packed]>;
   /** What to call the positive and the negative class. */
   words: [string, string];
   definition: string;
   scoreName: string;
   rows: number;
+  clusters: number | null;
+  eer: number | null;
   /** Why the scores are not probabilities; empty if they are. */
   notProbabilities: string;
   auc: number | null;

@@ -90,10 +90,16 @@ class Sample:
     direction: str
     costs: dict
     prevalence: float | None
+    #: Clusters change intervals, and nothing else.
+    clusters: list | None
 
     def curve(self):
         return rw.Curve(
-            self.labels, self.scores, sample_weight=self.weights, direction=self.direction
+            self.labels,
+            self.scores,
+            sample_weight=self.weights,
+            cluster=self.clusters,
+            direction=self.direction,
         )
 
     @property
@@ -159,6 +165,7 @@ def samples(draw, most=24):
         draw(st.sampled_from(["higher", "lower"])),
         draw(st.fixed_dictionaries(dict.fromkeys(CELLS, amount | amount | column(amount)))),
         draw(st.sampled_from([None, None, 0.01, 0.6])),
+        draw(st.none() | column(st.integers(0, 5)).filter(lambda ids: len(set(ids)) > 1)),
     )
 
 

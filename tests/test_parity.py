@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 import roc_widget as rw
 from roc_widget.core.metrics import METRICS
 from roc_widget.panels.shapes import draw
+from roc_widget.render import wording
 from roc_widget.widgets.playground import PRESETS
 from tests.oracle import CRITERIA, LIMITS, cells, normal, samples
 from tests.widgets.test_roc import EVERY_PANEL
@@ -58,7 +59,7 @@ def test_the_same_metrics_are_declared(browser_says):
 
 
 @settings(max_examples=300)
-@given(samples(), st.sampled_from(CRITERIA), LIMITS, LIMITS, st.data())
+@given(samples(), st.sampled_from([*CRITERIA, "eer"]), LIMITS, LIMITS, st.data())
 def test_points_intervals_and_best(browser_says, sample, metric, at_least, at_most, data):
     score = float(data.draw(st.sampled_from(list(sample.scores))))
     threshold = score * data.draw(
@@ -75,17 +76,19 @@ def test_points_intervals_and_best(browser_says, sample, metric, at_least, at_mo
         widget.point,
     )
     assert np.array(theirs["cells"]) == close_to(cells(point))
-    for name, declared in METRICS.items():
+    intervals = point.to_frame()[["low", "high"]]
+    for name, text in zip(METRICS, theirs["texts"], strict=True):
         assert np.array(theirs["metrics"][name], float) == close_to(getattr(point, name)), name
-        if declared.among:
-            assert np.array(theirs["intervals"][name] or [math.nan] * 2) == close_to(
-                point.interval(name)
-            )
+        interval = intervals.loc[name].tolist()
+        shown = [float(end) for end in theirs["intervals"][name] or [math.nan] * 2]
+        assert shown == pytest.approx(interval, rel=1e-5, abs=1e-6, nan_ok=True), name
+        assert (text or "") == wording.interval(name, *shown)
     try:
         best = widget.find(metric, at_least=at_least, at_most=at_most).threshold
     except ValueError:
         best = None
     assert theirs.get("best") == best
+    assert (theirs["reason"] or "") == widget._reason
     widget.close()
 
 
@@ -106,6 +109,19 @@ WIDGETS = {
     "folds": lambda: rw.CompareWidget.by_fold(Y, SCORES, np.arange(400) % 4, **SHOWN),
     "trace": lambda: rw.lessons.roc_curve(threshold=0.4, panels=["trace", "area"]),
 }
+
+
+@pytest.mark.parametrize(
+    "design", [{}, {"sample_weight": SCORES}, {"cluster": np.arange(400) // 8}]
+)
+@pytest.mark.parametrize(("metric", "held"), [("recall", "specificity"), ("fpr", "recall")])
+def test_a_search_at_a_fixed_rate_gives_the_same_interval(browser_says, design, metric, held):
+    widget = rw.ROCWidget(Y, SCORES.round(2), panels=[], **design)
+    goal = {"metric": metric, "limits": [{"metric": held, "sign": 1, "bound": 0.9}]}
+    theirs = browser_says("view", state=widget._page_state(), goal=goal)["reason"]
+    widget.find(metric, at_least={held: 0.9})
+    assert theirs in repr(widget)
+    assert "{:.2f}–{:.2f}".format(*widget.curve.interval(metric, at={held: 0.9})) in theirs
 
 
 @pytest.mark.parametrize("name", WIDGETS)

@@ -1,8 +1,9 @@
 // One panel's drawing area: keeps a surface current, and turns drags into thresholds.
 import { along } from "../core/axis";
-import { h, onDrag, type View } from "../dom";
+import { h, onDrag, onResize, type View } from "../dom";
 import { latest } from "../latest";
 import type { Store } from "../store";
+import { thinned } from "./scales";
 import { isUsable, MOVING, pairOf, scalesOf, shapeOf } from "./shapes";
 import type { Panel } from "./spec";
 import type { Scales, Shape, Surface } from "./surface";
@@ -16,7 +17,6 @@ export function chart(store: Store, panel: Panel, signal: AbortSignal): View {
     "div",
     {
       class: "rw-chart",
-      "data-x": panel.x.metric,
       role: "img",
       "aria-label": `${panel.title} chart`,
     },
@@ -33,10 +33,24 @@ export function chart(store: Store, panel: Panel, signal: AbortSignal): View {
     });
   }
 
+  // Measured only when the chart changes size, never during a drag.
+  let room = { width: 0, letter: 1 };
+  function label(): void {
+    const [, right, , left] = panel.margin;
+    const { width, letter } = room;
+    const x = width ? thinned(scales.x, (width - left - right) / letter, right / letter) : scales.x;
+    surface.setScales({ ...scales, x });
+  }
+  onResize(box, signal, () => {
+    const size = Number.parseFloat(getComputedStyle(surface.el).fontSize);
+    room = { width: box.clientWidth, letter: size * 0.52 };
+    label();
+  });
+
   let rescaled = true;
   const redrawAll = latest((..._settings: unknown[]) => {
     scales = scalesOf(panel, store.now);
-    surface.setScales(scales);
+    label();
     draw(false);
     rescaled = true;
   });
@@ -83,7 +97,7 @@ function follow(
   const [top, right, bottom, left] = panel.margin;
   const [width, height] = [box.width - left - right, box.height - top - bottom];
   const [x, y] = [event.clientX - box.left - left, box.bottom - bottom - event.clientY];
-  if (panel.x.metric === "threshold" || panel.x.metric === "probability") {
+  if (panel.x.metric === "threshold") {
     store.slide(x / width, width, scales.x);
     return;
   }
@@ -92,7 +106,7 @@ function follow(
   scenario.rows.forEach((values, row) => {
     const [atX, atY] = pairOf(panel, store.now, values);
     const across = Math.max(along(scales.x, atX), 0) * width - x;
-    const distance = across ** 2 + (along(scales.y, atY) * height - y) ** 2;
+    const distance = across ** 2 + (Math.max(along(scales.y, atY), 0) * height - y) ** 2;
     if (distance < nearest.distance) nearest = { distance, row };
   });
   if (nearest.row >= 0) store.set({ threshold: scenario.table.shortThreshold(nearest.row) });

@@ -1,4 +1,4 @@
-import type { Scale, Tick } from "../core/axis";
+import { along, type Scale, type Tick } from "../core/axis";
 import { range } from "../core/numbers";
 import type { Axis } from "./spec";
 
@@ -34,4 +34,17 @@ export function fitted(axis: Axis, values: () => number[]): Scale {
     domain: [floor === null ? multiple(first) : low, marks[marks.length - 1][0]],
     ticks: marks,
   };
+}
+
+/** Blank the labels that would touch a neighbour, or run `spare` letters past the right end. */
+export function thinned(scale: Scale, letters: number, spare: number): Scale {
+  let taken = -Infinity;
+  const ticks = scale.ticks.map(([position, label]): Tick => {
+    const [middle, half] = [along(scale, position) * letters, label.length / 2];
+    if (!label || middle - half < taken + 0.5 || middle + half > letters + spare)
+      return [position, ""];
+    taken = middle + half;
+    return [position, label];
+  });
+  return { ...scale, ticks };
 }

@@ -33,7 +33,7 @@ export function pairOf(panel: Panel, now: Snapshot, row: Row, y = panel.y.metric
   const { metric, transform } = panel.x;
   return [
     forward(metric === "threshold" ? now.curve.axis.transform : transform, measure(metric, row)),
-    measure(y, row),
+    forward(panel.y.transform, measure(y, row)),
   ];
 }
 
@@ -43,7 +43,7 @@ export function scalesOf(panel: Panel, now: Snapshot): Scales {
       mark.source === "curve" ? curve(panel, mark, now).map((at) => at[side]) : [],
     );
   const x = panel.x.metric === "threshold" ? now.curve.axis : fitted(panel.x, values(0));
-  return { x, y: fitted(panel.y, values(1)) };
+  return { x, y: panel.y.metric === "observed" ? now.curve.rateAxis : fitted(panel.y, values(1)) };
 }
 
 export function shapeOf(panel: Panel, mark: Mark, now: Snapshot, scales: Scales): Shape {
@@ -75,7 +75,7 @@ function unclipped(panel: Panel, mark: Mark, now: Snapshot, scales: Scales): Sha
   switch (mark.source) {
     case "curve": {
       const shape = curve(panel, mark, now);
-      return panel.x.transform === "linear" ? shape : bent(shape, scales.x);
+      return panel.x.transform === "linear" ? shape : bent(shape, scales);
     }
     case "traced":
       return scenario.rows.slice(0, scenario.table.rowAt(point.threshold) + 1).map(pair);
@@ -101,8 +101,13 @@ function unclipped(panel: Panel, mark: Mark, now: Snapshot, scales: Scales): Sha
       const [xs, ys] =
         now.state._curves[mark.curve ?? now.state.selected].series[mark.of ?? ""]?.map(unpack) ??
         [];
-      return Array.from(xs ?? [], (x, index) => [x, ys[index]]);
+      return Array.from(xs ?? [], (x, index) => [
+        forward(scales.x.transform, x),
+        forward(scales.y.transform, ys[index]),
+      ]);
     }
+    case "diagonal":
+      return scales.x.domain.map((end) => [end, end]);
     case "bars":
       return allBars(scenario.table, now.curve.axis, mark.of ?? "");
     case "flagged_bars":
@@ -147,18 +152,17 @@ function curve(panel: Panel, mark: Mark, now: Snapshot): Shape {
 }
 
 /** A tie is a straight line in the rates, so on a log axis it must bend. */
-function bent(shape: Shape, scale: Scale): Shape {
+function bent(shape: Shape, { x: scale, y: { transform } }: Scales): Shape {
   const extra = range(SAMPLES).map((sample) => valueAt(scale, sample / SAMPLES));
-  const rate = (row: number) => inverse(scale.transform, shape[row][0]);
+  const rates = shape.map(([x]) => inverse(scale.transform, x));
+  const rate = (row: number) => rates[row];
   return shape.flatMap((at, row): Shape => {
     const between: Shape = [];
     while (row && extra[0] < rate(row)) {
       const x = extra.shift() as number;
       const share = (x - rate(row - 1)) / (rate(row) - rate(row - 1));
-      between.push([
-        forward(scale.transform, x),
-        shape[row - 1][1] + share * (at[1] - shape[row - 1][1]),
-      ]);
+      const [from, to] = [inverse(transform, shape[row - 1][1]), inverse(transform, at[1])];
+      between.push([forward(scale.transform, x), forward(transform, from + share * (to - from))]);
     }
     return [...between, at];
   });

@@ -46,7 +46,7 @@ export function svgSurface({ marks, margin, x, y }: Panel): Surface {
           const at = `${along(scales.x, position) * 100}%`;
           const text = svg(
             "text",
-            { x: at, y: "100%", dy: "1.3em", class: "rw-x-tick", "text-anchor": "middle" },
+            { x: at, y: "100%", dy: "1.3em", "text-anchor": "middle" },
             label,
           );
           return [svg("line", { x1: at, x2: at, y2: "100%" }), text];

@@ -1,8 +1,10 @@
 // The playground's two normal classes. roc_widget/core/binormal.py draws the same sample.
-import { averagePrecision, rocArea } from "../core/areas";
+import { averagePrecision, equalErrorRate, rocArea } from "../core/areas";
 import type { ScoreAxis, Tick } from "../core/axis";
 import { decimal } from "../core/format";
+import { above } from "../core/normal";
 import { clamp, range, shortestBetween } from "../core/numbers";
+import { SIMPLE } from "../core/rates";
 import { Scenario, UNIT_COSTS } from "../core/scenario";
 import { Table, type TableState } from "../core/table";
 import type { CurveState } from "../state";
@@ -35,22 +37,6 @@ function sample({ separation, spread, prevalence, n }: Settings, seed: number): 
   return classes.map((scores) => scores.map((score) => Math.floor(score * 1000 + 0.5) / 1000 || 0));
 }
 
-/** The share of a standard normal above z, by Laplace's continued fraction and Taylor's series. */
-function above(z: number): number {
-  if (z < 0) return 1 - above(-z);
-  const density = Math.exp((-z * z) / 2) / Math.sqrt(2 * Math.PI);
-  let value = z;
-  if (z > 2) {
-    for (let k = 80; k > 0; k--) value = z + k / value;
-    return density / value;
-  }
-  for (let k = 3, term = z; k < 60; k += 2) {
-    term *= (z * z) / k;
-    value += term;
-  }
-  return 0.5 - density * value;
-}
-
 function tableOf(classes: number[][]): TableState {
   const scores = Float64Array.from(new Set(classes.flat())).sort().reverse();
   const [fp, tp] = classes.map((members) => {
@@ -65,7 +51,15 @@ function tableOf(classes: number[][]): TableState {
   const reach = top / 10 - bottom / 10;
   const thresholds = Float64Array.from([shortestBetween(top + 1e-9, top + reach), ...scores]);
   const everything = shortestBetween(bottom, bottom - reach);
-  return { sign: 1, bits: 53, whole: true, thresholds, everything, columns: { tp, fp } };
+  return {
+    sign: 1,
+    bits: 53,
+    whole: true,
+    thresholds,
+    everything,
+    columns: { tp, fp },
+    sampling: SIMPLE,
+  };
 }
 
 /** Wide and steady, so that the classes are seen to move and the axis is not. */
@@ -111,11 +105,14 @@ export function drawCurve(settings: Settings, seed: number): CurveState {
     name: "",
     table: state,
     axis: axisOf(settings, table),
+    rateAxis: { transform: "linear", domain: [0, 1], ticks: [] },
     series: { true_roc: [fpr, recall], true_pr: [recall, precision] },
     words: ["positive", "negative"],
     definition: "",
     scoreName: "score",
     rows: n,
+    clusters: null,
+    eer: equalErrorRate(rows),
     notProbabilities: "these scores are in standard deviations",
     auc: rocArea(rows),
     aucInterval: null,

@@ -15,3 +15,12 @@ export const rocArea = (rows: Row[]): number =>
 
 export const averagePrecision = (rows: Row[]): number =>
   sumOfSteps(rows, (a, b) => gain("recall", a, b) * measure("precision", b));
+
+/** Where the drawn ROC curve has equal false positive and false negative rates. */
+export function equalErrorRate(rows: Row[]): number {
+  const gap = (row: Row) => measure("fpr", row) - measure("fnr", row);
+  const crossed = rows.findIndex((row) => gap(row) >= 0);
+  const [before, after] = [rows[crossed - 1], rows[crossed]];
+  const share = gap(before) / (gap(before) - gap(after));
+  return measure("fpr", before) + share * gain("fpr", before, after);
+}

@@ -1,6 +1,7 @@
+import { above, deviate } from "./normal";
 import { clamp } from "./numbers";
 
-export type Transform = "linear" | "log" | "logit";
+export type Transform = "linear" | "log" | "logit" | "probit";
 export type Tick = [position: number, label: string];
 
 /** An axis whose range is known, in transformed units. */
@@ -21,12 +22,14 @@ export interface ScoreAxis extends Scale {
 export function forward(transform: Transform, value: number): number {
   if (transform === "linear") return value;
   if (transform === "log") return Math.log10(Math.max(value, 0));
+  if (transform === "probit") return deviate(value);
   const inside = clamp(value, 0, 1);
   return Math.log10(inside) - Math.log10(1 - inside);
 }
 
 export function inverse(transform: Transform, position: number): number {
   if (transform === "linear") return position;
+  if (transform === "probit") return above(-position);
   return transform === "log" ? 10 ** position : 1 / (1 + 10 ** -position);
 }
 

@@ -1,5 +1,5 @@
 // The searches over thresholds. roc_widget/core/choose.py and matching.py do the same.
-import { METRICS, measure, type Row } from "./metrics";
+import { GOALS, measure, type Row } from "./metrics";
 import { defined, firstWhere } from "./numbers";
 import type { Scenario } from "./scenario";
 
@@ -21,7 +21,7 @@ export interface Goal {
 function slack(metric: string, value: number, costSize: number): number {
   if (metric === "cost") return ROUNDING * costSize;
   // Differences such as Youden's J carry the rounding of terms near 1.
-  const isDifference = ["youden", "mcc", "kappa", "net_benefit"].includes(metric);
+  const isDifference = ["youden", "mcc", "kappa", "net_benefit", "eer"].includes(metric);
   return ROUNDING * Math.max(Math.abs(value), Number(isDifference));
 }
 
@@ -37,7 +37,7 @@ export function within(scenario: Scenario, limits: Limit[]): (row: Row) => boole
 /** Every row that is as good as the best, in flagging order. */
 export function bestRows(scenario: Scenario, { metric, limits }: Goal): number[] {
   const allowed = within(scenario, limits);
-  const { better, compute } = METRICS[metric];
+  const { better, compute } = GOALS[metric];
   const merits = scenario.rows.map((row) => (allowed(row) ? compute(row) * better : Number.NaN));
   const top = Math.max(...defined(merits));
   const enough = top - slack(metric, top, scenario.costSize);

@@ -33,6 +33,18 @@ export const signed = (text: string): string => (/^[−–]|^[0.]+$/.test(text) 
 export const span = (low: string, high: string): string =>
   low.startsWith("−") ? `${low} to ${high}` : `${low}–${high}`;
 
+/** Write a metric's interval. roc_widget/render/wording.py does the same. */
+export function intervalText(name: string, [low, high]: [number, number]): string {
+  if (name === "flagged" || name === "cost") {
+    const places = 1 - Math.floor(Math.log10(Math.min(high - low, 10) || 1));
+    const written = (end: number) => count(Number(end.toFixed(Math.min(places, 100))));
+    return span(written(low), written(high));
+  }
+  // Two places would blur a narrow interval into one number.
+  const places = high - low < 0.02 ? 3 : low < 10 ? 2 : 1;
+  return span(decimal(low, places), high === Infinity ? "∞" : decimal(high, places));
+}
+
 /** A number as typed; NaN if it is none, or if its comma could mean two things. */
 export function parseNumber(typed: string): number {
   const text = typed.trim().replace("−", "-");

@@ -120,3 +120,11 @@ export const METRICS: Record<string, Metric> = {
 
 export const measure = (name: string, row: Row): number =>
   name === "threshold" ? row.threshold : METRICS[name].compute(row);
+
+/** What a search can aim at: any metric, or the two error rates being equal. */
+export const GOALS: Record<string, Metric> = {
+  ...METRICS,
+  eer: metric("Gap between error rates", "|FP / (FP + TN) − FN / (TP + FN)|", -1, (r) =>
+    Math.abs(fpr(r) - fnr(r)),
+  ),
+};

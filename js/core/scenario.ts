@@ -1,4 +1,4 @@
-import { CELLS, type Cell, METRICS, type Outcomes, type Row, total } from "./metrics";
+import { CELLS, type Cell, type Outcomes, type Row } from "./metrics";
 import { range, sum } from "./numbers";
 import type { Table, Tally } from "./table";
 
@@ -7,7 +7,6 @@ export type Costs = Record<Cell, number | null>;
 
 /** Without costs, every error counts once. */
 export const UNIT_COSTS: Costs = { tp: 0, fp: 1, fn: 1, tn: 0 };
-const Z_95 = 1.959963984540054;
 
 /** The table as it reads under given costs and a given prevalence. */
 export class Scenario {
@@ -71,23 +70,5 @@ export class Scenario {
         return size * this.factors[cell];
       }),
     );
-  }
-
-  /** Wilson's 95% interval on Kish's effective n; null unless the metric is a defined proportion. */
-  interval(metric: string, tally: Tally): [number, number] | null {
-    const { parts, compute } = METRICS[metric];
-    const row = this.price(tally, Number.NaN);
-    const share = compute(row);
-    if (!parts || Number.isNaN(share)) return null;
-    const squaresOf = (of: Tally) => [of.tp_squares ?? of.tp, of.fp_squares ?? of.fp];
-    const [[tp, fp], [positives, negatives]] = [squaresOf(tally), squaresOf(this.table.total)];
-    const raw = { tp, fp, fn: positives - tp, tn: negatives - fp };
-    const squares = sum(parts[1].map((cell) => raw[cell] * this.factors[cell] ** 2));
-    const size = squares > 0 ? Math.max(total(row, parts[1]) ** 2 / squares, 1) : 1;
-    const spread = (Z_95 * Z_95) / size;
-    const centre = (share + spread / 2) / (1 + spread);
-    const half =
-      (Z_95 * Math.sqrt((share * (1 - share)) / size + spread / (4 * size))) / (1 + spread);
-    return [share === 0 ? 0 : centre - half, share === 1 ? 1 : centre + half];
   }
 }

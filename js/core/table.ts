@@ -1,7 +1,8 @@
 import { digitCount, firstWhere, shortestBetween, toPrecisionOf } from "./numbers";
 import { type Packed, unpack } from "./packed";
+import type { Sampling } from "./rates";
 
-/** One row: `tp` and `fp`, and where they exist the squared weights and per-row cost totals. */
+/** One row: `tp` and `fp`, and where they exist the sums for intervals and per-row cost totals. */
 export type Tally = Record<string, number>;
 
 export interface TableState {
@@ -15,6 +16,7 @@ export interface TableState {
   thresholds: Packed;
   everything: number;
   columns: Record<string, Packed>;
+  sampling: Sampling;
 }
 
 export class Table {
@@ -24,10 +26,12 @@ export class Table {
   readonly columns: Record<string, Float64Array> = {};
   readonly last: number;
   readonly total: Tally;
+  readonly sampling: Sampling;
 
   constructor(private readonly state: TableState) {
     this.sign = state.sign;
     this.whole = state.whole;
+    this.sampling = state.sampling;
     this.thresholds = unpack(state.thresholds);
     for (const [name, column] of Object.entries(state.columns)) this.columns[name] = unpack(column);
     this.last = this.thresholds.length - 1;

@@ -52,17 +52,22 @@ export async function mountFigure(
     return first === ids.colors[index][0] || first.startsWith("var(--rw-");
   };
 
+  const labelled = { x: `${panel.x.ticks}`, y: `${panel.y.ticks}` };
   const surface: Surface = {
     el,
     setScales(scales) {
       for (const side of ["x", "y"] as const) {
-        // A fixed range is never set here, so the user may zoom it from Python.
-        if (panel[side].domain) continue;
         const { domain, ticks } = scales[side];
-        scaleModels[side].set_state({ min: domain[0], max: domain[1] });
+        // A fixed range is never set here, so the user may zoom and relabel it from Python.
+        if (!panel[side].domain) scaleModels[side].set_state({ min: domain[0], max: domain[1] });
+        if (labelled[side] === `${ticks}`) continue;
+        labelled[side] = `${ticks}`;
         // Labels first: new ticks are drawn with the labels that are there already.
         axes[side]?.set_state({ tick_labels: Object.fromEntries(ticks) });
-        axes[side]?.set_state({ tick_values: Float64Array.from(ticks, ([position]) => position) });
+        // bqplot redraws only when the positions change, so they are cleared in between.
+        for (const positions of [[], ticks.map(([position]) => position)]) {
+          axes[side]?.set_state({ tick_values: Float64Array.from(positions) });
+        }
       }
     },
     setShape(index, shape) {

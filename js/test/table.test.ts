@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { SIMPLE } from "../core/rates";
 import { Table } from "../core/table";
 
 const table = (whole, thresholds, tp, fp) =>
@@ -8,6 +9,7 @@ const table = (whole, thresholds, tp, fp) =>
     bits: 53,
     whole,
     everything: 0,
+    sampling: SIMPLE,
     thresholds: Float64Array.from(thresholds),
     columns: { tp: Float64Array.from(tp), fp: Float64Array.from(fp) },
   });

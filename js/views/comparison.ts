@@ -21,7 +21,7 @@ const MATCHES: Record<Match, string> = {
 };
 
 interface Column {
-  label: string;
+  label(now: Snapshot): string;
   /** In letters; fixed, so that changing numbers do not move the columns. */
   width: number;
   text(index: number, now: Snapshot): string;
@@ -38,7 +38,7 @@ function columnsFor(view: Snapshot, { kind, tests }: Several): Column[] {
   const sign = (index: number) => (mixed ? `${scenarios[index].table.sign > 0 ? "≥" : "≤"} ` : "");
   const test = (index: number, now: Snapshot) => tests[`${index},${now.state.selected}`];
   const numeric = (metric: string, label: string, value: Required<Column>["value"]): Column => ({
-    label,
+    label: () => label,
     metric,
     value,
     width: Math.max(
@@ -50,7 +50,7 @@ function columnsFor(view: Snapshot, { kind, tests }: Several): Column[] {
   });
   const paired: Column[] = [
     {
-      label: "Difference in AUC (95%)",
+      label: (now) => `AUC minus that of ${shortened(now.curve.name, 14)} (95% CI)`,
       width: 25,
       text(index, now) {
         if (!test(index, now)) return "";
@@ -60,7 +60,7 @@ function columnsFor(view: Snapshot, { kind, tests }: Several): Column[] {
       },
     },
     {
-      label: "p (DeLong)",
+      label: () => "p (DeLong)",
       width: 11,
       text(index, now) {
         const p = test(index, now)?.[3];
@@ -69,13 +69,13 @@ function columnsFor(view: Snapshot, { kind, tests }: Several): Column[] {
     },
   ];
   const size: Column = {
-    label: "Cases",
+    label: () => "Cases",
     width: letters + 2,
     text: (index, now) => count(now.state._curves[index].rows),
   };
   return [
     {
-      label: "Threshold",
+      label: () => "Threshold",
       width: 12,
       text: (index, now) => `${sign(index)}${now.points[index].threshold}`,
     },
@@ -178,24 +178,23 @@ export function comparison(store: Store, several: Several): View {
       h(
         "thead",
         {},
-        h(
-          "tr",
-          {},
-          head(kind, nameWidth),
-          ...columns.map(({ label, width }) => head(label, width)),
-        ),
+        h("tr", {}, head(kind, nameWidth), ...columns.map(({ width }) => head("", width))),
       ),
       h("tbody", {}, ...rows.map(({ row }) => row)),
       h("tfoot", {}, ...summaries.map(({ row }) => row)),
     );
-    return { columns, rows, summaries };
+    return { columns, rows, summaries, heads: table.tHead?.rows[0].cells ?? [] };
   });
 
   return {
     el,
     update(now) {
-      const { columns, rows, summaries } = build(`${now.metrics}`, now.state.costs && now.scenario);
+      const { columns, rows, summaries, heads } = build(
+        `${now.metrics}`,
+        now.state.costs && now.scenario,
+      );
       match.value = now.state.match;
+      for (const [place, { label }] of columns.entries()) write(heads[place + 1], label(now));
       rows.forEach(({ name, cells }, index) => {
         set(name, { "aria-pressed": `${index === now.state.selected}` });
         columns.forEach(({ text, value }, place) => {

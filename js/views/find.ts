@@ -1,7 +1,9 @@
 // The Find drawer: the best threshold under limits, without code.
+import { rateAtOther } from "../core/bands";
 import { bestThreshold, furthest, type Goal, type Limit } from "../core/best";
-import { metricValue, parseNumber } from "../core/format";
-import { METRICS } from "../core/metrics";
+import { intervalText, metricValue, parseNumber } from "../core/format";
+import { GOALS, METRICS } from "../core/metrics";
+import { clamp } from "../core/numbers";
 import { UNIT_COSTS } from "../core/scenario";
 import { button, h, select, type View, write } from "../dom";
 import { latest } from "../latest";
@@ -13,16 +15,25 @@ import { inSentence, labelOf } from "./words";
 const named = (metric: string, now: Snapshot) => inSentence(labelOf(metric, now));
 const extreme = (sign: number) => (sign > 0 ? "highest" : "lowest");
 const aim = (metric: string, now: Snapshot) =>
-  `${extreme(METRICS[metric].better)} ${named(metric, now)}`;
+  metric in METRICS
+    ? `${extreme(METRICS[metric].better)} ${named(metric, now)}`
+    : "closest to equal error rates";
 
 /** Say what a search found. roc_widget/render/wording.py writes the same sentence. */
-function reason({ metric, limits }: Goal, threshold: number, now: Snapshot): string {
+export function reason({ metric, limits }: Goal, threshold: number, now: Snapshot): string {
   const each = limits.map(
     (limit) => `${named(limit.metric, now)} at ${limit.sign > 0 ? "least" : "most"} ${limit.bound}`,
   );
   const within = limits.length ? ` with ${each.join(" and ")}` : "";
   const whose = now.curve.name && ` for ${now.curve.name} alone`;
-  return `The ${aim(metric, now)}${within}${whose} is at ${threshold}.`;
+  const found = `The ${aim(metric, now)}${within}${whose} is at ${threshold}.`;
+  if (limits.length !== 1) return found;
+  const [held, bound] = [limits[0].metric, clamp(limits[0].bound, 0, 1)];
+  const interval = rateAtOther(now.scenario.table, metric, held, bound);
+  return interval
+    ? `${found} At ${named(held, now)} ${bound}, ${named(metric, now)} has a 95% interval of ` +
+        `${intervalText(metric, interval)}, which allows for that threshold being an estimate.`
+    : found;
 }
 
 /** Say how far each limit can be pushed, with the others held where that is possible. */
@@ -96,7 +107,7 @@ interface Stability {
 
 export function findDrawer(store: Store): View {
   const { host } = store;
-  const criteria = Object.keys(METRICS).filter((name) => METRICS[name].better);
+  const criteria = Object.keys(GOALS).filter((name) => GOALS[name].better);
   const criterion = select(
     "What to find",
     criteria.map((name) => [name, ""]),
@@ -207,7 +218,7 @@ export function findDrawer(store: Store): View {
       store.set({ shaded: interval });
       report(
         `In 95% of ${draws} resamples the best threshold lay from ${low} to ${high}, now shaded. ` +
-          `${labelOf(goal.metric, store.now)}: ${figure(inSample)} here, ${figure(outOfBag)} on cases left out.`,
+          `${goal.metric === "eer" ? "Mean error rate" : labelOf(goal.metric, store.now)}: ${figure(inSample)} here, ${figure(outOfBag)} on cases left out.`,
       );
     });
   }

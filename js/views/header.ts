@@ -30,7 +30,11 @@ function describe({ curve, scenario, overview, state }: Snapshot): string {
   const name = state._several?.kind === "class" ? "" : curve.name;
   const classes = overview && `${state._curves.length - 1} classes`;
   const definition = curve.definition && `${word}: ${curve.definition}`;
-  return [name, `${count(curve.rows)} cases`, classes, positives, definition]
+  const clusters =
+    curve.clusters === null
+      ? ""
+      : ` in ${count(curve.clusters)} cluster${curve.clusters > 1 ? "s" : ""}`;
+  return [name, `${count(curve.rows)} cases${clusters}`, classes, positives, definition]
     .filter(Boolean)
     .join(" · ");
 }

@@ -27,6 +27,7 @@ const FIGURES: Record<string, (now: Snapshot) => string> = {
       return `AP ${decimal(curve.averagePrecision)}`;
     return `AP ${scenario.table.whole ? "" : "≈"}${decimal(averagePrecision(scenario.rows))}`;
   },
+  eer: ({ curve }) => `EER ${decimal(curve.eer)}`,
   accuracy_ratio: ({ curve: { auc } }) =>
     `accuracy ratio ${decimal(auc === null ? null : 2 * auc - 1)}`,
   brier_score: ({ curve: { brier } }) => (brier === null ? "" : `Brier ${decimal(brier)}`),

@@ -1,5 +1,5 @@
 // The metric tiles and the line beneath, which explains the tile under the pointer.
-import { count, decimal, metricValue, percent, signed, span } from "../core/format";
+import { count, decimal, intervalText, metricValue, percent, signed } from "../core/format";
 import { CELLS, type Cell, METRICS, measure, total } from "../core/metrics";
 import { h, set, type View, write } from "../dom";
 import { latest } from "../latest";
@@ -44,23 +44,17 @@ function workings(name: string, now: Snapshot): string[] {
   ];
 }
 
-function intervalOf(name: string, { scenario, point, state }: Snapshot): string {
-  const interval = state.hide_numbers ? null : scenario.interval(name, point.tally);
-  // Two places would blur a narrow interval into one number.
-  const places = interval && interval[1] - interval[0] < 0.02 ? 3 : 2;
-  return interval ? span(decimal(interval[0], places), decimal(interval[1], places)) : "";
+function intervalOf(name: string, now: Snapshot): string {
+  const interval = now.state.hide_numbers ? null : now.interval(name);
+  return interval ? intervalText(name, interval) : "";
 }
 
-function details(name: string, now: Snapshot): string[] {
-  const { point } = now;
-  const { parts } = METRICS[name];
-  if (now.state.hide_numbers) return ["", ""];
-  if (name === "flagged") return [`${percent(measure("flagged_share", point))} of cases`, ""];
-  if (name === "cost") return [`${count(point.cost / total(point))} per case`, ""];
-  return [
-    parts?.map((cells) => count(total(point, cells))).join(" / ") ?? "",
-    intervalOf(name, now),
-  ];
+/** What a metric is made of, where that is short enough to say. */
+function makeUp(name: string, { point, state }: Snapshot): string {
+  if (state.hide_numbers) return "";
+  if (name === "flagged") return `${percent(measure("flagged_share", point))} of cases`;
+  if (name === "cost") return `${count(point.cost / total(point))} per case`;
+  return METRICS[name].parts?.map((cells) => count(total(point, cells))).join(" / ") ?? "";
 }
 
 function tile(name: string, explain: (name?: string) => void): View {
@@ -69,14 +63,14 @@ function tile(name: string, explain: (name?: string) => void): View {
     h("span", "rw-value"),
     h("span", "rw-change"),
   ];
-  const lines = [h("span"), h("span", { title: "95% Wilson interval" })];
+  const [parts, range] = [h("span"), h("span", { title: "95% confidence interval" })];
   const el = h(
     "div",
     { "data-metric": name, tabindex: 0, role: "group" },
     label,
     value,
     change,
-    h("span", "rw-details", ...lines),
+    h("span", "rw-details", range, parts),
   );
   for (const event of ["pointerenter", "focus"]) el.addEventListener(event, () => explain(name));
   for (const event of ["pointerleave", "blur"]) el.addEventListener(event, () => explain());
@@ -89,9 +83,9 @@ function tile(name: string, explain: (name?: string) => void): View {
       write(label, labelOf(name, now));
       const isCount = name === "flagged" || name === "cost";
       write(value, isCount ? cases(now, amount) : masked(now, decimal(amount)));
-      details(name, now).forEach((text, index) => {
-        write(lines[index], text);
-      });
+      const interval = intervalOf(name, now);
+      write(parts, makeUp(name, now));
+      write(range, interval && `95% CI ${interval}`);
       change.hidden = !pinned;
       if (pinned)
         write(

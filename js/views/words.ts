@@ -1,6 +1,6 @@
 // The phrases that several views share.
 import { count } from "../core/format";
-import { METRICS } from "../core/metrics";
+import { GOALS } from "../core/metrics";
 import type { Snapshot } from "../snapshot";
 
 export const CELL_NAMES = {
@@ -13,7 +13,7 @@ export const CELL_NAMES = {
 export const labelOf = (metric: string, now: Snapshot): string =>
   (now.overview && now.state._classes?.labels[metric]) ||
   now.state._labels[metric] ||
-  METRICS[metric].label;
+  GOALS[metric].label;
 
 /** A label as it stands inside a sentence; names and initials keep their capitals. */
 export const inSentence = (label: string): string =>

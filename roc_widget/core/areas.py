@@ -1,6 +1,8 @@
 """Areas under the curves, and other one-number summaries of the table."""
 
 import math
+import operator
+from bisect import bisect_left
 
 import numpy as np
 
@@ -62,6 +64,19 @@ def min_auc_pr(prevalence: float) -> float:
     if not 0 < prevalence < 1:
         return math.nan
     return 1 + (1 - prevalence) * math.log1p(-prevalence) / prevalence
+
+
+def equal_error_rate(table: Table) -> float:
+    """Where the drawn ROC curve has equal false positive and false negative rates."""
+    if not table.positives or not table.negatives:
+        return math.nan
+
+    def errors(row: int) -> tuple[float, float]:
+        return table.fp[row] / table.negatives, 1 - table.tp[row] / table.positives
+
+    after = bisect_left(range(len(table)), True, key=lambda row: operator.ge(*errors(row)))
+    fpr, fnr = np.array([errors(after - 1), errors(after)]).T
+    return float(np.interp(0, fpr - fnr, fpr))
 
 
 def fpr_at_tpr(table: Table, tpr: float) -> float:

@@ -10,11 +10,10 @@ from tqdm.auto import tqdm
 from .cases import Cases
 from .choose import Goal
 from .columns import Array
-from .costs import case_amounts, cell_totals
-from .counting import running_total, sort_with_order
 from .decimals import in_full
 from .metrics import METRICS, rows_frame
 from .point import OperatingPoint
+from .resampling import ResampledClass, Resampler
 from .scenario import Scenario
 from .table import CELLS, Outcomes
 
@@ -68,12 +67,20 @@ class Bootstrap:
     @property
     def in_sample(self) -> float:
         """The optimised metric on the whole sample, which flatters it."""
-        return getattr(self.point, self.metric)
+        return self._outcome(self.point)
 
     @property
     def out_of_bag(self) -> float:
         """The mean of the optimised metric on the cases that each draw left out."""
-        return float(self.draws[self.metric].mean())
+        return float(self._outcome(self.draws).mean())
+
+    def _outcome(self, metrics: Any) -> Any:
+        """A search for equal error rates is judged by their mean."""
+        return (
+            (metrics.fpr + metrics.fnr) / 2
+            if self.metric == "eer"
+            else getattr(metrics, self.metric)
+        )
 
     @property
     def _tails(self) -> list[float]:
@@ -100,67 +107,6 @@ class Bootstrap:
         return "\n".join(lines)
 
 
-class _Class:
-    """One class's cases, most suspicious first, and its current resample."""
-
-    def __init__(
-        self, scenario: Scenario, cases: Cases, amounts: dict[str, Array], side: bool
-    ) -> None:
-        members = np.flatnonzero(cases.positive == side)
-        members = members[sort_with_order(cases.scores[members])[0][:: -scenario.table.sign]]
-        self.cells = ("tp", "fn") if side else ("fp", "tn")
-        #: The first row of the table that flags each case.
-        self.rows = scenario.table.row_at(cases.scores[members])
-        self.weights = None if cases.weights is None else cases.weights[members]
-        self.amounts = {cell: amounts[cell][members] for cell in self.cells if cell in amounts}
-        self.total = scenario.table.positives if side else scenario.table.negatives
-        self.times = np.ones(len(members), dtype=np.intp)
-
-    def flagged_by(self, rows: Any) -> Any:
-        return np.searchsorted(self.rows, rows, side="right")
-
-    def resample(self, rng: np.random.Generator) -> None:
-        size = len(self.rows)
-        self.times = np.bincount(rng.integers(size, size=size), minlength=size)
-
-    def in_bag(self, cuts: Array) -> tuple[Array, float, dict[str, Array]]:
-        """Flagged weight at each cut, the class's total, and per-row cost totals."""
-        if self.weights is None:
-            running = np.zeros(len(self.times) + 1, dtype=np.intp)
-            np.cumsum(self.times, out=running[1:])
-        else:
-            running = running_total(self.times * self.weights)
-        amounts = {c: cell_totals(c, self.times * a)[cuts] for c, a in self.amounts.items()}
-        return running[cuts].astype(np.float64), float(running[-1]), amounts
-
-    def drawn_beside(self, row: int) -> tuple[float, float]:
-        """The rows of the last drawn case that ``row`` flags, and of the first that it does not."""
-        before = after = int(self.flagged_by(row))
-        while before and not self.times[before - 1]:
-            before -= 1
-        while after < len(self.rows) and not self.times[after]:
-            after += 1
-        return (
-            self.rows[before - 1] if before else 0,
-            self.rows[after] if after < len(self.rows) else np.inf,
-        )
-
-    def out_of_bag(self, row: int) -> dict[str, float]:
-        """Counts and costs of the cases left out, scaled up to the whole class."""
-        left_out, cut = self.times == 0, self.flagged_by(row)
-        parts = dict(zip(self.cells, (slice(cut), slice(cut, None)), strict=True))
-        found = {
-            cell: np.count_nonzero(left_out[part])
-            if self.weights is None
-            else self.weights[part] @ left_out[part]
-            for cell, part in parts.items()
-        }
-        scale = self.total / size if (size := sum(found.values())) else np.nan
-        for cell, amounts in self.amounts.items():
-            found[f"cost_{cell}"] = amounts[parts[cell]] @ left_out[parts[cell]]
-        return {name: float(value) * scale for name, value in found.items()}
-
-
 def bootstrap(
     scenario: Scenario,
     cases: Cases,
@@ -170,10 +116,10 @@ def bootstrap(
     seed: Any,
     level: float,
 ) -> Bootstrap:
-    """Resample each class, choose as ``best`` does, and score the choice on the rest."""
-    table, cost_size, rng = scenario.table, scenario.cost_size, np.random.default_rng(seed)
-    amounts = case_amounts(scenario.costs, cases)
-    classes = positives, negatives = [_Class(scenario, cases, amounts, s) for s in (True, False)]
+    """Resample, choose as ``best`` does, and score the choice on the rest."""
+    table, cost_size = scenario.table, scenario.cost_size
+    resampler = Resampler(scenario, cases, seed)
+    classes = positives, negatives = resampler.classes
     candidates = np.arange(len(table))
     if _ends_on_a_positive(scenario, goal):
         candidates = np.unique(np.append(positives.rows, 0))
@@ -182,8 +128,7 @@ def bootstrap(
 
     records = []
     for _ in tqdm(range(n), desc="Bootstrap", unit="draw", delay=2, leave=False):
-        for side in classes:
-            side.resample(rng)
+        resampler.draw()
         tp, all_positives, positive_amounts = positives.in_bag(cuts[0])
         fp, all_negatives, negative_amounts = negatives.in_bag(cuts[1])
         rows = scenario.price(
@@ -202,7 +147,8 @@ def bootstrap(
             )
     if not records:
         raise ValueError(f"None of the {n:,} draws could meet the limits. Loosen them.")
-    shown = (goal.metric, *(limit.metric for limit in goal.limits), "recall", "precision", "fpr")
+    aim = ("fpr", "fnr") if goal.metric == "eer" else (goal.metric,)
+    shown = (*aim, *(limit.metric for limit in goal.limits), "recall", "precision", "fpr")
     draws = _with_metrics(scenario, pd.DataFrame(records))
     return Bootstrap(goal.metric, point, draws, level, n - len(draws), tuple(dict.fromkeys(shown)))
 
@@ -220,7 +166,7 @@ def _ends_on_a_positive(scenario: Scenario, goal: Goal) -> bool:
     )
 
 
-def _between_drawn(scenario: Scenario, classes: list[_Class], row: int) -> float:
+def _between_drawn(scenario: Scenario, classes: list[ResampledClass], row: int) -> float:
     """The threshold that ``best`` would give on the resample, which lacks some scores."""
     flagged, spared = zip(*(side.drawn_beside(row) for side in classes), strict=True)
     last, following = int(max(flagged)), min(spared)

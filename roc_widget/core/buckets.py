@@ -43,7 +43,7 @@ def bucket_table(
     precision: Any,
     on_pass: Callable[[], object],
 ) -> Table:
-    """``rows`` has the columns ``y_score``, ``positive`` and perhaps ``sample_weight``."""
+    """``rows`` has the columns ``y_score``, ``positive`` and perhaps weights and counts."""
     unit = extremes[0] >= 0 and extremes[1] <= 1
     rows, sums = _with_terms(rows, extremes, unit)
     level, todo, allowance = _FIRST_LEVEL, rows, AUC_LEEWAY
@@ -80,10 +80,15 @@ def bucket_table(
 def _with_terms(rows: Any, extremes: tuple[float, float], unit: bool) -> tuple[Any, list[str]]:
     score, positive = nw.col("y_score"), nw.col("positive").cast(nw.Int32).cast(nw.Float64)
     terms = {"tp": positive, "fp": 1 - positive}
-    if "sample_weight" in rows.collect_schema().names():
+    names = rows.collect_schema().names()
+    if "counts" in names:
+        terms = {name: term * nw.col("counts") for name, term in terms.items()}
+    if "sample_weight" in names:
         weight = nw.col("sample_weight")
         terms = {name: term * weight for name, term in terms.items()}
         terms |= {f"{name}_squares": term * weight for name, term in terms.items()}
+    if "counts" in names:
+        terms["cases"] = nw.col("counts")
     if unit:
         position = score.clip(lower_bound=_TINY).log() - (1 - score).clip(lower_bound=_TINY).log()
     else:
@@ -150,6 +155,10 @@ def _as_table(buckets: pd.DataFrame, direction: str, precision: Any) -> Table:
     near, far = (low, high) if direction == "higher" else (high, low)
     far_ends = None if (low == high).all() else far
     tp, fp = running("tp"), running("fp")
+    cases = int(buckets.get("cases", buckets["rows"]).sum())
     if "tp_squares" not in buckets:
-        return Table(near, tp.astype(np.int64), fp.astype(np.int64), direction, None, far_ends)
-    return Table(near, tp, fp, direction, (running("tp_squares"), running("fp_squares")), far_ends)
+        return Table(
+            near, tp.astype(np.int64), fp.astype(np.int64), direction, cases, None, far_ends
+        )
+    squares = running("tp_squares"), running("fp_squares")
+    return Table(near, tp, fp, direction, cases, squares, far_ends)

@@ -10,8 +10,16 @@ import pandas as pd
 
 from .class_columns import check_complementary, classes_of_columns
 from .columns import Array, Column, check_paired, column_names, find_gaps, read_column, wrap_frame
-from .labels import Classes, Labels, check_not_scores, check_spelling, choose_classes, read_labels
-from .numeric import read_numbers, read_weights
+from .labels import (
+    Classes,
+    Labels,
+    check_not_scores,
+    check_spelling,
+    choose_classes,
+    read_clusters,
+    read_labels,
+)
+from .numeric import read_counts, read_numbers, read_weights
 
 
 @dataclass(frozen=True)
@@ -30,12 +38,33 @@ class Origin:
 
 
 @dataclass(frozen=True)
+class Design:
+    """How the rows were sampled. Each field has an entry per row, or is None."""
+
+    weights: Array | None = None
+    #: How many identical cases the row stands for.
+    counts: Array | None = None
+    #: A number that rows share if they are not independent of one another.
+    clusters: Array | None = None
+
+    def take(self, rows: Array) -> "Design":
+        return Design(*(None if field is None else field[rows] for field in vars(self).values()))
+
+    @property
+    def masses(self) -> Array | None:
+        """What each row adds to its cell of the confusion matrix; None if that is 1."""
+        if self.weights is None or self.counts is None:
+            return self.counts if self.weights is None else self.weights
+        return self.weights * self.counts
+
+
+@dataclass(frozen=True)
 class Cases:
-    """Labels, scores and weights that passed every check."""
+    """Labels, scores and their design, once they have passed every check."""
 
     positive: Array
     scores: Array
-    weights: Array | None
+    design: Design
     classes: Classes
     origin: Origin
     #: Where each case stands in the origin; None if all rows are cases.
@@ -50,7 +79,7 @@ class Cases:
             self,
             positive=self.positive[rows],
             scores=self.scores[rows],
-            weights=None if self.weights is None else self.weights[rows],
+            design=self.design.take(rows),
             positions=rows if self.positions is None else self.positions[rows],
         )
 
@@ -82,8 +111,9 @@ class Cases:
             "label": [sides[side] for side in self.positive[rows].tolist()],
             "score": self.scores[rows],
         }
-        if self.weights is not None:
-            columns["weight"] = self.weights[rows]
+        for name, values in (("weight", self.design.weights), ("count", self.design.counts)):
+            if values is not None:
+                columns[name] = values[rows]
         return pd.DataFrame(columns, index=labels)
 
 
@@ -94,7 +124,7 @@ class Sample:
     truth: Column
     labels: Labels
     scores: list[tuple[Column, Array]]
-    weights: Array | None
+    design: Design
     groups: Labels | None
     origin: Origin
     positions: Array | None
@@ -104,7 +134,7 @@ class Sample:
         return Cases(
             positive,
             scores,
-            self.weights,
+            self.design,
             classes,
             self.origin,
             self.positions,
@@ -146,6 +176,8 @@ def read_sample(
     scores: dict[str, Any],
     *,
     sample_weight: Any = None,
+    counts: Any = None,
+    cluster: Any = None,
     group: tuple[str, Any] | None = None,
     missing: str = "raise",
     data: Any = None,
@@ -153,9 +185,10 @@ def read_sample(
     """Read and check labels beside one or more score columns, named by their argument."""
     truth = read_column("y_true", y_true, data)
     scored = [read_column(name, source, data, matrix=True) for name, source in scores.items()]
-    weighed = None if sample_weight is None else read_column("sample_weight", sample_weight, data)
+    optional = {"sample_weight": sample_weight, "counts": counts, "cluster": cluster}
+    given = {name: read_column(name, v, data) for name, v in optional.items() if v is not None}
     grouped = None if group is None else read_column(*group, data)
-    columns = [truth, *scored, *filter(None, (weighed, grouped))]
+    columns = [truth, *scored, *given.values(), *filter(None, [grouped])]
     check_paired(*columns)
     origin = _origin(columns, data)
 
@@ -163,25 +196,35 @@ def read_sample(
     check_not_scores(truth.title, labels.values, scored[0].values)
     numbers = [read_numbers(column) for column in scored]
     gaps = [(truth, labels.gaps), *zip(scored, (mask for _, mask in numbers), strict=True)]
-    weights = groups = None
-    if weighed:
-        weights, weight_gaps = read_weights(weighed)
-        gaps.append((weighed, weight_gaps))
+    fields = {}
+    for argument, column in given.items():
+        field, reader = _DESIGN_READERS[argument]
+        fields[field], mask = reader(column)
+        gaps.append((column, mask))
+    design, groups = Design(**fields), None
     if grouped:
         groups = read_labels(grouped)
         gaps.append((grouped, groups.gaps))
     incomplete = find_gaps(gaps, missing)
+    dropped = 0
+    if incomplete is not None:
+        dropped = int((incomplete if design.counts is None else design.counts[incomplete]).sum())
 
     values = [values for values, _ in numbers]
-    positions = _counted_rows(incomplete, weights)
+    positions = _counted_rows(incomplete, design.masses)
     if positions is not None:
         check_classes_survive(truth, labels, labels.codes[positions])
         labels, values = labels.take(positions), [column[positions] for column in values]
-        weights = None if weights is None else weights[positions]
-        groups = groups and groups.take(positions)
-    dropped = 0 if incomplete is None else int(incomplete.sum())
+        design, groups = design.take(positions), groups and groups.take(positions)
     paired = list(zip(scored, values, strict=True))
-    return Sample(truth, labels, paired, weights, groups, origin, positions, dropped)
+    return Sample(truth, labels, paired, design, groups, origin, positions, dropped)
+
+
+_DESIGN_READERS = {
+    "sample_weight": ("weights", read_weights),
+    "counts": ("counts", read_counts),
+    "cluster": ("clusters", read_clusters),
+}
 
 
 def _origin(columns: list[Column], data: Any) -> Origin:
@@ -207,7 +250,9 @@ def _counted_rows(incomplete: Array | None, weights: Array | None) -> Array | No
 def check_classes_survive(truth: Column, labels: Labels, codes: Array) -> None:
     """``codes`` are the labels of the rows that still count."""
     if not len(codes):
-        raise ValueError("sample_weight is zero for every complete row. Give some a weight.")
+        raise ValueError(
+            "sample_weight or counts is zero for every complete row. Give some a value above zero."
+        )
     if len(labels.values) > 1 and codes.min() == codes.max():
         raise ValueError(
             f"{truth.title} has only one class, {labels.values[codes[0]]!r}, in the "

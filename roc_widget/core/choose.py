@@ -9,7 +9,7 @@ import numpy as np
 from .checks import as_number
 from .columns import Array
 from .costs import UNIT_COSTS
-from .metrics import METRICS, Rows, metric_name
+from .metrics import GOALS, METRICS, Rows, metric_name
 from .scenario import Scenario
 
 #: Values this close, relative to their size, differ by rounding alone.
@@ -36,8 +36,8 @@ class Goal:
 
     @classmethod
     def read(cls, metric: Any, at_least: Any, at_most: Any) -> "Goal":
-        name = metric_name(metric)
-        if not METRICS[name].better:
+        name = "eer" if metric == "eer" else metric_name(metric)
+        if not GOALS[name].better:
             reason = (
                 "each threshold stands for different costs, so the lowest one always wins. "
                 'Use "cost" with costs='
@@ -53,7 +53,7 @@ class Goal:
 
     def merits(self, rows: Rows, cost_size: float) -> Array:
         """The metric turned so that more is better; -inf where undefined or out of limits."""
-        metric = METRICS[self.metric]
+        metric = GOALS[self.metric]
         merits = metric.compute(rows) * metric.better
         allowed = ~np.isnan(merits) & _within(self.limits, rows, cost_size)
         return np.where(allowed, merits, -np.inf)
@@ -88,7 +88,7 @@ def _slack(metric: str, value: float, cost_size: float) -> float:
     if metric == "cost":
         return ROUNDING * cost_size
     # Differences such as Youden's J carry the rounding of terms near 1.
-    is_difference = metric in ("youden", "mcc", "kappa", "net_benefit")
+    is_difference = metric in ("youden", "mcc", "kappa", "net_benefit", "eer")
     return ROUNDING * max(abs(value), float(is_difference))
 
 

@@ -93,7 +93,7 @@ def check_costs(costs: Any) -> None:
 
 def case_amounts(costs: Costs, cases: Cases) -> dict[str, Array]:
     """Each case's weighted cost for each per-row outcome; zero where it cannot have that one."""
-    amounts = {}
+    amounts, masses = {}, cases.design.masses
     for cell, source in costs.per_row.items():
         applies = cases.positive == (cell in ("tp", "fn"))
         values = np.where(applies, cases.amounts(f"costs.{cell}", source), 0.0)
@@ -102,7 +102,7 @@ def case_amounts(costs: Costs, cases: Cases) -> dict[str, Array]:
                 f"costs.{cell} has {plural(gaps, 'missing value')} in rows that can have that "
                 "outcome. Fill them in, or leave those rows out of the data."
             )
-        amounts[cell] = values if cases.weights is None else values * cases.weights
+        amounts[cell] = values if masses is None else values * masses
     return amounts
 
 

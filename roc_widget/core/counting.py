@@ -1,15 +1,18 @@
 """Build the table with plain sorts only: ``argsort`` is what makes other tools slow."""
 
+from typing import Any
+
 import numpy as np
 
+from .cases import Design
 from .columns import Array
 from .table import Table
 
 
-def build_table(positive: Array, scores: Array, weights: Array | None, direction: str) -> Table:
-    if weights is None:
+def build_table(positive: Array, scores: Array, design: Design, direction: str) -> Table:
+    if design.weights is None and design.counts is None:
         return _count(positive, scores, direction)
-    return _weigh(positive, scores, weights, direction)
+    return _weigh(positive, scores, design, direction)
 
 
 def _count(positive: Array, scores: Array, direction: str) -> Table:
@@ -36,14 +39,16 @@ def _count(positive: Array, scores: Array, direction: str) -> Table:
     np.cumsum(minority, out=minority)
     majority = np.subtract(flagged, minority, out=flagged)
     tp, fp = (minority, majority) if positives_are_fewer else (majority, minority)
-    return Table(ascending, tp, fp, direction)
+    return Table(ascending, tp, fp, direction, len(scores))
 
 
-def _weigh(positive: Array, scores: Array, weights: Array, direction: str) -> Table:
+def _weigh(positive: Array, scores: Array, design: Design, direction: str) -> Table:
     order, ascending = sort_with_order(scores)
     bounds = _run_bounds(ascending)
     # The sign carries the class, which saves a second scattered read.
-    signed = np.where(positive, weights, -weights)[order]
+    masses: Any = design.masses
+    signed = np.where(positive, masses, -masses)[order]
+    counts = None if design.counts is None else design.counts[order]
     del order
     of_positives = np.maximum(signed, 0)
     of_negatives = np.subtract(of_positives, signed, out=signed)
@@ -52,15 +57,22 @@ def _weigh(positive: Array, scores: Array, weights: Array, direction: str) -> Ta
         per_score = values if bounds is None else np.add.reduceat(values, bounds[:-1])
         return running_total(per_score[::-1] if direction == "higher" else per_score)
 
+    def running_squares(side: Array) -> Array:
+        np.square(side, out=side)
+        return running(side if counts is None else side / counts)
+
     tp, fp = running(of_positives), running(of_negatives)
-    squares = tuple(running(np.square(side, out=side)) for side in (of_positives, of_negatives))
+    squares = None
+    if design.weights is not None:
+        squares = running_squares(of_positives), running_squares(of_negatives)
     distinct = ascending if bounds is None else ascending[bounds[:-1]]
-    return Table(distinct, tp, fp, direction, (squares[0], squares[1]))
+    cases = len(scores) if counts is None else int(counts.sum())
+    return Table(distinct, tp, fp, direction, cases, squares)
 
 
 def running_total(values: Array) -> Array:
     """Cumulative sums that start with 0."""
-    totals = np.zeros(len(values) + 1)
+    totals = np.zeros(len(values) + 1, dtype=np.result_type(values, np.int64))
     np.cumsum(values, out=totals[1:])
     return totals
 

@@ -1,24 +1,26 @@
 """The public face of the table."""
 
 import warnings
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from . import areas, bands, calibration, hints, intervals
+from . import areas, auc_intervals, bands, calibration, hints
 from .bootstrap import Bootstrap, bootstrap
 from .cases import Cases, read_sample
 from .checks import as_count, as_number, as_share, check_choice, suggests_keywords
 from .choose import Goal, best_threshold
+from .clusters import with_clusters
 from .columns import Array, is_lazy
 from .costs import UNIT_COSTS, Costs, check_costs, cost_columns
 from .counting import build_table
 from .estimators import class_scores, find_response_method, frame_or_none, model_classes
 from .frames import Counted, FrameColumns, as_lazy, count_in_engine
 from .labels import Classes
-from .metrics import rows_frame
+from .metrics import metric_name, rows_frame
 from .point import OperatingPoint
 from .scenario import Scenario
 from .table import CELLS, Table
@@ -39,7 +41,12 @@ class Curve:
     pos_label : optional
         The positive class. Needed unless the labels are booleans, {0, 1} or {-1, 1}.
     sample_weight : array-like or str, optional
-        Sampling weights.
+        Sampling weights. Their scale changes no interval.
+    counts : array-like or str, optional
+        How many identical cases each row stands for. Results are those of repeating the rows.
+    cluster : array-like or str, optional
+        What rows that are not independent share, such as a patient. Intervals, tests and the
+        bootstrap then allow for it.
     direction : {"higher", "lower"}
         Whether ``score >= threshold`` or ``score <= threshold`` is flagged.
     classes : list, optional
@@ -77,6 +84,8 @@ class Curve:
         *,
         pos_label: Any = None,
         sample_weight: Any = None,
+        counts: Any = None,
+        cluster: Any = None,
         direction: str = "higher",
         classes: Any = None,
         missing: str = "raise",
@@ -84,13 +93,15 @@ class Curve:
     ) -> None:
         check_choice("direction", direction, DIRECTIONS)
         if is_lazy(data) and classes is None:
-            names = FrameColumns(y_true, y_score, sample_weight)
+            names = FrameColumns(y_true, y_score, sample_weight, counts, cluster)
             self._adopt(count_in_engine(data, names, pos_label, direction, missing))
         else:
             sample = read_sample(
                 y_true,
                 {"y_score": y_score},
                 sample_weight=sample_weight,
+                counts=counts,
+                cluster=cluster,
                 missing=missing,
                 data=data,
             )
@@ -106,13 +117,13 @@ class Curve:
         return curve
 
     def _count(self, cases: Cases, direction: str) -> None:
-        table = build_table(cases.positive, cases.scores, cases.weights, direction)
+        table = build_table(cases.positive, cases.scores, cases.design, direction)
         name = cases.score_name or "score"
-        self._adopt(Counted(table, cases.classes, name, len(cases.scores), cases.dropped))
+        self._adopt(Counted(with_clusters(table, cases), cases.classes, name, cases.dropped))
         self._held_cases, self._columns = cases, cases.columns
 
     def _adopt(self, counted: Counted) -> None:
-        self._table, self._classes, self._score_name, self._n_rows, self._n_dropped = counted
+        self._table, self._classes, self._score_name, self._n_dropped = counted
 
     @property
     def _cases(self) -> Cases:
@@ -134,6 +145,8 @@ class Curve:
         *,
         pos_label: Any = None,
         sample_weight: str | None = None,
+        counts: str | None = None,
+        cluster: str | None = None,
         direction: str = "higher",
         missing: str = "raise",
     ) -> "Curve":
@@ -154,6 +167,8 @@ class Curve:
             score,
             pos_label=pos_label,
             sample_weight=sample_weight,
+            counts=counts,
+            cluster=cluster,
             direction=direction,
             missing=missing,
             data=as_lazy(frame),
@@ -170,6 +185,8 @@ class Curve:
         response_method: str = "auto",
         pos_label: Any = None,
         sample_weight: Any = None,
+        counts: Any = None,
+        cluster: Any = None,
         missing: str = "raise",
     ) -> "Curve":
         """Score ``X`` with a fitted classifier: by ``predict_proba``, else ``decision_function``.
@@ -188,6 +205,8 @@ class Curve:
             class_scores(model, X, method),
             pos_label=pos_label,
             sample_weight=sample_weight,
+            counts=counts,
+            cluster=cluster,
             classes=classes,
             missing=missing,
             data=frame_or_none(X),
@@ -216,8 +235,13 @@ class Curve:
 
     @property
     def n_rows(self) -> int:
-        """The number of rows counted."""
-        return self._n_rows
+        """The number of rows counted; with ``counts``, of the cases that they stand for."""
+        return self._table.cases
+
+    @property
+    def n_clusters(self) -> int | None:
+        """The number of clusters, or None without ``cluster``."""
+        return self._table.clusters.count if self._table.clusters else None
 
     @property
     def n_dropped(self) -> int:
@@ -257,6 +281,14 @@ class Curve:
         return areas.average_precision(self._table)
 
     @property
+    def eer(self) -> float:
+        """The equal error rate: where the ROC curve has as many misses as false alarms, in shares.
+
+        ``best("eer")`` gives the threshold that comes nearest.
+        """
+        return areas.equal_error_rate(self._table)
+
+    @property
     def accuracy_ratio(self) -> float:
         """The CAP curve's gain over chance as a share of a perfect model's: 2 AUC - 1."""
         return 2 * self._auc - 1
@@ -278,21 +310,55 @@ class Curve:
         return calibration.brier_score(self._table)
 
     @cached_property
-    def _auc_variance(self) -> float:
-        return intervals.auc_variance(self._table, self._auc)
+    def _auc_variance(self) -> auc_intervals.Variance:
+        if self._table.clusters is None:
+            return auc_intervals.independent_variance(self._table, self._auc)
+        return auc_intervals.clustered_variance(self._table, self._cases, self._auc)
 
     @suggests_keywords
-    def auc_interval(self, *, level: float = 0.95) -> tuple[float, float]:
-        """Return DeLong's interval, or NaNs where it is undefined or would have no width.
+    def auc_interval(self, *, level: float = 0.95, method: str = "auto") -> tuple[float, float]:
+        """Return the AUC's confidence interval, or NaNs with under two cases in a class.
+
+        Parameters
+        ----------
+        level : float
+        method : {"auto", "delong"}
+            "auto" keeps its level at a high AUC too. "delong" is the plain symmetric interval
+            that R's pROC gives, which is too narrow there.
 
         Examples
         --------
         >>> import roc_widget as rw
         >>> curve = rw.Curve([0, 0, 1, 0, 1, 1], [0.1, 0.2, 0.4, 0.6, 0.7, 0.9])
-        >>> [round(end, 2) for end in curve.auc_interval()]
+        >>> [round(end, 2) for end in curve.auc_interval(method="delong")]
         [0.58, 1.0]
         """
-        return intervals.auc_interval(self._auc, self._auc_variance, level)
+        check_choice("method", method, auc_intervals.METHODS)
+        return auc_intervals.METHODS[method](self._table, self._auc, self._auc_variance, level)
+
+    @suggests_keywords
+    def interval(
+        self, metric: str, *, at: Mapping[str, float], level: float = 0.95
+    ) -> tuple[float, float]:
+        """Return the interval of recall at a fixed specificity, or the reverse.
+
+        The threshold that gives that specificity is itself estimated, so this is wider than the
+        interval at any one threshold. "fnr" and "fpr" may stand for their complements.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> data = rw.datasets.breast_cancer()
+        >>> curve = rw.Curve("diagnosis", "score", data=data, pos_label="malignant")
+        >>> [round(end, 2) for end in curve.interval("recall", at={"specificity": 0.9})]
+        [0.39, 0.59]
+        """
+        if not isinstance(at, Mapping) or len(at) != 1:
+            raise TypeError(f'at must be one rate, such as {{"specificity": 0.9}}, not {at!r}.')
+        ((held, value),) = at.items()
+        value = as_share(f"at[{held!r}]", value, zero=True, one=True)
+        names = metric_name(metric), metric_name(held, "The key of at")
+        return bands.rate_at_other(self._table, *names, value, level)
 
     @suggests_keywords
     def partial_auc(self, max_fpr: float, *, standardized: bool = False) -> float:
@@ -338,8 +404,18 @@ class Curve:
         return pd.DataFrame({"fpr": fpr, "low": low, "high": high})
 
     @suggests_keywords
-    def calibration(self, *, bins: int = 10) -> pd.DataFrame:
-        """Return the mean ``predicted`` and the ``observed`` rate in equal-width bins.
+    def calibration(
+        self, *, bins: int = 10, strategy: str = "uniform", level: float = 0.95
+    ) -> pd.DataFrame:
+        """Return each bin's mean ``predicted`` and ``observed`` rate, with ``low`` and ``high``.
+
+        Parameters
+        ----------
+        bins : int
+        strategy : {"uniform", "quantile"}
+            Bins of equal width, or with equal shares of the cases, as in scikit-learn.
+        level : float
+            The confidence level of the observed rate's interval.
 
         Examples
         --------
@@ -349,7 +425,8 @@ class Curve:
         [0.33, 0.67]
         """
         calibration.check_probabilities(self._table, "Calibration")
-        return calibration.calibration(self._table, as_count("bins", bins, 1))
+        bins = as_count("bins", bins, 1)
+        return calibration.calibration(self._table, self._held_cases, bins, strategy, level)
 
     def _scenario(self, costs: Costs | None = None, prevalence: float | None = None) -> Scenario:
         check_costs(costs)
@@ -426,7 +503,8 @@ class Curve:
         Parameters
         ----------
         metric : str
-            Any metric with a better direction, such as "f1", "youden" or "cost".
+            Any metric with a better direction, such as "f1", "youden" or "cost"; or "eer" for
+            the most nearly equal error rates.
         at_least, at_most : dict, optional
             Limits on any metrics. If none can be met, the error says what can.
         costs, prevalence : optional
@@ -455,7 +533,9 @@ class Curve:
         seed: int | None = 0,
         level: float = 0.95,
     ) -> Bootstrap:
-        """Repeat :meth:`best` on ``n`` resamples of each class, and test on the cases left out.
+        """Repeat :meth:`best` on ``n`` resamples, and test on the cases left out.
+
+        It resamples the cases of each class, or with ``cluster`` whole clusters.
 
         Examples
         --------
@@ -469,12 +549,6 @@ class Curve:
         n, level = as_count("n", n, 2), as_share("level", level)
         scenario = self._scenario(costs, prevalence)
         goal = Goal.read(metric, at_least, at_most)
-        positives = int(self._cases.positive.sum())
-        if min(positives, self.n_rows - positives) < 2:
-            raise ValueError(
-                "The bootstrap needs at least two cases in each class: with fewer, every draw "
-                "is the same and its range would claim a certainty that is not there."
-            )
         point = scenario.point(best_threshold(scenario, goal))
         return bootstrap(scenario, self._cases, goal, point, n, seed, level)
 

@@ -1,6 +1,7 @@
 """Short decimals, so that a threshold can be read out and typed back exactly."""
 
-from decimal import ROUND_HALF_UP, Context
+import math
+from decimal import ROUND_HALF_UP, Context, Decimal
 
 # Halves round up because JavaScript's toPrecision does, and both must pick the same number.
 _CONTEXTS = [Context(prec=digits, rounding=ROUND_HALF_UP) for digits in range(1, 18)]
@@ -16,7 +17,7 @@ def shortest_between(a: float, b: float) -> float:
     if low <= 0 <= high:
         return 0.0
     middle = low + (high - low) / 2
-    rounded = (float(context.create_decimal_from_float(middle)) for context in _CONTEXTS)
+    rounded = (to_digits(middle, digits) for digits in range(1, 18))
     return next(number for number in rounded if low <= number <= high)
 
 
@@ -25,6 +26,13 @@ def shortest_in_middle_half(a: float, b: float) -> float:
     return shortest_between(a + quarter, b - quarter)
 
 
-def in_full(threshold: float) -> str:
-    """Write a threshold so that it reads back as the same float."""
-    return repr(threshold).removesuffix(".0")
+def to_digits(value: float, digits: int) -> float:
+    return float(_CONTEXTS[digits - 1].create_decimal_from_float(value))
+
+
+def in_full(value: float) -> str:
+    """Write a number as JavaScript does: the shortest text that reads back as the same float."""
+    if not math.isfinite(value):
+        return str(value)
+    number = Decimal(repr(float(value) + 0.0)).normalize()
+    return f"{number:f}" if value == 0 or 1e-6 <= abs(value) < 1e21 else f"{number:e}"

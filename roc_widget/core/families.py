@@ -35,6 +35,8 @@ def model_curves(
     *,
     pos_label: Any = None,
     sample_weight: Any = None,
+    counts: Any = None,
+    cluster: Any = None,
     direction: Any = "higher",
     classes: Any = None,
     missing: str = "raise",
@@ -48,6 +50,8 @@ def model_curves(
         y_true,
         {f"the score {name!r}": score for name, score in named.items()},
         sample_weight=sample_weight,
+        counts=counts,
+        cluster=cluster,
         missing=missing,
         data=data,
     )
@@ -95,6 +99,8 @@ def group_curves(
     *,
     pos_label: Any = None,
     sample_weight: Any = None,
+    counts: Any = None,
+    cluster: Any = None,
     direction: str = "higher",
     classes: Any = None,
     missing: str = "raise",
@@ -106,6 +112,8 @@ def group_curves(
         y_true,
         {"y_score": y_score},
         sample_weight=sample_weight,
+        counts=counts,
+        cluster=cluster,
         group=group,
         missing=missing,
         data=data,
@@ -139,6 +147,8 @@ def cross_validated_curves(
     response_method: str = "auto",
     pos_label: Any = None,
     sample_weight: Any = None,
+    counts: Any = None,
+    cluster: Any = None,
     missing: str = "raise",
 ) -> dict[Any, Curve]:
     """One curve per fold: its own estimator on its own test rows."""
@@ -162,6 +172,8 @@ def cross_validated_curves(
         y,
         {"X": np.zeros(length)},
         sample_weight=sample_weight,
+        counts=counts,
+        cluster=cluster,
         missing=missing,
         data=frame_or_none(X),
     )

@@ -12,7 +12,14 @@ from .cases import check_classes_survive
 from .checks import check_choice
 from .columns import Column, all_missing_error, check_column_name, check_paired, missing_error
 from .labels import Classes, check_not_scores, check_spelling, choose_classes, read_labels
-from .numeric import check_exact_integers, infinite_error, negative_weight_error, read_numbers
+from .numeric import (
+    check_exact_integers,
+    check_total_count,
+    fractional_count_error,
+    infinite_error,
+    negative_weight_error,
+    read_numbers,
+)
 from .table import Table
 
 _MOST_LABELS = 1000
@@ -22,13 +29,14 @@ class FrameColumns(NamedTuple):
     y_true: Any
     y_score: Any
     sample_weight: Any
+    counts: Any
+    cluster: Any
 
 
 class Counted(NamedTuple):
     table: Table
     classes: Classes
     score_name: str
-    rows: int
     dropped: int
 
 
@@ -46,10 +54,15 @@ def count_in_engine(
     data: Any, names: FrameColumns, pos_label: Any, direction: str, missing: str
 ) -> Counted:
     check_choice("missing", missing, ("raise", "drop"))
+    if names.cluster is not None:
+        raise ValueError(
+            "cluster needs every cluster's rows side by side, and a lazy frame gives only totals. "
+            "Collect the label, score and cluster columns, and pass them as data=."
+        )
     given = {
         argument: name
         for argument, name in names._asdict().items()
-        if name is not None or argument != "sample_weight"
+        if name is not None or argument in ("y_true", "y_score")
     }
     frame = _select(nw.from_native(data), given)
     titles = {argument: f"{argument} (column {name!r})" for argument, name in given.items()}
@@ -78,10 +91,11 @@ def count_in_engine(
         rows = rows.with_columns(positive=nw.col("y_true") == positive)
         precision = np.float32 if schema["y_score"] == nw.Float32 else np.float64
         total = int(counted["counted"].sum())
+        check_total_count(titles.get("counts", ""), float(counted["cases"].sum()))
         table = bucket_table(rows, (low, high), total, direction, precision, progress.update)
     labelled = by_label[read_labels(truth).codes >= 0]
-    dropped = int(by_label["rows"].sum() - labelled["complete"].sum())
-    return Counted(table, classes, names.y_score, total, dropped)
+    dropped = int(by_label["cases"].sum() - labelled["complete_cases"].sum())
+    return Counted(table, classes, names.y_score, dropped)
 
 
 def _select(frame: Any, given: dict[str, Any]) -> Any:
@@ -134,8 +148,8 @@ def _complete(numeric: list[str]) -> Any:
 
 
 def _counts(numeric: list[str]) -> Any:
-    weighs = (nw.col("sample_weight") > 0).fill_null(False) if "sample_weight" in numeric else True
-    return _complete(numeric) & weighs
+    weigh = [(nw.col(argument) > 0).fill_null(False) for argument in numeric[1:]]
+    return nw.all_horizontal(_complete(numeric), *weigh, ignore_nulls=True)
 
 
 def _survey(rows: Any, numeric: list[str]) -> pd.DataFrame:
@@ -146,17 +160,24 @@ def _survey(rows: Any, numeric: list[str]) -> pd.DataFrame:
         flags[f"{argument}_missing"] = ~present
         flags[f"{argument}_infinite"] = present & (column.abs() == float("inf")).fill_null(False)
     values = {"y_score": nw.when(_counts(numeric)).then(nw.col("y_score"))}
-    if "sample_weight" in numeric:
-        flags["negative"] = (nw.col("sample_weight") < 0).fill_null(False)
-        values["sample_weight"] = nw.when(flags["negative"]).then(nw.col("sample_weight"))
-    prepared = rows.select(
-        "y_true", **{name: flag.cast(nw.Int64) for name, flag in flags.items()}, **values
-    )
-    summary = prepared.group_by("y_true").agg(
-        *(nw.col(name).sum() for name in flags),
-        *(nw.col(name).min().alias(f"{name}_low") for name in values),
-        y_score_high=nw.col("y_score").max(),
-        rows=nw.len(),
+    for argument in numeric[1:]:
+        flags[f"{argument}_negative"] = negative = (nw.col(argument) < 0).fill_null(False)
+        values[argument] = nw.when(negative).then(nw.col(argument))
+    sums = {name: flag.cast(nw.Int64) for name, flag in flags.items()}
+    sums["cases"] = sums["complete"] * 0 + 1
+    if "counts" in numeric:
+        sums["cases"] = nw.when(_is_missing("counts")).then(1.0).otherwise(nw.col("counts"))
+        sums["fractions"] = (sums["cases"] % 1 != 0).cast(nw.Int64)
+    sums["complete_cases"] = sums["cases"] * sums["complete"]
+    summary = (
+        rows.select("y_true", **sums, **values)
+        .group_by("y_true")
+        .agg(
+            *(nw.col(name).sum() for name in sums),
+            *(nw.col(name).min().alias(f"{name}_low") for name in values),
+            y_score_high=nw.col("y_score").max(),
+            rows=nw.len(),
+        )
     )
     return collect(summary.head(_MOST_LABELS + 1))
 
@@ -174,10 +195,12 @@ def _check(
         if infinite := int(totals[f"{argument}_infinite"]):
             raise infinite_error(titles[argument], infinite)
         gaps[argument] = int(totals[f"{argument}_missing"])
-    if negative := int(totals.get("negative", 0)):
-        raise negative_weight_error(
-            titles["sample_weight"], negative, by_label["sample_weight_low"].min()
-        )
+        if negative := int(totals.get(f"{argument}_negative", 0)):
+            raise negative_weight_error(
+                titles[argument], negative, by_label[f"{argument}_low"].min()
+            )
+    if fractions := int(totals.get("fractions", 0)):
+        raise fractional_count_error(titles["counts"], fractions)
     for argument, count in gaps.items():
         if count and missing == "raise":
             raise missing_error(titles[argument], count)

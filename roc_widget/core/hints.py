@@ -1,5 +1,7 @@
 """Advice on input that is valid but probably not what was meant."""
 
+import numpy as np
+
 from .labels import Classes
 from .table import Table
 
@@ -17,12 +19,27 @@ class Hint(UserWarning):
 
 
 def about_scores(table: Table) -> str:
+    if _looks_like_a_tally(table):
+        return (
+            "The weights look like a tally, with one row for each label and score. If each stands "
+            "for that many cases, pass them as counts=. As weights they make the intervals too "
+            "wide."
+        )
     if len(table.ascending) == 2 and table.ascending.tolist() in ([0, 1], [-1, 1]):
         return (
             "The scores look like hard predictions, which leave only one threshold to choose. "
             "For a whole curve, pass scores from predict_proba or decision_function."
         )
     return ""
+
+
+def _looks_like_a_tally(table: Table) -> bool:
+    """Whole weights on scores that mostly occur once in each class."""
+    scores = len(table) - 1
+    if table.squares is None or not 1.25 * scores <= table.cases <= 2 * scores:
+        return False
+    steps = np.diff([table.tp, table.fp])
+    return np.count_nonzero(steps) == table.cases and not (steps % 1).any() and steps.max() > 1
 
 
 def about_auc(auc: float, table: Table, classes: Classes) -> str:

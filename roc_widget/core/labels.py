@@ -81,6 +81,22 @@ def read_labels(column: Column) -> Labels:
     return Labels([*map(plain, distinct[:1000]), *distinct[1000:].tolist()], codes)
 
 
+def read_clusters(column: Column) -> tuple[Array, Array | None]:
+    """Return a number for each row's cluster, and a mask of the rows that lack one."""
+    labels = read_labels(column)
+    if len(labels.values) == 1:
+        raise ValueError(
+            f"{column.title} is {labels.values[0]!r} in every row, and one cluster says nothing "
+            "about others. Pass the column that tells patients, customers or days apart."
+        )
+    # IDs may differ by case alone, but hardly by spaces or type alone.
+    if labels.values and column.values.dtype.kind in "OUT":
+        texts = pd.Series(labels.values).astype(str).str.strip()
+        twins = texts.index[texts == texts.iloc[texts.duplicated().to_numpy().argmax()]]
+        check_spelling(column.title, [labels.values[place] for place in twins])
+    return labels.codes, labels.gaps
+
+
 def in_order(values: Sequence[Any]) -> list[Any]:
     """Sort as scikit-learn does, with numbers ahead of text where they are mixed."""
     return sorted(values, key=lambda value: (isinstance(value, str), value))

@@ -177,12 +177,27 @@ METRICS: dict[str, Metric] = {
     ),
 }
 
+#: What a search can aim at: any metric, or the two error rates being equal.
+GOALS = METRICS | {
+    "eer": Metric(
+        "Gap between error rates",
+        "|FP / (FP + TN) − FN / (TP + FN)|",
+        -1,
+        lambda r: np.abs(_fpr(r) - _fnr(r)),
+    )
+}
+
 ALIASES = {"tpr": "recall", "sensitivity": "recall", "ppv": "precision"}
 ALIAS_LABELS = {"tpr": "True positive rate", "sensitivity": "Sensitivity", "ppv": "PPV"}
 
 
 def metric_name(name: Any, argument: str = "metric") -> str:
     """Return the main name of a metric, or refuse an unknown one."""
+    if isinstance(name, str) and name == "eer":
+        raise ValueError(
+            "The equal error rate belongs to the whole curve. Read curve.eer, search for it with "
+            'best("eer"), or open the "det" panel.'
+        )
     check_choice(argument, name, [*METRICS, *ALIASES])
     return ALIASES.get(name, name)
 

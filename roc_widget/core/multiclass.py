@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .cases import Cases, read_sample
+from .cases import Cases, Design, read_sample
 from .checks import as_number, check_choice, listed, suggestion, suggests_keywords
 from .class_columns import classes_of_columns
 from .columns import Array, read_column
@@ -35,7 +35,7 @@ class Multiclass:
     proba : array-like of shape (n_rows, n_classes), or a list of columns in ``data``
     classes : list, optional
         The class of each column. By default, matching column names or sorted order.
-    sample_weight, missing, data
+    sample_weight, counts, cluster, missing, data
         As for :class:`Curve`.
 
     Examples
@@ -55,11 +55,19 @@ class Multiclass:
         *,
         classes: Any = None,
         sample_weight: Any = None,
+        counts: Any = None,
+        cluster: Any = None,
         missing: str = "raise",
         data: Any = None,
     ) -> None:
         sample = read_sample(
-            y_true, {"proba": proba}, sample_weight=sample_weight, missing=missing, data=data
+            y_true,
+            {"proba": proba},
+            sample_weight=sample_weight,
+            counts=counts,
+            cluster=cluster,
+            missing=missing,
+            data=data,
         )
         column, scores = sample.scores[0]
         labels = sample.labels.values
@@ -92,6 +100,8 @@ class Multiclass:
         *,
         response_method: str = "auto",
         sample_weight: Any = None,
+        counts: Any = None,
+        cluster: Any = None,
         missing: str = "raise",
     ) -> "Multiclass":
         """Score ``X`` with a fitted classifier, in the order of its ``classes_``."""
@@ -101,6 +111,8 @@ class Multiclass:
             class_scores(model, X, find_response_method(model, response_method)),
             classes=classes,
             sample_weight=sample_weight,
+            counts=counts,
+            cluster=cluster,
             missing=missing,
             data=frame_or_none(X),
         )
@@ -127,12 +139,17 @@ class Multiclass:
 
     @cached_property
     def _pooled(self) -> Curve:
-        count, weights = len(self.classes), self._sample.weights
+        count, design = len(self.classes), self._sample.design
         positive = np.arange(count)[:, None] == self._truth
         pooled = Cases(
             positive.ravel(),
             self._scores.ravel(order="F"),
-            None if weights is None else np.tile(weights, count),
+            Design(
+                *(
+                    None if field is None else np.tile(field, count)
+                    for field in vars(design).values()
+                )
+            ),
             Classes(True, False),
             self._sample.origin,
         )
@@ -140,7 +157,14 @@ class Multiclass:
 
     @cached_property
     def _support(self) -> Array:
-        return np.bincount(self._truth, self._sample.weights, minlength=len(self.classes))
+        return self._add_up(self._truth, len(self.classes))
+
+    def _add_up(self, places: Array, length: int, kept: Any = slice(None)) -> Array:
+        """The total of the kept cases at each place: whole numbers, unless there are weights."""
+        design = self._sample.design
+        masses = design.masses
+        totals = np.bincount(places[kept], None if masses is None else masses[kept], length)
+        return totals.astype(np.int64) if design.weights is None else totals
 
     def _average(self, values: Any, average: str | None) -> Any:
         values = np.asarray(values, dtype=np.float64)
@@ -196,11 +220,15 @@ class Multiclass:
         """Return the F1 score of predicting the class with the top probability."""
         return self._of_matrix("f1", average)
 
-    def calibration(self, average: str | None = "macro", *, bins: int = 10) -> pd.DataFrame:
+    def calibration(
+        self, average: str | None = "macro", *, bins: int = 10, strategy: str = "uniform"
+    ) -> pd.DataFrame:
         """Return the ``predicted`` and ``observed`` rate per bin, averaged or for each class."""
         if average == "micro":
-            return self._pooled.calibration(bins=bins)
-        frames = [self.curve(label).calibration(bins=bins) for label in self.classes]
+            return self._pooled.calibration(bins=bins, strategy=strategy)
+        frames = [
+            self.curve(label).calibration(bins=bins, strategy=strategy) for label in self.classes
+        ]
         if average is None:
             return pd.concat(frames, keys=self.classes, names=["class"])
         wide = pd.concat(frames, keys=range(len(frames)), axis=1).sort_index()
@@ -215,14 +243,13 @@ class Multiclass:
 
         Cases whose top probability is under ``threshold`` are set aside.
         """
-        count, weights = len(self.classes), self._sample.weights
-        cells = self._cells
+        count = len(self.classes)
+        kept: Any = slice(None)
         if threshold is not None:
             threshold = as_number("threshold", threshold, finite=False)
             kept = is_flagged(self.confidence._cases.scores, threshold, "higher")
-            cells, weights = cells[kept], None if weights is None else weights[kept]
         return pd.DataFrame(
-            np.bincount(cells, weights, minlength=count * count).reshape(count, count),
+            self._add_up(self._cells, count * count, kept).reshape(count, count),
             index=pd.Index(self.classes, name="true"),
             columns=pd.Index(self.classes, name="predicted"),
         )
@@ -271,4 +298,4 @@ class Multiclass:
         )
 
     def __repr__(self) -> str:
-        return f"Multiclass({len(self._truth):,} rows, classes {listed(self.classes)})"
+        return f"Multiclass({self.confidence.n_rows:,} rows, classes {listed(self.classes)})"

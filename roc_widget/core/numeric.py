@@ -33,6 +33,31 @@ def read_weights(column: Column) -> tuple[Array, Array | None]:
     return weights.astype(np.float64), gaps
 
 
+def read_counts(column: Column) -> tuple[Array, Array | None]:
+    """Return how many identical cases each row stands for; a gap stands for one."""
+    counts, gaps = read_weights(column)
+    counts = np.nan_to_num(counts, nan=1)
+    if fractions := int(np.count_nonzero(counts % 1)):
+        raise fractional_count_error(column.title, fractions)
+    check_total_count(column.title, float(counts.sum()))
+    return counts.astype(np.int64), gaps
+
+
+def fractional_count_error(title: str, count: int) -> ValueError:
+    return ValueError(
+        f"{title} has {plural(count, 'fraction')}, but a row stands for a whole number of "
+        "cases. If these are sampling weights, pass them as sample_weight=."
+    )
+
+
+def check_total_count(title: str, total: float) -> None:
+    if total >= LARGEST_EXACT_INTEGER:
+        raise ValueError(
+            f"{title} adds up to {total:.3g} cases, and at most 2**53 can be counted exactly. "
+            "Check that it is the column of counts."
+        )
+
+
 def infinite_error(title: str, count: int) -> ValueError:
     return ValueError(
         f"{title} has {plural(count, 'infinite value')}. Replace them with finite numbers beyond "
@@ -42,7 +67,7 @@ def infinite_error(title: str, count: int) -> ValueError:
 
 def negative_weight_error(title: str, count: int, lowest: float) -> ValueError:
     return ValueError(
-        f"{title} has {plural(count, 'negative value')}, down to {lowest:g}. Weights must be "
+        f"{title} has {plural(count, 'negative value')}, down to {lowest:g}. Each must be "
         "zero or more: correct those rows or leave them out."
     )
 

@@ -1,13 +1,14 @@
 """The outcome of one threshold."""
 
-import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from .checks import listed, suggestion, suggests_keywords
+import pandas as pd
+
+from .checks import as_share, suggestion, suggests_keywords
 from .decimals import in_full
-from .intervals import UNDEFINED, effective_size, wilson, z_for
+from .intervals import Intervals
 from .metrics import ALIASES, METRICS, Rows, metric_name
-from .table import CELLS, Outcomes
+from .table import CELLS
 
 
 @dataclass(frozen=True, repr=False)
@@ -36,7 +37,7 @@ class OperatingPoint:
     fn: float
     tn: float
     _row: Rows = field(compare=False)
-    _squares: Outcomes = field(compare=False)
+    _intervals: Intervals = field(compare=False)
 
     def __getattr__(self, name: str) -> float:
         metric = METRICS.get(ALIASES.get(name, name))
@@ -49,7 +50,10 @@ class OperatingPoint:
 
     @suggests_keywords
     def interval(self, metric: str, *, level: float = 0.95) -> tuple[float, float]:
-        """Return Wilson's confidence interval for a proportion, or NaNs where it has no value.
+        """Return a metric's confidence interval at this threshold, or NaNs where it has no value.
+
+        A plain proportion gets Wilson's interval. Any other metric gets the range that it takes
+        over the plausible values of recall, the false positive rate and the prevalence.
 
         Examples
         --------
@@ -58,22 +62,35 @@ class OperatingPoint:
         >>> [round(end, 3) for end in point.interval("recall")]
         [0.237, 0.763]
         """
-        z, among = z_for(level), METRICS[metric_name(metric)].among
-        if not among:
-            proportions = [name for name, other in METRICS.items() if other.among]
+        name, intervals = metric_name(metric), self._at_level(level)
+        if name == "cost" and len(intervals.costs) < len(CELLS):
             raise ValueError(
-                f"{metric!r} is not a proportion, so it has no Wilson interval. These have one: "
-                f"{listed(proportions, 20)}."
+                "With costs by row, the total does not follow from the four counts, so it has no "
+                'interval here. bootstrap_best("cost") shows how much it varies.'
             )
-        share = getattr(self, metric)
-        if math.isnan(share):
-            return UNDEFINED
-        size = effective_size(
-            sum(getattr(self, cell) for cell in among),
-            sum(getattr(self._squares, cell) for cell in among),
+        return intervals.of(name)
+
+    @suggests_keywords
+    def to_frame(self, *, level: float = 0.95) -> pd.DataFrame:
+        """Return the table for a paper: each metric's ``estimate``, ``low`` and ``high``.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> curve = rw.Curve([1, 1, 0, 0], [2, 1, 2, 1], counts=[90, 10, 50, 850])
+        >>> curve.at(2).to_frame().loc["lr_positive"].round(1).to_dict()
+        {'estimate': 16.2, 'low': 12.3, 'high': 21.4}
+        """
+        intervals = self._at_level(level)
+        return pd.DataFrame(
+            [(getattr(self, name), *intervals.of(name)) for name in METRICS],
+            index=pd.Index(list(METRICS), name="metric"),
+            columns=["estimate", "low", "high"],
         )
-        low, high = wilson(share, size, z)
-        return float(low), float(high)
+
+    def _at_level(self, level: float) -> Intervals:
+        usual = self._intervals
+        return usual if level == usual.level else replace(usual, level=as_share("level", level))
 
     def to_dict(self) -> dict[str, float]:
         """Return the threshold, the four counts and every metric by name."""

@@ -8,8 +8,10 @@ import numpy as np
 
 from .columns import Array
 from .costs import UNIT_COSTS, Costs
+from .intervals import Intervals
 from .metrics import METRICS, Rows
 from .point import OperatingPoint
+from .rates import sampling_of
 from .table import CELLS, Outcomes, Table
 
 
@@ -76,9 +78,15 @@ class Scenario:
         values = self.rows(row, threshold)
         whole = self.table.tp.dtype.kind == "i" and self.prevalence is None
         tp, fp, fn, tn = ((int if whole else float)(getattr(values, cell)) for cell in CELLS)
-        squares = zip(self.table.squared_weights(row), self.own_factors, strict=True)
-        scaled_squares = Outcomes(*(float(square) * factor**2 for square, factor in squares))
-        return OperatingPoint(threshold, tp, fp, fn, tn, values, scaled_squares)
+        intervals = Intervals(
+            self.table.totals(row),
+            self.table.totals(-1),
+            sampling_of(self.table),
+            values,
+            self.costs.flat,
+            rescaled=self.prevalence is not None,
+        )
+        return OperatingPoint(threshold, tp, fp, fn, tn, values, intervals)
 
     @property
     def cost_size(self) -> float:

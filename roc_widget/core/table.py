@@ -26,6 +26,18 @@ class Outcomes(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
+class Clusters:
+    """How the cases hang together, for intervals."""
+
+    count: int
+    #: At each row, products of a cluster's totals, summed over the clusters. "tp_n" is its true
+    #: positives times all its negatives, and so on.
+    products: dict[str, Array]
+    #: How much clustering inflates the variance of recall and of the FPR, over all thresholds.
+    inflation: tuple[float, float]
+
+
+@dataclass(frozen=True, eq=False)
 class Table:
     """Row 0 flags nothing, and row ``i`` flags the ``i`` most suspicious distinct scores."""
 
@@ -34,11 +46,14 @@ class Table:
     tp: Array
     fp: Array
     direction: str
+    #: The number of cases, whatever their weights.
+    cases: int
     #: Running sums of squared weights, for intervals; None without weights.
     squares: tuple[Array, Array] | None = None
     #: In a summary each row adds a range of scores. This is its most suspicious end, and
     #: ``ascending`` its least.
     far_ends: Array | None = None
+    clusters: Clusters | None = None
 
     def __len__(self) -> int:
         return len(self.tp)
@@ -103,10 +118,19 @@ class Table:
         return len(ascending) - np.searchsorted(ascending, cast, side="left")
 
     def counts(self, rows: Any) -> Outcomes:
-        return _complete(self.tp, self.fp, rows)
+        tp, fp = np.asarray(self.tp[rows], float), np.asarray(self.fp[rows], float)
+        return Outcomes(tp, fp, self.tp[-1] - tp, self.fp[-1] - fp)
 
-    def squared_weights(self, rows: Any) -> Outcomes:
-        return _complete(*(self.squares or (self.tp, self.fp)), rows)
+    @property
+    def columns(self) -> dict[str, Array]:
+        """Every running total, by the name that the browser knows too."""
+        columns = {"tp": self.tp, "fp": self.fp}
+        if self.squares is not None:
+            columns["tp_squares"], columns["fp_squares"] = self.squares
+        return columns | (self.clusters.products if self.clusters else {})
+
+    def totals(self, rows: Any) -> dict[str, Any]:
+        return {name: np.asarray(column[rows], float) for name, column in self.columns.items()}
 
     def last_scores(self, rows: Any) -> Array:
         """The least suspicious score that each row flags, as that row's threshold."""
@@ -169,9 +193,3 @@ class Table:
             # A row hit twice ends a long step: keep its start too.
             picked += [rows, np.maximum(rows[hits > 1] - 1, 0)]
         return np.unique(np.concatenate(picked))
-
-
-def _complete(flagged_positive: Array, flagged_negative: Array, rows: Any) -> Outcomes:
-    tp = np.asarray(flagged_positive[rows], dtype=np.float64)
-    fp = np.asarray(flagged_negative[rows], dtype=np.float64)
-    return Outcomes(tp, fp, flagged_positive[-1] - tp, flagged_negative[-1] - fp)

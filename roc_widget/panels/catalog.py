@@ -9,7 +9,7 @@ from ..core.checks import check_choice
 from ..core.metrics import METRICS, metric_name
 from .palette import series_color, series_dash
 from .spec import Axis, Mark, Panel, Source
-from .ticks import log_ticks
+from .ticks import log_ticks, probit_ticks
 from .tracks import Track
 
 #: One curve at a time, several side by side, or folds around their mean.
@@ -72,6 +72,11 @@ def catalog(
     log_fpr = Axis(
         "fpr", "False positive rate (log)", "log", (-decades, 0), log_ticks(-decades, 0, 4)
     )
+
+    def deviates(metric: str) -> Axis:
+        marks = probit_ticks(min(decades, 6))
+        return Axis(metric, METRICS[metric].label, "probit", (marks[0][0], marks[-1][0]), marks)
+
     # The band follows the selection, so among coloured curves it takes no colour of theirs.
     bands = _BANDS if layout == "single" else [replace(b, colors=("muted",)) for b in _BANDS]
     panels = [
@@ -111,6 +116,15 @@ def catalog(
         ),
         _calibration(len(tracks), layout),
         pair("roc_log", "ROC, log scale", log_fpr, tpr, chance),
+        pair(
+            "det",
+            "DET",
+            deviates("fpr"),
+            deviates("fnr"),
+            reference("diagonal", "equal errors"),
+            figure="eer",
+            margin=(10, 16, 44, 72),
+        ),
     ]
     described: dict[PanelKey, Panel] = {panel.name: panel for panel in panels}
     for key in keys:
@@ -186,22 +200,24 @@ def _metrics() -> Panel:
 
 
 def _calibration(count: int, layout: Layout) -> Panel:
-    marks = [Mark("line", "series", ("muted",), "diagonal", size=1, dash=(4, 4))]
-    styles = (
-        [(None, "curve", ())]
-        if layout == "single"
-        else [(i, series_color(i), series_dash(i)) for i in range(count)]
-    )
-    marks += [
-        Mark("line", "series", (color,), "calibration", i, dash=dash) for i, color, dash in styles
+    marks = [
+        reference("diagonal"),
+        Mark("line", "series", ("muted",), "calibration_intervals", size=1.25, legend="95% CI"),
     ]
-    marks += [Mark("points", "series", ("ink",), "calibration", size=7), _RULE]
+    if layout != "single":
+        marks += [
+            Mark("line", "series", (series_color(i),), "calibration", i, dash=series_dash(i))
+            for i in range(count)
+        ]
+    color = "curve" if layout == "single" else "ink"
+    marks += [Mark("points", "series", (color,), "calibration", size=9), _RULE]
     return Panel(
         "calibration",
         "Calibration",
-        Axis("probability", "Predicted probability", domain=(0, 1), ticks=_QUARTERS),
-        Axis("observed", "Observed rate in the sample", domain=(0, 1), ticks=_QUARTERS),
+        Axis("threshold", "Predicted probability"),
+        Axis("observed", "Observed rate in the sample"),
         tuple(marks),
+        margin=(10, 16, 44, 80),
         figure="brier_score",
         needs_probabilities=True,
     )

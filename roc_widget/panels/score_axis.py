@@ -75,6 +75,23 @@ def score_axis(tables: Sequence[Table], scale: str) -> ScoreAxis:
     )
 
 
+def rate_axis(axis: ScoreAxis, rates: Array) -> Axis:
+    """An axis on the scores' own scale that holds these rates too, so calibration is a diagonal."""
+    positions = forward(axis.transform, rates)
+    inside = positions[np.isfinite(positions)]
+    low, high = np.min(inside, initial=axis.domain[0]), np.max(inside, initial=axis.domain[1])
+    if axis.transform == "linear":
+        low, high = max(float(low), 0.0), min(float(high), 1.0)
+        around = ticks.multiples_around(low, high, ticks.round_step((high - low) / 5))
+        return Axis("observed", "", "linear", (around[0], around[-1]), ticks.labelled(around))
+    low, high = math.floor(low + 0.05), math.ceil(high - 0.05)
+    if axis.transform == "logit":
+        low, high = _decade_of_odds(low), _decade_of_odds(high)
+    marks = _ticks(axis.transform, low, high, None)
+    marks = _mark_overflow(marks, low, high, (positions < low).any(), (positions > high).any())
+    return Axis("observed", "", axis.transform, (float(low), float(high)), marks)
+
+
 def _quantiles(table: Table) -> Array:
     """Scores that stand for each class equally, however rare one is."""
     shares = (np.arange(200) + 0.5) / 200

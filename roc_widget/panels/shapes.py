@@ -30,9 +30,14 @@ class Drawing:
 def draw(panel: Panel, view: View, pixels: int = 1000) -> Drawing:
     """Vertices of a curve that fall on the same one of ``pixels`` x ``pixels`` are merged."""
     x = view.track.axis.as_axis(panel.x.label) if panel.x.metric == "threshold" else panel.x
-    shaper = _Shaper(replace(panel, x=x), view, pixels)
+    y = (
+        replace(view.track.rate_axis, label=panel.y.label)
+        if panel.y.metric == "observed"
+        else panel.y
+    )
+    shaper = _Shaper(replace(panel, x=x, y=y), view, pixels)
     curves = [shaper.curve(mark) for mark in panel.marks if mark.source == "curve"]
-    x, y = _fitted(x, [c[0] for c in curves]), _fitted(panel.y, [c[1] for c in curves])
+    x, y = _fitted(x, [c[0] for c in curves]), _fitted(y, [c[1] for c in curves])
     shaper = _Shaper(replace(panel, x=x, y=y), view, pixels)
     usable = view.track.table.holds_probabilities or not panel.needs_probabilities
     shapes = [shaper.shape(m) if usable and view.shows(m.when) else EMPTY for m in panel.marks]
@@ -99,7 +104,11 @@ class _Shaper:
         x = self.panel.x
         xs = thresholds if x.metric == "threshold" else METRICS[x.metric].compute(rows)
         ys = METRICS[mark.of or self.panel.y.metric].compute(rows)
-        return np.atleast_1d(forward(x.transform, xs)), np.atleast_1d(ys)
+        return self._placed(xs, ys)
+
+    def _placed(self, xs: Any, ys: Any) -> Shape:
+        x, y = forward(self.panel.x.transform, xs), forward(self.panel.y.transform, ys)
+        return np.atleast_1d(x), np.atleast_1d(y)
 
     def _at(self, mark: Mark, index: int, thresholds: Any) -> Shape:
         scenario = self.view.scenarios[index]
@@ -125,11 +134,11 @@ class _Shaper:
 
     def _bent(self, x: Array, y: Array) -> Shape:
         """A tie is a straight line in the rates, so on a log axis it must bend."""
-        transform, extra = self.panel.x.transform, self._along(self.panel.x)[:-1]
-        rates = inverse(transform, x)
+        extra, rates = self._along(self.panel.x)[:-1], inverse(self.panel.x.transform, x)
         places = np.searchsorted(rates, extra, side="right")
-        heights = np.interp(extra, rates, y)
-        return np.insert(x, places, forward(transform, extra)), np.insert(y, places, heights)
+        heights = np.interp(extra, rates, inverse(self.panel.y.transform, y))
+        more_x, more_y = self._placed(extra, heights)
+        return np.insert(x, places, more_x), np.insert(y, places, more_y)
 
     def traced(self, mark: Mark) -> Shape:
         """The curve as far as the threshold has come."""
@@ -159,7 +168,12 @@ class _Shaper:
         )
 
     def series(self, mark: Mark) -> Shape:
-        return self.view.tracks[self._index(mark)].series.get(mark.of or "", EMPTY)
+        return self._placed(*self.view.tracks[self._index(mark)].series.get(mark.of or "", EMPTY))
+
+    def diagonal(self, mark: Mark) -> Shape:
+        """Both axes have the same transform."""
+        ends = np.array(_domain(self.panel.x))
+        return ends, ends
 
     def _along(self, axis: Axis) -> Array:
         return inverse(axis.transform, np.linspace(*_domain(axis), _SAMPLES + 1))

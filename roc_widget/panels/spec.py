@@ -4,13 +4,16 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
+from scipy import special
 
-Transform = Literal["linear", "log", "logit"]
+Transform = Literal["linear", "log", "logit", "probit"]
 Source = Literal[
     # A pair of metrics along a curve, and at single rows of it.
     "curve", "traced", "point", "points", "pinned", "guides", "rule",
     # The same pair for an imaginary model with the same classes.
     "random", "perfect", "worst", "everything", "nothing",
+    # The line on which both axes have the same value.
+    "diagonal",
     # The same pair averaged over all curves at equal thresholds.
     "mean", "spread",
     # The score distribution of one class, and numbers that Python computed.
@@ -20,7 +23,7 @@ Source = Literal[
 
 @dataclass(frozen=True)
 class Axis:
-    """The metric "threshold" stands for the score axis of the selected curve."""
+    """The metrics "threshold" and "observed" stand for the selected curve's own two axes."""
 
     metric: str
     label: str = ""
@@ -76,7 +79,7 @@ def forward(transform: Transform, values: Any) -> Any:
         if transform == "logit":
             inside = np.clip(values, 0, 1)
             return np.log10(inside) - np.log10(1 - inside)
-    return values
+    return special.ndtri(values.clip(0, 1)) if transform == "probit" else values
 
 
 def inverse(transform: Transform, positions: Any) -> Any:
@@ -84,4 +87,6 @@ def inverse(transform: Transform, positions: Any) -> Any:
     with np.errstate(over="ignore"):
         if transform == "log":
             return 10.0**positions
+        if transform == "probit":
+            return special.ndtr(positions)
         return 1 / (1 + 10.0**-positions) if transform == "logit" else positions

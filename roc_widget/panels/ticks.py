@@ -60,3 +60,20 @@ def logit_ticks(low: float, high: float, most: int = 7) -> Ticks:
             )
             ticks.append((position, label))
     return tuple(tick for tick in ticks if low - 1e-9 <= tick[0] <= high + 1e-9)
+
+
+def probit_ticks(decades: int) -> Ticks:
+    """Error rates from 10**-decades to 0.99, few enough to read on a small chart."""
+    small = [float(f"1e-{k}") for k in sorted({decades, 1, 2 if decades > 3 else 1}, reverse=True)]
+    return labelled([*small, 0.5, 0.9, 0.99], "probit")
+
+
+def thinned(marks: Ticks, domain: tuple[float, float], letters: float) -> Ticks:
+    """Blank the labels that would touch a neighbour on an axis this many letters long."""
+    kept, taken = [], -math.inf
+    for position, label in marks:
+        middle = (position - domain[0]) / (domain[1] - domain[0]) * letters
+        fits = label and middle - len(label) / 2 >= taken + 0.5
+        taken = middle + len(label) / 2 if fits else taken
+        kept.append((position, label if fits else ""))
+    return tuple(kept)

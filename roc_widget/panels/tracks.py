@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from ..core import hints
 from ..core.bands import BAND_KINDS
@@ -14,8 +15,8 @@ from ..core.columns import Array
 from ..core.curve import Curve
 from ..core.decimals import shortest_between
 from ..core.table import Table
-from .score_axis import ScoreAxis, score_axis
-from .spec import inverse
+from .score_axis import ScoreAxis, rate_axis, score_axis
+from .spec import Axis, inverse
 
 #: Bytes of table for one curve, and for all of a widget's curves together.
 ONE_TABLE, ALL_TABLES = 200_000, 1_600_000
@@ -46,12 +47,33 @@ class Track:
         return self.table.last_scores(self.rows) if self.kept is None else self.kept
 
     @cached_property
+    def _calibration(self) -> pd.DataFrame | None:
+        if not self.table.holds_probabilities:
+            return None
+        return self.curve.calibration(bins=calibration_bins(self.curve.n_rows), strategy="quantile")
+
+    @cached_property
+    def rate_axis(self) -> Axis:
+        """The axis of the calibration panel's observed rates."""
+        if self._calibration is None:
+            return Axis("observed", domain=(0, 1))
+        return rate_axis(self.axis, self._calibration[["observed", "high"]].to_numpy().ravel())
+
+    @cached_property
     def series(self) -> Series:
         """Lines and outlines that take more than a pair of metrics to compute."""
-        series = {"diagonal": (np.array([0.0, 1.0]), np.array([0.0, 1.0]))}
-        if self.table.holds_probabilities:
-            bins = self.curve.calibration()
-            series["calibration"] = bins["predicted"].to_numpy(), bins["observed"].to_numpy()
+        series = {}
+        if self._calibration is not None:
+            predicted = self._calibration["predicted"].to_numpy()
+            # A rate of zero has no place on a log axis, whose lowest tick then reads "≤".
+            observed, low, high = (
+                self._calibration[["observed", "low", "high"]]
+                .to_numpy()
+                .T.clip(*inverse(self.rate_axis.transform, self.rate_axis.domain))
+            )
+            ends = np.column_stack([low, high, np.full(len(low), np.nan)]).ravel()
+            series["calibration"] = predicted, observed
+            series["calibration_intervals"] = np.repeat(predicted, 3), ends
         if self.table.positives and self.table.negatives:
             for kind in BAND_KINDS:
                 fpr, low, high = self.curve.roc_band(kind).to_numpy().T
@@ -79,6 +101,11 @@ class Track:
         return [note for note in notes if note]
 
 
+def calibration_bins(cases: int) -> int:
+    """Tenths, or fewer where those would hold under twenty cases."""
+    return min(max(cases // 20, 2), 10)
+
+
 def make_tracks(
     families: Sequence[Sequence[tuple[str, Curve]]],
     scale: str,
@@ -90,7 +117,7 @@ def make_tracks(
     tracks = []
     for family in families:
         tables = [curve._table for _, curve in family]
-        columns = 3 + cost_columns + 2 * any(table.squares is not None for table in tables)
+        columns = 1 + cost_columns + max(len(table.columns) for table in tables)
         most = budget // (8 * columns)
         axis, kept = score_axis(tables, scale), None
         if any(len(table) > most or table.far_ends is not None for table in tables):

@@ -12,6 +12,7 @@ import numpy as np
 
 from ..core.calibration import why_not_probabilities
 from ..core.columns import Array
+from ..core.rates import sampling_of
 from ..core.scenario import Scenario
 from ..panels.tracks import Track
 from .wording import auc_interval_note
@@ -36,11 +37,8 @@ def number(value: float) -> float | None:
 
 def tallies(scenario: Scenario, rows: Any) -> dict[str, Any]:
     """The table's columns at these rows, before any rescaling."""
-    table = scenario.table
-    columns = {"tp": table.tp, "fp": table.fp}
-    if table.squares is not None:
-        columns["tp_squares"], columns["fp_squares"] = table.squares
-    columns |= {f"cost_{cell}": column for cell, column in scenario.cost_columns.items()}
+    costs = {f"cost_{cell}": column for cell, column in scenario.cost_columns.items()}
+    columns = scenario.table.columns | costs
     return {name: column[rows] for name, column in columns.items()}
 
 
@@ -51,7 +49,7 @@ def exact_row(index: int, scenario: Scenario, threshold: float) -> dict[str, Any
 
 def curve_state(track: Track, scenario: Scenario) -> dict[str, Any]:
     curve, table = track.curve, track.table
-    interval = curve.auc_interval()
+    interval, sampling = curve.auc_interval(), sampling_of(table)
     return {
         "name": track.name,
         "table": {
@@ -61,8 +59,14 @@ def curve_state(track: Track, scenario: Scenario) -> dict[str, Any]:
             "thresholds": pack(track.thresholds),
             "everything": table.short_threshold(len(table) - 1),
             "columns": {k: pack(v) for k, v in tallies(scenario, track.rows).items()},
+            "sampling": {
+                "simple": sampling.simple,
+                "inflation": sampling.inflation,
+                "penalties": sampling.penalties(0.95),
+            },
         },
         "axis": vars(track.axis),
+        "rateAxis": vars(track.rate_axis),
         "series": {
             name: [pack(values.astype(np.float32)) for values in pair]
             for name, pair in track.series.items()
@@ -71,6 +75,8 @@ def curve_state(track: Track, scenario: Scenario) -> dict[str, Any]:
         "definition": curve._classes.definition,
         "scoreName": curve._score_name,
         "rows": curve.n_rows,
+        "clusters": curve.n_clusters,
+        "eer": number(curve.eer),
         "notProbabilities": why_not_probabilities(table),
         "auc": number(curve._auc),
         "aucInterval": None if math.isnan(interval[0]) else interval,

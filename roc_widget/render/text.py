@@ -20,7 +20,7 @@ def summary(view: View) -> str:
     width = max((len(view.label(name)) for name in view.metrics), default=0)
     metrics = [
         f"{view.label(name):<{width}}  {wording.metric_value(name, getattr(point, name))}"
-        + (f"  (95%: {interval})" if (interval := wording.metric_interval(point, name)) else "")
+        + (f"  (95% CI {interval})" if (interval := wording.metric_interval(point, name)) else "")
         for name in view.metrics
     ]
     blocks = [
@@ -64,7 +64,8 @@ def _difference(test: DeLongTest | None) -> dict[str, str]:
         return {}
     low, high = map(wording.decimal, test.interval)
     interval = "no interval" if math.isnan(test.z) else f"{low} to {high}"
+    heading = f"AUC minus that of {test.names[1]} (95% CI)"
     return {
-        "Difference (95% CI)": f"{wording.decimal(test.difference)} ({interval})",
+        heading: f"{wording.decimal(test.difference)} ({interval})",
         "DeLong's p": "< 0.001" if test.p_value < 0.001 else wording.decimal(test.p_value),
     }

@@ -7,10 +7,11 @@ from decimal import ROUND_HALF_UP, Decimal
 import pandas as pd
 
 from ..core.areas import average_precision
+from ..core.bands import is_rate_at_other
+from ..core.checks import plural
 from ..core.choose import Goal
 from ..core.curve import Curve
-from ..core.decimals import in_full
-from ..core.intervals import FEW_CASES, class_sizes
+from ..core.decimals import in_full, to_digits
 from ..core.metrics import METRICS
 from ..core.point import OperatingPoint
 from ..core.table import CELLS
@@ -28,8 +29,8 @@ def count(value: float) -> str:
     if value == round(value) or abs(value) >= 1000:
         text = f"{_rounded(value, 0):,.0f}"
     else:
-        text = f"{_rounded(value, 1):.1f}" if abs(value) >= 10 else f"{value:.3g}"
-    return text.replace("-", "−")
+        text = f"{_rounded(value, 1):.1f}" if abs(value) >= 10 else in_full(to_digits(value, 3))
+    return re.sub("^-", "−", text)
 
 
 def decimal(value: float, places: int = 3) -> str:
@@ -46,23 +47,35 @@ def metric_value(name: str, value: float) -> str:
     return (count if name in ("flagged", "cost") else decimal)(value)
 
 
+def span(low: str, high: str) -> str:
+    return f"{low} to {high}" if low.startswith("−") else f"{low}–{high}"
+
+
+def interval(name: str, low: float, high: float) -> str:
+    """Write a metric's interval. ``js/core/format.ts`` does the same."""
+    if math.isnan(low):
+        return ""
+    if name in ("flagged", "cost"):
+        places = 1 - math.floor(math.log10(min(high - low, 10) or 1))
+        return span(*(count(float(_rounded(end, places))) for end in (low, high)))
+    # Two places would blur a narrow interval into one number.
+    places = 3 if high - low < 0.02 else 2 if low < 10 else 1
+    return span(decimal(low, places), "∞" if math.isinf(high) else decimal(high, places))
+
+
 def metric_interval(point: OperatingPoint, name: str) -> str:
-    low, high = point.interval(name) if METRICS[name].among else (math.nan, math.nan)
-    places = 3 if high - low < 0.02 else 2
-    return "" if math.isnan(low) else f"{decimal(low, places)}–{decimal(high, places)}"
+    return interval(name, *point._intervals.of(name))
 
 
 def auc_interval_note(curve: Curve) -> str:
-    fewest = min(class_sizes(curve._table))
-    if math.isnan(curve.auc_interval()[0]):
-        return "no interval: too few cases" if fewest < 2 else "no interval: no variance"
-    return "approximate" if fewest < FEW_CASES else ""
+    if not math.isnan(curve.auc_interval()[0]):
+        return ""
+    return f"no interval: too few {'clusters' if curve.n_clusters else 'cases'}"
 
 
 def auc(curve: Curve) -> str:
-    low, high = curve.auc_interval()
-    parts = ["" if math.isnan(low) else f"{decimal(low)}–{decimal(high)}", auc_interval_note(curve)]
-    return f"{decimal(curve._auc)} ({', '.join(filter(None, parts))})"
+    aside = auc_interval_note(curve) or span(*map(decimal, curve.auc_interval()))
+    return f"{decimal(curve._auc)} ({aside})"
 
 
 def summary_figure(name: str, view: View) -> str:
@@ -78,6 +91,7 @@ def summary_figure(name: str, view: View) -> str:
         "average_precision": lambda: (
             f"AP {decimal(average_precision(curve._table, factors.fp / factors.tp))}"
         ),
+        "eer": lambda: f"EER {decimal(curve.eer)}",
         "accuracy_ratio": lambda: f"accuracy ratio {decimal(curve.accuracy_ratio)}",
         "brier_score": lambda: f"Brier {decimal(curve.brier_score)}",
     }[name]()
@@ -95,14 +109,24 @@ def reason(goal: Goal, view: View) -> str:
     def named(metric: str) -> str:
         return re.sub(r"^[A-Z](?=[a-z]+( |$))", lambda first: first[0].lower(), view.label(metric))
 
-    extreme = "highest" if METRICS[goal.metric].better > 0 else "lowest"
+    aim = "closest to equal error rates"
+    if goal.metric in METRICS:
+        aim = f"{'highest' if METRICS[goal.metric].better > 0 else 'lowest'} {named(goal.metric)}"
     limits = " and ".join(
         f"{named(limit.metric)} at {'least' if limit.sign > 0 else 'most'} {in_full(limit.bound)}"
         for limit in goal.limits
     )
     whose = f" for {view.track.name} alone" if view.track.name else ""
     within = f" with {limits}" if limits else ""
-    return f"The {extreme} {named(goal.metric)}{within}{whose} is at {in_full(view.threshold)}."
+    found = f"The {aim}{within}{whose} is at {in_full(view.threshold)}."
+    if len(goal.limits) != 1 or not is_rate_at_other(goal.metric, goal.limits[0].metric):
+        return found
+    held, bound = goal.limits[0].metric, min(max(goal.limits[0].bound, 0.0), 1.0)
+    ends = interval(goal.metric, *view.track.curve.interval(goal.metric, at={held: bound}))
+    return (
+        f"{found} At {named(held)} {in_full(bound)}, {named(goal.metric)} has a 95% interval of "
+        f"{ends}, which allows for that threshold being an estimate."
+    )
 
 
 def basis(view: View) -> str:
@@ -122,7 +146,8 @@ def circumstances(view: View) -> list[str]:
     positive = classes.words[0]
     size = count(table.positives) if table.squares is None else f"by weight {curve.prevalence:.1%}"
     definition = f" ({classes.definition})" if classes.definition else ""
-    cases = f"{curve.n_rows:,} cases, {size} {positive}{definition}"
+    clusters = f" in {plural(curve.n_clusters, 'cluster')}" if curve.n_clusters else ""
+    cases = f"{curve.n_rows:,} cases{clusters}, {size} {positive}{definition}"
     verdict = "answer" if view.overview else positive
     rule = f"{verdict} when {curve._score_name} {bound(curve, view.threshold)}"
     sentences = [f"{view.track.name}: " * bool(view.track.name) + f"{cases}; {rule}."]

@@ -191,25 +191,35 @@ class CompareWidget(Selectable):
     @property
     def gaps(self) -> dict[str, float]:
         """The highest minus the lowest recall, FPR, precision and share flagged, where defined."""
-        values = self.to_frame()[list(GAP_METRICS)]
+        values = pd.DataFrame([point.to_dict() for point in self._view.points])[list(GAP_METRICS)]
         return {
             str(name): float(gap)
             for name, gap in (values.max() - values.min()).where(values.count() > 1).items()
         }
 
     def to_frame(self) -> pd.DataFrame:
-        """Return a row per curve: its AUC with interval, threshold, counts and every metric.
+        """Return a row per curve: its AUC, threshold, counts and every metric.
 
-        Models also get DeLong's ``difference`` in AUC from the selected one, and its ``p_value``.
+        Columns ending in ``_low`` and ``_high`` hold the 95% intervals. Models also get DeLong's
+        test: ``difference`` is the row's AUC minus that of the model in ``compared_with``, which
+        is the selected one.
         """
-        rows = []
+        rows: list[dict[Any, Any]] = []
         for index, (track, point) in enumerate(zip(self._tracks, self._view.points, strict=True)):
             low, high = track.curve.auc_interval()
             rows.append(
                 {"auc": track.curve._auc, "auc_low": low, "auc_high": high, **point.to_dict()}
             )
             if test := self._tests.get((index, self._selected)):
-                rows[-1] |= {"difference": test.difference, "p_value": test.p_value}
+                rows[-1] |= {
+                    "compared_with": self.selected,
+                    "difference": test.difference,
+                    "difference_low": test.interval[0],
+                    "difference_high": test.interval[1],
+                    "p_value": test.p_value,
+                }
+            for name, ends in point.to_frame()[["low", "high"]].iterrows():
+                rows[-1] |= ends.add_prefix(f"{name}_").to_dict()
         return pd.DataFrame(rows, index=pd.Index(self._keys, name=self._kind, tupleize_cols=False))
 
     def _nearest_exact(self, threshold: float) -> float:
@@ -277,7 +287,9 @@ class CompareWidget(Selectable):
 
     def _settle(self) -> None:
         super()._settle()
-        self._tests = paired_tests(list(self.curves.values())) if self._kind == "model" else {}
+        self._tests = (
+            paired_tests({t.name: t.curve for t in self._tracks}) if self._kind == "model" else {}
+        )
         self._several = {
             "kind": self._kind,
             "matches": self._matches,

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import traitlets
 
+from ..core.cases import Design
 from ..core.curve import Curve
 from ..panels.catalog import PanelKey
 from ..panels.spec import Mark, Panel
@@ -58,22 +59,27 @@ class Lesson(Explorer):
 def _at_most(curve: Curve, most: int) -> tuple[Curve, str]:
     """A seeded sample that is small enough to show, and a sentence that says so."""
     cases = curve._cases
-    if cases.weights is not None:
+    if cases.design.weights is not None:
         raise ValueError(
             "The lessons count single cases, so they take no sample_weight. Leave it out."
         )
-    if curve.n_rows <= most:
+    if curve.n_rows <= most and cases.design.counts is None:
         return curve, ""
+    counts = np.ones(len(cases.scores), int) if cases.design.counts is None else cases.design.counts
     sides = [np.flatnonzero(cases.positive), np.flatnonzero(~cases.positive)]
+    sizes, most = [int(counts[side].sum()) for side in sides], min(most, curve.n_rows)
     fair = round(most * curve.prevalence)
     least = min(most // 4, 50)
-    positives = int(np.clip(fair, min(least, len(sides[0])), most - min(least, len(sides[1]))))
+    positives = int(np.clip(fair, min(least, sizes[0]), most - min(least, sizes[1])))
     rng = np.random.default_rng(0)
     picked = [
-        rng.choice(side, size, replace=False)
-        for side, size in zip(sides, (positives, most - positives), strict=True)
+        side[np.searchsorted(np.cumsum(counts[side]), rng.choice(size, take, False), "right")]
+        for side, size, take in zip(sides, sizes, (positives, most - positives), strict=True)
     ]
-    sample = Curve._from_cases(cases.take(np.sort(np.concatenate(picked))), curve.direction)
+    single = replace(cases, design=Design()).take(np.sort(np.concatenate(picked)))
+    sample = Curve._from_cases(single, curve.direction)
+    if most == curve.n_rows:
+        return sample, ""
     about = f"A random {most:,} of the {curve.n_rows:,} cases."
     if positives != fair:
         shares = (

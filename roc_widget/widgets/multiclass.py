@@ -11,7 +11,7 @@ import traitlets
 from ..core.multiclass import AVERAGES, Multiclass
 from ..panels.catalog import PanelKey, with_marks_behind
 from ..panels.spec import Mark, Panel
-from ..panels.tracks import Series
+from ..panels.tracks import Series, calibration_bins
 from ..panels.view import View
 from ..render.state import number, pack
 from .options import check_nothing_else, split_options
@@ -36,7 +36,7 @@ class MulticlassWidget(Selectable):
     ----------
     y_true : array-like, str or Multiclass
     proba : array-like of shape (n_rows, n_classes)
-    classes, sample_weight, missing, data
+    classes, sample_weight, counts, cluster, missing, data
         As for :class:`Multiclass`.
     selected : optional
         The class to open, or None for all classes.
@@ -128,7 +128,8 @@ class MulticlassWidget(Selectable):
     def _extra_series(self) -> Series:
         if not self.multiclass._holds_probabilities:
             return {}
-        bins = self.multiclass.calibration("macro")
+        count = calibration_bins(self.multiclass.confidence.n_rows)
+        bins = self.multiclass.calibration("macro", bins=count, strategy="quantile")
         return {"class_average": (bins["predicted"].to_numpy(), bins["observed"].to_numpy())}
 
     def _catalog(self, keys: Sequence[PanelKey] = ()) -> dict[PanelKey, Panel]:
@@ -164,7 +165,7 @@ class MulticlassWidget(Selectable):
         self._classes = {
             "rows": pack(places // cells),
             "cells": pack(places % cells),
-            "counts": pack(np.bincount(which, cases.weights)),
+            "counts": pack(np.bincount(which, cases.design.masses)),
             "summary": self._summary,
             "labels": OVERVIEW_LABELS,
         }

@@ -18,14 +18,14 @@ class ROCWidget(Explorer):
         The true labels, their column in ``data``, or a ready :class:`Curve`.
     y_score : array-like or str
         A score per row, or the output of ``predict_proba``.
-    pos_label, sample_weight, direction, classes, missing, data
+    pos_label, sample_weight, counts, cluster, direction, classes, missing, data
         As for :class:`Curve`.
     threshold : float, optional
         By default 0.5 for probabilities if that splits the data, and otherwise Youden's best.
     title : str, optional
     panels : list, default ["distributions", "roc", "pr"]
-        Also "metrics", "cost", "cap", "lift", "decision", "calibration", "roc_log", and any
-        pair of metric names as (x, y).
+        Also "metrics", "cost", "cap", "lift", "decision", "calibration", "roc_log", "det", and
+        any pair of metric names as (x, y).
     metrics : list of str, optional
         The tiles.
     scale : {"auto", "linear", "log", "logit"}

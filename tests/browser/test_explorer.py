@@ -198,9 +198,9 @@ def test_every_panel_opens_from_the_menu(lab):
     for group in ("Charts", "Shading"):
         for box in root.get_by_role("group", name=group).get_by_role("checkbox").all():
             box.check()
-    expect(root.locator("[data-surface=bqplot]")).to_have_count(10)
+    expect(root.locator("[data-surface=bqplot]")).to_have_count(11)
     drawn(lab.page)
-    assert lab.kernel.value("len(w.figures)") == 10
+    assert lab.kernel.value("len(w.figures)") == 11
     expect(root.locator("[data-panel=roc]")).to_contain_text("95% simultaneous band")
     lab.kernel.run("w.scale = 'log'; w.panels = ['roc', ('flagged_share', 'precision')]")
     expect(root.locator("[data-panel]")).to_have_count(2)

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from playwright.sync_api import expect
+from sklearn import metrics
 
 import roc_widget as rw
 from tests.browser import screen
@@ -40,6 +41,33 @@ def test_every_control_gives_pythons_numbers(open_page, tumours):
     widget.find("cost", at_most={"flagged": 150})
     reason = f"The lowest cost with flagged at most 150 is at {widget.threshold}."
     expect(open_page(widget).locator(".rw-notes")).to_have_text(reason)
+
+
+def test_the_summary_figures_and_intervals_on_screen(open_page):
+    y, scores = normal(600, prevalence=0.3)
+    widget = rw.ROCWidget(
+        y,
+        scores,
+        cluster=np.arange(600) // 4,
+        panels=["roc", "pr", "calibration", "det"],
+        metrics=["f1", "lr_positive"],
+    )
+    root, (low, high) = open_page(widget), widget.curve.auc_interval()
+    for panel, text in {
+        "roc": f"AUC {metrics.roc_auc_score(y, scores):.3f} ({low:.3f}–{high:.3f})",
+        "pr": f"AP {metrics.average_precision_score(y, scores):.3f}",
+        "calibration": f"Brier {metrics.brier_score_loss(y, scores):.3f}",
+        "det": f"EER {widget.curve.eer:.3f}",
+    }.items():
+        expect(root.locator(f"[data-panel={panel}] .rw-heading")).to_contain_text(text)
+    expect(root).to_contain_text("600 cases in 150 clusters")
+    screen.find(root, "eer")
+    point = widget.find("eer")
+    assert screen.threshold(root) == point.threshold
+    for name in widget.metrics:
+        expect(root.locator(f"[data-metric={name}]")).to_contain_text(
+            "95% CI {:.2f}–{:.2f}".format(*point.interval(name))
+        )
 
 
 def test_an_impossible_limit_says_what_can_be_reached(open_page, tumours):

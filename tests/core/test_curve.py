@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import stats
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
@@ -88,6 +89,20 @@ def test_calibration_matches_scikit_learn():
     assert bins["predicted"].tolist() == pytest.approx(predicted)
     with pytest.raises(ValueError, match="needs probabilities, but these scores run from -1 to 3"):
         rw.Curve([0, 1, 1], [-1, 0.5, 3]).calibration()
+
+
+@pytest.mark.parametrize(("rows", "decimals"), [(101, 9), (5000, 9), (5000, 1)])
+def test_quantile_bins_match_scikit_learn(rows, decimals):
+    y, scores = normal(rows)
+    observed, predicted = calibration_curve(
+        y, scores.round(decimals), n_bins=7, strategy="quantile"
+    )
+    bins = rw.Curve(y, scores.round(decimals)).calibration(bins=7, strategy="quantile")
+    assert bins["observed"].tolist() == pytest.approx(observed)
+    assert bins["predicted"].tolist() == pytest.approx(predicted)
+    size = int(bins["cases"].iloc[0])
+    wanted = stats.binomtest(round(observed[0] * size), size).proportion_ci(method="wilson")
+    assert bins[["low", "high"]].iloc[0].tolist() == pytest.approx(list(wanted))
 
 
 def test_net_benefit_needs_a_probability():

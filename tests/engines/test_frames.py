@@ -121,6 +121,21 @@ def test_the_widget_on_a_summary(lazy):
             needs_rows()
 
 
+@pytest.mark.parametrize("weight", [None, "w"])
+def test_counts(lazy, weight):
+    y, scores = normal(300)
+    data = {"y": y, "s": [None, *scores[1:].round(2)], "n": np.arange(3, 303) % 5, "w": scores}
+    options = {"counts": "n", "sample_weight": weight, "missing": "drop"}
+    curve, wanted = (
+        rw.Curve("y", "s", data=lazy(data), **options),
+        rw.Curve("y", "s", data=data, **options),
+    )
+    pd.testing.assert_frame_equal(curve.at(0.4).to_frame(), wanted.at(0.4).to_frame())
+    assert (curve.n_rows, curve.n_dropped) == (wanted.n_rows, wanted.n_dropped) == (597, 3)
+    with pytest.raises(ValueError, match="a lazy frame gives only totals"):
+        rw.Curve.from_frame(lazy(data), "y", "s", cluster="n")
+
+
 def test_nulls_and_nan_are_alike(lazy):
     nan = float("nan")
     data = {
@@ -149,6 +164,7 @@ def test_column_names_stay_names(lazy, name):
         ({"y": ["a", " ", None], "s": [0.1, 0.2, 0.3]}, {}),
         ({"y": [0, 1, 1], "s": [0.1, float("inf"), 0.3]}, {}),
         ({"y": [0, 1, 1], "s": [1, 2, 3], "w": [1, -2, 1]}, {"sample_weight": "w"}),
+        ({"y": [0, 1, 1], "s": [1, 2, 3], "n": [1, 2.5, 1]}, {"counts": "n"}),
         ({"y": [0, 1, 1], "s": [None, 2, 3]}, {"missing": "drop"}),
         ({"y": [1, 1], "s": [1, 2]}, {}),
         ({"y": ["a", "b"], "s": [1, 2]}, {}),
@@ -158,9 +174,9 @@ def test_column_names_stay_names(lazy, name):
     ],
 )
 def test_errors_are_those_of_memory(lazy, data, options):
-    with pytest.raises(ValueError, match=r"y_true|y_score|sample_weight") as in_memory:
+    with pytest.raises(ValueError, match=r"y_true|y_score|sample_weight|counts") as in_memory:
         rw.Curve("y", "s", data=data, **options)
-    with pytest.raises(ValueError, match=r"y_true|y_score|sample_weight") as in_engine:
+    with pytest.raises(ValueError, match=r"y_true|y_score|sample_weight|counts") as in_engine:
         rw.Curve.from_frame(lazy(data), "y", "s", **options)
     # An engine's rows have no positions.
     assert str(in_engine.value) == str(in_memory.value).replace(", first at position 1", "")

@@ -24,6 +24,7 @@ EVERY_PANEL = [
     "decision",
     "calibration",
     "roc_log",
+    "det",
 ]
 
 

@@ -13,6 +13,7 @@ from ...core.decimals import in_full
 from ...panels.palette import COLORS, series_color, series_dash
 from ...panels.shapes import Shape, draw
 from ...panels.spec import Axis, Mark, Panel, forward
+from ...panels.ticks import thinned
 from ...panels.view import View
 from .. import wording
 from .style import PrintFigure, fit, line_style
@@ -31,7 +32,9 @@ def draw_chart(ax: Axes, panel: Panel, view: View, alone: bool) -> None:
             mark = replace(mark, colors=(series_color(earlier),), dash=series_dash(earlier))
         if len(shape[0]):
             _mark(ax, mark, shape, _key(mark, panel, view) if alone else mark.legend)
-    _axis(ax.xaxis, drawing.x, view)
+    letters = 100 if panel.name == "distributions" else 38 if alone else 26
+    marks = thinned(drawing.x.ticks, drawing.x.domain or (0, 1), letters)
+    _axis(ax.xaxis, replace(drawing.x, ticks=marks), view)
     _axis(ax.yaxis, drawing.y, view)
     ax.set(xlim=drawing.x.domain, ylim=drawing.y.domain)
     ax.spines[["top", "right"]].set_visible(False)

@@ -18,7 +18,7 @@ from .. import wording
 from ..text import comparison
 from .style import fit, line_style
 
-TILES_ACROSS = 7
+TILES_ACROSS = 6
 #: Letters of the table's type across the figure, and those kept for the curves' names.
 _LETTERS, _NAME_LETTERS = 122, 30
 _CENTRED: Any = {"ha": "center", "va": "center"}
@@ -129,7 +129,7 @@ def comparison_blocks(
     for name, width in widths.items():
         is_full = start + sum(blocks[-1].values()) + width > _LETTERS
         # The AUC and its test stay together.
-        if blocks[-1] and (is_full or (overflows and name.startswith("AUC"))):
+        if blocks[-1] and (is_full or (overflows and name.startswith("AUC ("))):
             blocks.append({})
         blocks[-1][name] = width
     for block in blocks:

@@ -1,0 +1,107 @@
+// How well the sample pins down recall, the false positive rate and the prevalence.
+// roc_widget/core/rates.py does the same, and explains each step.
+import { clamp, sum } from "./numbers";
+import type { Tally } from "./table";
+
+export const Z_95 = 1.959963984540054;
+const NOTHING = 1e-12;
+const FEW_EVENTS = 3.5;
+
+export interface Sampling {
+  /** Whether all cases are independent and weigh the same. */
+  simple: boolean;
+  /** What clustering does to the variance of recall and of the FPR, over all thresholds. */
+  inflation: number[];
+  /** For each of the three rates, what having few clusters does to it. */
+  penalties: number[];
+}
+
+export const SIMPLE: Sampling = { simple: true, inflation: [1, 1], penalties: [1, 1, 1] };
+
+/** Recall, the false positive rate and the prevalence, in that order. */
+export interface Rates {
+  shares: number[];
+  sizes: number[];
+  correlation(a: number, b: number): number;
+}
+
+export const effectiveSize = (total: number, squares: number): number =>
+  squares > 0 ? Math.max((total * total) / squares, 1) : Number(total > 0);
+
+export const squaresOf = (of: Tally): number[] => [of.tp_squares ?? of.tp, of.fp_squares ?? of.fp];
+
+function asClustersOfOne(tally: Tally): Tally {
+  const [tp, fp] = squaresOf(tally);
+  return { tp_tp: tp, tp_p: tp, fp_fp: fp, fp_n: fp, tp_fp: 0, tp_n: 0, fp_p: 0 };
+}
+
+export function ratesAt(at: Tally, whole: Tally, sampling: Sampling): Rates {
+  const everyone = whole.tp + whole.fp;
+  const [p, n] = [whole.tp || 1, whole.fp || 1];
+  const shares = [at.tp / p, at.fp / n, whole.tp / everyone];
+  const slopes = [
+    [1 / p, 0, -shares[0] / p, 0],
+    [0, 1 / n, 0, -shares[1] / n],
+    [0, 0, (1 - shares[2]) / everyone, -shares[2] / everyone],
+  ];
+  const spreads = shares.map((share) => share * (1 - share));
+  const dot = (a: number[], b: number[]) => sum(a.map((value, index) => value * b[index]));
+
+  function covariances(row: Tally, last: Tally) {
+    const products = [
+      [row.tp_tp, row.tp_fp, row.tp_p, row.tp_n],
+      [row.tp_fp, row.fp_fp, row.fp_p, row.fp_n],
+      [row.tp_p, row.fp_p, last.tp_p, last.tp_n],
+      [row.tp_n, row.fp_n, last.tp_n, last.fp_n],
+    ];
+    return (a: number, b: number) =>
+      dot(
+        slopes[a],
+        products.map((line) => dot(line, slopes[b])),
+      );
+  }
+
+  const independent = covariances(asClustersOfOne(at), asClustersOfOne(whole));
+  const clustered = "tp_tp" in at ? covariances(at, whole) : undefined;
+  const squares = squaresOf(whole);
+  const kish = [
+    effectiveSize(whole.tp, squares[0]),
+    effectiveSize(whole.fp, squares[1]),
+    whole.tp && whole.fp ? Infinity : effectiveSize(everyone, sum(squares)),
+  ].map((size) => Math.max(size, NOTHING));
+  const vagueness = spreads.map((spread, rate) => {
+    const under = (covariance: typeof independent) => spread && covariance(rate, rate) / spread;
+    const least = Math.max(under(independent), 1 / kish[rate]);
+    if (!clustered) return least;
+    const own = under(clustered);
+    const events = spread / Math.max(least, own);
+    const overall = (sampling.inflation[rate] ?? 1) / kish[rate];
+    return Math.max(least, own, (events * own + FEW_EVENTS * overall) / (events + FEW_EVENTS));
+  });
+  const errors = spreads.map((spread, rate) => Math.sqrt(spread * vagueness[rate]));
+  return {
+    shares,
+    sizes: vagueness.map((vague, rate) => 1 / (vague * sampling.penalties[rate])),
+    correlation(a, b) {
+      const scale = errors[a] * errors[b];
+      return scale && clamp((clustered ?? independent)(a, b) / scale, -1, 1);
+    },
+  };
+}
+
+/** Wilson's score limit for a proportion: the upper one, or with a negative z the lower. */
+export function wilson(share: number, size: number, z: number): number {
+  if (share === Number(z > 0)) return share;
+  const spread = (z * z) / size;
+  const reach = z * Math.sqrt((share * (1 - share)) / size + spread / (4 * size));
+  return clamp((share + spread / 2 + reach) / (1 + spread), 0, 1);
+}
+
+/** Wilson's limit, moved out to the Poisson one where a few events stand near 0 or 1. */
+export function limit(share: number, size: number, z: number): number {
+  const [plain, near] = [wilson(share, size, z), z < 0 ? share : 1 - share];
+  if (near * size >= FEW_EVENTS || near > 0.5) return plain;
+  const root = 1 - Math.abs(z) / (3 * Math.sqrt(Math.max(near * size, NOTHING)));
+  const poisson = near * Math.max(root, 0) ** 3;
+  return z < 0 ? Math.min(plain, poisson) : Math.max(plain, 1 - poisson);
+}

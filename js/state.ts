@@ -16,6 +16,8 @@ export interface CurveState {
   words: [string, string];
   definition: string;
   scoreName: string;
+  /** The names of the scores 0, 1, 2 and so on, if they have any. */
+  levels: string[] | null;
   rows: number;
   clusters: number | null;
   eer: number | null;

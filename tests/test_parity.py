@@ -120,7 +120,7 @@ def test_a_search_at_a_fixed_rate_gives_the_same_interval(browser_says, design, 
     goal = {"metric": metric, "limits": [{"metric": held, "sign": 1, "bound": 0.9}]}
     theirs = browser_says("view", state=widget._page_state(), goal=goal)["reason"]
     widget.find(metric, at_least={held: 0.9})
-    assert theirs in repr(widget)
+    assert theirs.replace("–", "-") in repr(widget)
     assert "{:.2f}–{:.2f}".format(*widget.curve.interval(metric, at={held: 0.9})) in theirs
 
 

@@ -103,7 +103,8 @@ function unclipped(panel: Panel, mark: Mark, now: Snapshot, scales: Scales): Sha
         [];
       return Array.from(xs ?? [], (x, index) => [
         forward(scales.x.transform, x),
-        forward(scales.y.transform, ys[index]),
+        // A rate of zero has no place on a log axis, whose lowest tick then reads "≤".
+        clamp(forward(scales.y.transform, ys[index]), ...scales.y.domain),
       ]);
     }
     case "diagonal":

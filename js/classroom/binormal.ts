@@ -110,6 +110,7 @@ export function drawCurve(settings: Settings, seed: number): CurveState {
     words: ["positive", "negative"],
     definition: "",
     scoreName: "score",
+    levels: null,
     rows: n,
     clusters: null,
     eer: equalErrorRate(rows),

@@ -82,7 +82,14 @@ export class Table {
   /** The shortest threshold in a range for which the counts are known, or else the nearest. */
   shortestWithin(low: number, high: number): number {
     const short = shortestBetween(low, high);
-    if (this.exactRow(short) !== undefined) return short;
+    const row = this.exactRow(short);
+    if (row !== undefined) {
+      // 0.35 flags a float32 score of 0.35 in NumPy, but not in engines that compare in float64.
+      const isPortable = (t: number) => this.thresholds[this.rowAt(t)] * this.sign >= t * this.sign;
+      if (!row || isPortable(short)) return short;
+      const beside = shortestBetween(this.thresholds[row], this.sign > 0 ? low : high);
+      return isPortable(beside) ? beside : this.thresholds[row];
+    }
     const [a, b] = [this.rowAt(low), this.rowAt(high)];
     const kept = [...this.thresholds.subarray(Math.min(a, b) + 1, Math.max(a, b) + 1)];
     return kept.sort((x, y) => digitCount(x) - digitCount(y))[0] ?? this.nearestKept(short);

@@ -3,10 +3,10 @@ import { test } from "node:test";
 import { SIMPLE } from "../core/rates";
 import { Table } from "../core/table";
 
-const table = (whole, thresholds, tp, fp) =>
+const table = (whole, thresholds, tp, fp, bits = 53) =>
   new Table({
     sign: 1,
-    bits: 53,
+    bits,
     whole,
     everything: 0,
     sampling: SIMPLE,
@@ -28,6 +28,13 @@ test("a thinned table knows only its kept thresholds and the empty gaps between 
 test("a drag takes the shortest threshold that is known", () => {
   assert.equal(thinned.shortestWithin(0.495, 0.515), 0.51);
   assert.equal(thinned.shortestWithin(0.64, 0.66), 0.7);
+});
+
+test("a drag avoids a threshold that only float32 rounding lets flag its score", () => {
+  const scores = [1, 0.36, 0.35, 0.34].map(Math.fround);
+  const rounded = table(true, scores, [0, 1, 2, 2], [0, 0, 0, 1], 24);
+  assert.equal(rounded.shortestWithin(0.3495, 0.3505), 0.3497);
+  assert.equal(rounded.shortestWithin(0.3595, 0.3605), 0.36);
 });
 
 test("steps visit every row, even between neighbouring floats, and stop at the ends", () => {

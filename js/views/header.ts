@@ -3,17 +3,25 @@ import { button, h, select, set, type View, write } from "../dom";
 import type { Snapshot } from "../snapshot";
 import type { Store } from "../store";
 import { numberField } from "./fields";
+import { shortened } from "./words";
 
 /** The threshold, in full, with the rule that it belongs to. */
 export function thresholdBox(store: Store): View {
-  const words = h("span");
+  const [words, level] = [h("span"), h("span", "rw-level")];
   const field = numberField({ name: "threshold" }, (threshold) => store.set({ threshold }));
   return {
-    el: h("label", "rw-rule", words, field.el),
+    el: h("label", "rw-rule", words, field.el, level),
     update({ curve, scenario, point, overview }) {
       const sign = scenario.table.sign > 0 ? "≥" : "≤";
       write(words, `${overview ? "answer" : curve.words[0]} when ${curve.scoreName} ${sign}`);
       field.show(point.threshold);
+      level.hidden = !curve.levels;
+      if (curve.levels) {
+        const last =
+          curve.levels[(scenario.table.sign > 0 ? Math.ceil : Math.floor)(point.threshold)];
+        write(level, last ? `(${shortened(last, 16)})` : "");
+        level.style.width = `${Math.min(Math.max(...curve.levels.map(({ length }) => length)), 16) + 3}ch`;
+      }
       // Wide enough for any drag, so the header does not jitter; longer values get more room.
       const length = String(point.threshold).length;
       field.el.style.setProperty("--rw-letters", String(length > 10 ? 23 : 10));

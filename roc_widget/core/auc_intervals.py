@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
+from .arrays import Array
 from .cases import Cases
-from .columns import Array
 from .counting import rows_of_cases
 from .intervals import UNDEFINED
 from .rates import class_sizes, effective_size, sampling_of, z_for

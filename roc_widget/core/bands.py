@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from .arrays import Array
 from .checks import as_share, check_choice
-from .columns import Array
 from .intervals import UNDEFINED
 from .rates import class_sizes, limit, rates_at, sampling_of, z_for
 from .table import Table

@@ -5,7 +5,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from .columns import Array
+from .arrays import Array
 
 
 def _scramble(values: Array) -> Array:

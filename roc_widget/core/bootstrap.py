@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from tqdm.auto import tqdm
 
+from .arrays import Array
 from .cases import Cases
 from .choose import Goal
-from .columns import Array
 from .decimals import in_full
 from .metrics import METRICS, rows_frame
 from .point import OperatingPoint

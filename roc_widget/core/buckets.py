@@ -9,11 +9,11 @@ the counts between buckets are exact.
 from collections.abc import Callable
 from typing import Any
 
-import narwhals as nw
+import narwhals.stable.v2 as nw
 import numpy as np
 import pandas as pd
 
-from .columns import Array
+from .arrays import Array
 from .counting import running_total
 from .table import Table
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from .arrays import Array
 from .cases import Cases
 from .checks import check_choice
-from .columns import Array
 from .counting import rows_of_cases
 from .rates import effective_size, few_clusters_penalty, wilson, z_for
 from .table import Table

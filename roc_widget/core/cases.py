@@ -1,39 +1,37 @@
 """The checked rows behind a curve, and the way back to the user's own."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-import narwhals as nw
+import narwhals.stable.v2 as nw
 import numpy as np
 import pandas as pd
 
-from .class_columns import check_complementary, classes_of_columns
-from .columns import Array, Column, check_paired, column_names, find_gaps, read_column, wrap_frame
-from .labels import (
-    Classes,
-    Labels,
-    check_not_scores,
-    check_spelling,
-    choose_classes,
-    read_clusters,
-    read_labels,
-)
-from .numeric import read_counts, read_numbers, read_weights
+from .arrays import Array, snapshot, to_numpy, wrap_frame
+from .class_columns import check_class_scores, classes_of_columns
+from .columns import Column, check_paired, column_names, find_gaps, per_pixel, read_column
+from .label_shapes import check_are_labels, from_one_hot
+from .labels import Classes, Labels, check_spelling, choose_classes, read_clusters, read_labels
+from .numeric import named_levels, read_counts, read_numbers, read_scores, read_weights
+from .scoring import Scoring
 
 
 @dataclass(frozen=True)
 class Origin:
-    """The rows as they were passed, before any was dropped."""
+    """A snapshot of the rows as they were passed, before any was dropped."""
 
     length: int
     index: pd.Index | None
     data: Any
+    #: The shape of a stack of images, whose pixels are the rows.
+    stack: tuple[int, ...] | None = None
 
     def read_amounts(self, argument: str, source: Any) -> Array:
         """Read one more numeric column of the same rows."""
-        column = read_column(argument, source, self.data)
-        check_paired(Column("y_true", np.broadcast_to(0, self.length), self.index), column)
+        column = per_pixel(read_column(argument, source, self.data), self.stack)
+        rows = Column("y_true", np.broadcast_to(0, self.length), self.index, stack=self.stack)
+        check_paired(rows, column)
         return read_numbers(column)[0].astype(np.float64)
 
 
@@ -48,7 +46,7 @@ class Design:
     clusters: Array | None = None
 
     def take(self, rows: Array) -> "Design":
-        return Design(*(None if field is None else field[rows] for field in vars(self).values()))
+        return Design(*(None if one is None else one[rows] for one in vars(self).values()))
 
     @property
     def masses(self) -> Array | None:
@@ -70,9 +68,7 @@ class Cases:
     #: Where each case stands in the origin; None if all rows are cases.
     positions: Array | None = None
     dropped: int = 0
-    score_name: str | None = None
-    #: The class of each column, if the scores came from a probability matrix.
-    columns: list[Any] | None = None
+    scoring: Scoring = field(default_factory=Scoring)
 
     def take(self, rows: Array) -> "Cases":
         return replace(
@@ -100,17 +96,19 @@ class Cases:
         labels = positions if index is None else index[positions]
         if data is not None:
             # By position, as the rows were paired: a data frame would align Series by index.
-            arrays = {name: np.asarray(data[name]) for name in column_names(data)}
-            fitting = {
-                n: a[positions] for n, a in arrays.items() if a.shape == (self.origin.length,)
-            }
+            arrays = {name: _per_row(data[name], self.origin) for name in column_names(data)}
+            fitting = {name: a[positions] for name, a in arrays.items() if a is not None}
             return pd.DataFrame(fitting, index=labels)
         classes = self.classes
         sides = ["other" if classes.negative is None else classes.negative, classes.positive]
-        columns = {
+        columns: dict[str, Any] = {
             "label": [sides[side] for side in self.positive[rows].tolist()],
             "score": self.scores[rows],
         }
+        if levels := self.scoring.levels:
+            columns["score"] = pd.Categorical.from_codes(
+                columns["score"].astype(int), pd.Index(levels), True
+            )
         for name, values in (("weight", self.design.weights), ("count", self.design.counts)):
             if values is not None:
                 columns[name] = values[rows]
@@ -130,7 +128,7 @@ class Sample:
     positions: Array | None
     dropped: int
 
-    def cases(self, positive: Array, scores: Array, classes: Classes, **more: Any) -> Cases:
+    def cases(self, positive: Array, scores: Array, classes: Classes, scoring: Scoring) -> Cases:
         return Cases(
             positive,
             scores,
@@ -139,36 +137,49 @@ class Sample:
             self.origin,
             self.positions,
             self.dropped,
-            **more,
+            scoring,
         )
+
+    def matrix_scoring(self, which: int, classes: Any, *, are_classes: bool) -> Scoring:
+        """Say which class each column of a matrix scores, and how."""
+        column, scores = self.scores[which]
+        order = classes_of_columns(column, self.labels.values, classes, self.truth.headers)
+        kind = check_class_scores(column, scores, are_classes=are_classes or classes is not None)
+        return Scoring(column.name or "score", columns=order, kind=kind, method=column.method)
 
     def binary(self, which: int = 0, *, pos_label: Any, classes: Any = None) -> Cases:
         """Set the positive class against the rest, on one of the score columns."""
-        column, scores = self.scores[which]
-        check_spelling(self.truth.title, self.labels.values)
-        order = None
-        if scores.ndim == 2 and len(self.labels.values) > 1:
-            order = classes_of_columns(column, self.labels.values, classes)
-        sides = choose_classes(
-            self.truth.title,
-            self.labels.values,
-            pos_label,
-            name=self.truth.name,
-            rest=order is not None and len(order) > 2,
-        )
-        if order is not None:
-            if len(order) == 2 and classes is None:
-                check_complementary(column, scores)
-            scores = scores[:, order.index(sides.positive)]
-        elif classes is not None:
+        (column, scores), truth, labels = self.scores[which], self.truth, self.labels.values
+        check_spelling(truth.title, labels)
+        if scores.ndim == 2 and len(labels) > 1:
+            scoring = self.matrix_scoring(which, classes, are_classes=False)
+        elif classes is not None and scores.ndim == 1:
             raise ValueError(
                 f"classes names the columns of a probability matrix, but {column.title} is a "
                 "single column. Leave classes out, and name the positive class with pos_label."
             )
+        else:
+            doubtful = bool(scores[:100].min() >= 0.5 and 0.5 <= scores.min() < scores.max() <= 1)
+            scoring = Scoring(
+                column.name or "score", named_levels(column), never_under_half=doubtful
+            )
+        rest = len(scoring.columns or ()) > 2
+        sides = choose_classes(truth.title, labels, pos_label, name=truth.name, rest=rest)
+        if scoring.columns is not None:
+            scores = scores[:, scoring.columns.index(sides.positive)]
         # A copy, so that later edits to the user's array cannot set rows and counts at odds.
         own = scores.copy() if np.may_share_memory(scores, column.values) else scores
-        positive = self.labels.mask(sides.positive)
-        return self.cases(positive, own, sides, score_name=column.name, columns=order)
+        return self.cases(self.labels.mask(sides.positive), own, sides, scoring.of(sides.positive))
+
+
+def _per_row(source: Any, origin: Origin) -> Array | None:
+    """An entry of a dict of columns, unless it is something else."""
+    try:
+        values = to_numpy("data", source)
+    except ValueError:
+        return None
+    values = values.ravel() if values.shape == origin.stack else values
+    return values if values.shape == (origin.length,) else None
 
 
 def read_sample(
@@ -179,27 +190,33 @@ def read_sample(
     counts: Any = None,
     cluster: Any = None,
     group: tuple[str, Any] | None = None,
+    classes: Any = None,
     missing: str = "raise",
     data: Any = None,
 ) -> Sample:
     """Read and check labels beside one or more score columns, named by their argument."""
-    truth = read_column("y_true", y_true, data)
+    truth = read_column("y_true", y_true, data, matrix=True)
     scored = [read_column(name, source, data, matrix=True) for name, source in scores.items()]
+    truth = from_one_hot(truth, scored[0], classes)
+    labels = read_labels(truth)
+    check_are_labels(truth, labels.values, scored[0])
+
+    def read_more(argument: str, source: Any) -> Column:
+        return per_pixel(read_column(argument, source, data), truth.stack)
+
     optional = {"sample_weight": sample_weight, "counts": counts, "cluster": cluster}
-    given = {name: read_column(name, v, data) for name, v in optional.items() if v is not None}
-    grouped = None if group is None else read_column(*group, data)
+    given = {name: read_more(name, v) for name, v in optional.items() if v is not None}
+    grouped = None if group is None else read_more(*group)
     columns = [truth, *scored, *given.values(), *filter(None, [grouped])]
     check_paired(*columns)
     origin = _origin(columns, data)
 
-    labels = read_labels(truth)
-    check_not_scores(truth.title, labels.values, scored[0].values)
-    numbers = [read_numbers(column) for column in scored]
+    numbers = [read_scores(column) for column in scored]
     gaps = [(truth, labels.gaps), *zip(scored, (mask for _, mask in numbers), strict=True)]
     fields = {}
     for argument, column in given.items():
-        field, reader = _DESIGN_READERS[argument]
-        fields[field], mask = reader(column)
+        name, reader = _DESIGN_READERS[argument]
+        fields[name], mask = reader(column)
         gaps.append((column, mask))
     design, groups = Design(**fields), None
     if grouped:
@@ -231,13 +248,15 @@ def _origin(columns: list[Column], data: Any) -> Origin:
     length = len(columns[0].values)
     if isinstance(data, pd.DataFrame):
         check_paired(Column("data", np.broadcast_to(0, len(data)), data.index), *columns)
-        # Sorting or dropping rows in place later must not shift ours.
-        return Origin(length, data.index, data.copy(deep=False))
+        return Origin(length, data.index, snapshot(data))
     frame = wrap_frame(data)
     if isinstance(frame, nw.DataFrame):
         check_paired(Column("data", np.broadcast_to(0, len(frame))), columns[0])
     indexes = (column.index for column in columns if column.index is not None)
-    return Origin(length, next(indexes, None), dict(data) if isinstance(data, Mapping) else data)
+    kept = (
+        {n: snapshot(c) for n, c in data.items()} if isinstance(data, Mapping) else snapshot(data)
+    )
+    return Origin(length, next(indexes, None), kept, columns[0].stack)
 
 
 def _counted_rows(incomplete: Array | None, weights: Array | None) -> Array | None:

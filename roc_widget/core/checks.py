@@ -5,9 +5,12 @@ import functools
 import inspect
 import math
 import numbers
+import re
 from collections.abc import Callable, Collection, Iterable
 from decimal import Decimal
 from typing import Any, ParamSpec, TypeVar
+
+import numpy as np
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -24,12 +27,29 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def nearest(wrong: object, options: Iterable[Any]) -> list[Any]:
+    """The option that was probably meant, if there is one."""
+    typed = str(wrong).strip().casefold()
+
+    def likeness(option: Any) -> float:
+        name = str(option).strip().casefold()
+        shorter, longer = sorted((typed, name), key=len)
+        if typed == name or longer.startswith(f"{shorter}_"):
+            return 2 if typed == name else 1
+        # Other initials or another number make another word, however alike they look.
+        if typed[:1] != name[:1] or re.findall(r"\d+", typed) != re.findall(r"\d+", name):
+            return 0
+        cut_short = len(shorter) > 2 and (longer.startswith(shorter) or typed[:-1] == name[:-1])
+        return max(difflib.SequenceMatcher(None, typed, name).ratio(), 0.8 * cut_short)
+
+    return [option for option in sorted(options, key=likeness)[-1:] if likeness(option) >= 0.8]
+
+
 def suggestion(wrong: object, options: Iterable[Any]) -> str:
     """Name the nearest option, or failing that list them."""
     options = list(options)
-    by_text = {str(option).strip().casefold(): option for option in options}
-    near = difflib.get_close_matches(str(wrong).strip().casefold(), by_text, n=1)
-    return f"Did you mean {by_text[near[0]]!r}?" if near else f"Choose from {listed(options, 30)}."
+    near = nearest(wrong, options)
+    return f"Did you mean {near[0]!r}?" if near else f"Choose from {listed(options, 30)}."
 
 
 def check_choice(name: str, value: Any, options: Collection[Any]) -> None:
@@ -56,7 +76,18 @@ def suggests_keywords(function: Callable[P, R]) -> Callable[P, R]:
     return checked
 
 
+def unwrapped(value: Any) -> Any:
+    """The plain value inside an array or a tensor that has no dimensions."""
+    is_wrapped = getattr(value, "shape", None) == () and not isinstance(value, np.generic)
+    return (
+        (value.item() if hasattr(value, "item") else np.asarray(value).item())
+        if is_wrapped
+        else value
+    )
+
+
 def as_number(name: str, value: Any, *, finite: bool = True) -> float:
+    value = unwrapped(value)
     if isinstance(value, bool) or not isinstance(value, numbers.Real | Decimal):
         raise TypeError(f"{name} must be a number, not {value!r}.")
     number = float(value)
@@ -75,7 +106,10 @@ def as_share(name: str, value: Any, *, zero: bool = False, one: bool = False) ->
     return share
 
 
-def as_count(name: str, value: Any, least: int) -> int:
+def as_count(name: str, value: Any, least: int, most: int) -> int:
+    value = unwrapped(value)
     if isinstance(value, bool) or not isinstance(value, numbers.Integral) or int(value) < least:
         raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+    if int(value) > most:
+        raise ValueError(f"{name} must be from {least:,} to {most:,}, not {int(value):,}.")
     return int(value)

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from .arrays import Array
 from .checks import as_number
-from .columns import Array
 from .costs import UNIT_COSTS
 from .metrics import GOALS, METRICS, Rows, metric_name
 from .scenario import Scenario

@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from .arrays import Array
 from .checks import listed, plural, suggestion
-from .columns import Array, Column
-from .labels import in_order, plain
+from .columns import Column
+from .labels import as_numbers, check_none_ignored, in_order, plain
 
 _WORDS_FOR_BINARY = (
     ("0", "1"),
@@ -19,8 +20,10 @@ _WORDS_FOR_BINARY = (
 )
 
 
-def classes_of_columns(matrix: Column, labels: Sequence[Any], classes: Any) -> list[Any]:
-    """Return a class per column: from ``classes``, else the headers, else sorted order."""
+def classes_of_columns(
+    matrix: Column, labels: Sequence[Any], classes: Any, one_hot: list[Any] | None = None
+) -> list[Any]:
+    """Return a class per column: from ``classes``, the headers, one-hot labels or sorted order."""
     width = matrix.values.shape[1]
     named = classes_from_headers(matrix, labels)
     if classes is not None:
@@ -33,24 +36,79 @@ def classes_of_columns(matrix: Column, labels: Sequence[Any], classes: Any) -> l
         return given
     if named:
         return named
+    if one_hot and len(one_hot) == width:
+        return one_hot
+    check_none_ignored("y_true", labels, width)
     if width != len(labels):
         raise ValueError(
             f"{matrix.title} has {plural(width, 'column')} but the labels have {len(labels):,} "
             f"classes ({listed(in_order(labels))}). Pass classes= with the class of each column, "
             "such as model.classes_."
         )
-    return in_order(labels)
+    as_text, as_counted = in_order(labels), sorted(in_order(labels), key=_by_value)
+    if as_text != as_counted:
+        raise ValueError(
+            f"The labels are text with numbers in it, so the unnamed columns of {matrix.title} "
+            f"could stand in the order {listed(as_text, 4)} (scikit-learn's) or "
+            f"{listed(as_counted, 4)}. Pass classes= with the class of each column, such as "
+            "model.classes_."
+        )
+    return as_text
 
 
-def check_complementary(matrix: Column, values: Array) -> None:
-    """One of two unlabelled columns is a score only if the other is its complement."""
-    totals = values.sum(axis=1, dtype=np.float64)
-    if (np.abs(totals - 1) > 0.011).any():
+def _by_value(label: Any) -> tuple[Any, ...]:
+    """Sorts "9" before "10", and "grade 9" before "grade 10"."""
+    if not isinstance(label, str):
+        return (0,)
+    pieces = re.split(r"((?:^-)?\d+(?:\.\d+)?)", label)
+    return 1, *(float(piece) if place % 2 else piece for place, piece in enumerate(pieces))
+
+
+def kind_of_matrix(matrix: Column, values: Array) -> str | None:
+    """Name the kind of scores in which one column ranks its class by itself, if they are one.
+
+    Logits do not: adding a number to a whole row leaves its prediction alone, and moves its rank.
+    """
+    if matrix.method == "decision_function":
+        return "margins"
+    low, high = float(values.min()), float(values.max())
+    if low >= 0 and high <= 1:
+        return "probabilities"
+    if low >= 0 and np.allclose(totals := _totals(values), totals[0], rtol=0.022):
+        return "shares of a total"
+    if high <= 0 and np.allclose(_totals(np.exp(values)), 1, atol=0.011):
+        return "log-probabilities"
+    is_mirrored = values.shape[1] == 2 and np.array_equal(values[:, 0], -values[:, 1])
+    return "margins" if is_mirrored else None
+
+
+def _totals(values: Array) -> Array:
+    return values.sum(axis=1, dtype=np.float64)
+
+
+def adds_up_to_one(values: Array) -> bool:
+    return bool(np.allclose(_totals(values), 1, atol=0.011))
+
+
+def check_class_scores(matrix: Column, values: Array, *, are_classes: bool) -> str:
+    """Return the kind of a matrix. ``are_classes`` says that its columns surely are classes."""
+    kind, is_pair = kind_of_matrix(matrix, values), values.shape[1] == 2
+    if is_pair and (
+        kind is None or (kind == "probabilities" and not are_classes and not adds_up_to_one(values))
+    ):
         raise ValueError(
             f"The two columns of {matrix.title} do not add up to 1, so they are not class "
             "probabilities. Pass the one column that scores the positive class; for two logits, "
-            "pass their difference; for two models, use CompareWidget.by_model."
+            "pass their difference or their softmax; for two models, use CompareWidget.by_model."
         )
+    if kind is None:
+        raise ValueError(
+            f"{matrix.title} runs from {values.min():.4g} to {values.max():.4g}, so it does not "
+            "hold probabilities. For logits, pass scipy.special.softmax(logits, axis=1). For "
+            "scores that each stand alone, as from a decision_function, use from_estimator or "
+            "pass scipy.special.expit(scores)."
+        )
+    return kind
 
 
 def _checked(matrix: Column, labels: Sequence[Any], classes: Any) -> list[Any]:
@@ -67,6 +125,7 @@ def _checked(matrix: Column, labels: Sequence[Any], classes: Any) -> list[Any]:
             raise ValueError(f"classes lists {value!r} twice. Give one class per column.")
     for label in labels:
         if label not in given:
+            check_none_ignored("y_true", labels, len(given))
             raise ValueError(
                 f"The labels hold the class {label!r}, which is not in classes, so it has no "
                 f"column. {suggestion(label, given)}"
@@ -79,9 +138,11 @@ def classes_from_headers(matrix: Column, labels: Sequence[Any]) -> list[Any] | N
     if matrix.headers is None or matrix.headers == _polars_defaults(len(matrix.headers)):
         return None
     headers = [str(plain(header)).strip().casefold() for header in matrix.headers]
-    if set(labels) in ({0, 1}, {-1, 1}):
+    numbers = as_numbers(labels)
+    if set(numbers) in ({0, 1}, {-1, 1}):
+        in_rank = [labels[numbers.index(number)] for number in sorted(numbers)]
         for words in _WORDS_FOR_BINARY:
-            by_text = dict(zip(words, sorted(labels), strict=True))
+            by_text = dict(zip(words, in_rank, strict=True))
             if set(names := _strip_common(headers, by_text)) == set(words):
                 return [by_text[name] for name in names]
     by_text = {str(label).strip().casefold(): label for label in labels}

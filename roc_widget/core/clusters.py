@@ -8,8 +8,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from .arrays import Array
 from .cases import Cases
-from .columns import Array
 from .counting import rows_of_cases, running_total
 from .table import Clusters, Table
 

@@ -1,17 +1,15 @@
-"""Turn whatever holds a column into a NumPy array, and check that columns belong together."""
+"""Read one argument as a column, and check that columns belong together."""
 
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from typing import Any
 
-import narwhals as nw
+import narwhals.stable.v2 as nw
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from .arrays import Array, is_lazy, ordered_levels, to_numpy, wrap_frame
 from .checks import check_choice, listed, plural, suggestion
-
-Array = NDArray[Any]
 
 
 @dataclass(frozen=True)
@@ -23,6 +21,12 @@ class Column:
     index: pd.Index | None = None
     name: str | None = None
     headers: list[Any] | None = None
+    #: The categories of an ordered column, lowest first.
+    levels: tuple[Any, ...] | None = None
+    #: The shape of a stack of images, before it was flattened.
+    stack: tuple[int, ...] | None = None
+    #: The model's method that gave these scores, where that is known.
+    method: str | None = None
 
     @property
     def title(self) -> str:
@@ -31,6 +35,8 @@ class Column:
 
 def read_column(argument: str, source: Any, data: Any = None, *, matrix: bool = False) -> Column:
     """Read an array-like, or look its name up in ``data``."""
+    if isinstance(source, Column):
+        return replace(source, argument=argument)
     if data is not None and np.isscalar(source):
         return replace(_read(argument, _look_up(argument, source, data), matrix), name=str(source))
     if data is not None and matrix and _is_list_of_names(source, data):
@@ -42,15 +48,6 @@ def read_column(argument: str, source: Any, data: Any = None, *, matrix: bool = 
             f"{argument} is the text {source!r}. To use it as a column name, pass data= too."
         )
     return _read(argument, source, matrix)
-
-
-def wrap_frame(data: Any) -> Any:
-    """Give other libraries' frames one interface. pandas may repeat a name, so it stays as is."""
-    return data if isinstance(data, pd.DataFrame) else nw.from_native(data, pass_through=True)
-
-
-def is_lazy(data: Any) -> bool:
-    return isinstance(wrap_frame(data), nw.LazyFrame)
 
 
 def column_names(data: Any) -> list[Any]:
@@ -89,7 +86,10 @@ def check_column_name(argument: str, name: Any, names: list[Any]) -> None:
     else:
         hint = suggestion(name, names)
     if argument.startswith("costs."):
-        hint += " A cost may also be the values themselves, one per row."
+        hint += (
+            " A curve keeps its data as it was when the curve was made. For a column added since,"
+            " pass the values themselves, one per row, or make the curve again."
+        )
     raise ValueError(f"{argument}: data has no column {name!r}. {hint}")
 
 
@@ -110,11 +110,13 @@ def _read(argument: str, source: Any, matrix: bool) -> Column:
             f"{argument} must be a list, array or Series with one value per row, "
             f"not {type(source).__name__}."
         )
-    values = _to_numpy(argument, source)
+    values = to_numpy(argument, source)
     index = source.index if isinstance(source, pd.Series | pd.DataFrame) else None
     headers = getattr(source, "columns", None)
     headers = None if headers is None or isinstance(headers, pd.RangeIndex) else list(headers)
-    name = getattr(source, "name", None)
+    name, stack = getattr(source, "name", None), None
+    if values.ndim > 2:
+        values, stack, index = values.ravel(), values.shape, None
     if values.ndim == 2 and values.shape[1] == 1:
         values, name, headers = values[:, 0], headers and headers[0], None
     if values.ndim != 1 and not (matrix and values.ndim == 2):
@@ -122,34 +124,39 @@ def _read(argument: str, source: Any, matrix: bool) -> Column:
             f"{argument} has shape {values.shape}, but needs one value per row. "
             "Pass a single column."
         )
-    return Column(
-        argument, values, index, name if isinstance(name, str) and name else None, headers
-    )
+    name = name if isinstance(name, str) and name else None
+    return Column(argument, values, index, name, headers, ordered_levels(source), stack)
 
 
-def _to_numpy(argument: str, source: Any) -> Array:
-    if isinstance(source, np.ma.MaskedArray):
-        mask = np.ma.getmaskarray(source)
-        return np.where(mask, np.nan if source.dtype.kind == "f" else np.array(None), source.data)
-    if isinstance(source, pd.DataFrame) and source.shape[1]:
-        # Column by column, so that nullable types keep their precision.
-        return np.column_stack([np.asarray(column) for _, column in source.items()])
-    if isinstance(source, Iterator):
-        source = list(source)
-    try:
-        values = np.asarray(source)
-    except ValueError as error:
-        raise ValueError(f"{argument} has rows of different lengths. Pass one column.") from error
-    # NumPy would turn a NaN or a number among strings into text.
-    if values.dtype.kind == "U" and isinstance(source, Sequence):
-        return np.array(source, dtype=object)
-    return values
+def per_pixel(column: Column, stack: tuple[int, ...] | None) -> Column:
+    """A value for each image of a stack holds for all its pixels."""
+    if stack is None or column.stack or column.values.shape != stack[:1]:
+        return column
+    return replace(column, values=np.repeat(column.values, np.prod(stack[1:])), index=None)
+
+
+def _check_stacks(first: Column, other: Column) -> None:
+    """Flattening pairs the right pixels only if the shapes agree."""
+    shapes = [column.stack or column.values.shape for column in (first, other)]
+    a, b = ([length for length in shape if length > 1] for shape in shapes)
+    if (first.stack or other.stack) and a != b and min(map(len, shapes)) > 1:
+        raise ValueError(
+            f"{first.title} has shape {shapes[0]} but {other.title} has {shapes[1]}. Masks and "
+            f"their scores need the same shape. {CLASS_AXIS_REMEDY}"
+        )
+
+
+CLASS_AXIS_REMEDY = (
+    "If an axis holds the classes, take the positive class's slice of it; or pass the classes' "
+    "numbers as y_true.ravel(), and np.moveaxis(scores, axis, -1).reshape(-1, n_classes)."
+)
 
 
 def check_paired(*columns: Column) -> None:
     """Rows pair by position, so refuse anything that makes position ambiguous."""
     first = columns[0]
     for other in columns[1:]:
+        _check_stacks(first, other)
         if len(other.values) != len(first.values):
             raise ValueError(
                 f"{first.title} has {plural(len(first.values), 'row')} but {other.title} has "

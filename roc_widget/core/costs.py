@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from .arrays import Array, snapshot
 from .cases import Cases
-from .checks import as_number, plural, suggests_keywords
-from .columns import Array
+from .checks import as_number, plural, suggests_keywords, unwrapped
 from .counting import rows_of_cases, running_total
 from .table import CELLS, Table
 
@@ -39,11 +39,9 @@ class Costs:
     @suggests_keywords
     def __init__(self, *, tp: Any = 0, fp: Any = 0, fn: Any = 0, tn: Any = 0) -> None:
         for cell, value in zip(CELLS, (tp, fp, fn, tn), strict=True):
-            if not np.iterable(value):
-                value = as_number(f"The cost {cell}", value)
-            elif isinstance(value, np.ndarray | list) or hasattr(value, "iloc"):
-                value = value.copy()  # type: ignore[attr-defined]
-            object.__setattr__(self, cell, value)
+            is_flat = not np.iterable(value := unwrapped(value))
+            kept = as_number(f"The cost {cell}", value) if is_flat else snapshot(value)
+            object.__setattr__(self, cell, kept)
 
     @property
     def flat(self) -> dict[str, float]:

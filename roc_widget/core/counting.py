@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from .arrays import Array
 from .cases import Design
-from .columns import Array
 from .table import Table
 
 

@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 
 from . import areas, auc_intervals, bands, calibration, hints
+from .arrays import Array, is_lazy
 from .bootstrap import Bootstrap, bootstrap
 from .cases import Cases, read_sample
-from .checks import as_count, as_number, as_share, check_choice, suggests_keywords
+from .checks import as_count, as_share, check_choice, suggests_keywords
 from .choose import Goal, best_threshold
 from .clusters import with_clusters
-from .columns import Array, is_lazy
 from .costs import UNIT_COSTS, Costs, check_costs, cost_columns
 from .counting import build_table
 from .estimators import class_scores, find_response_method, frame_or_none, model_classes
@@ -23,6 +23,7 @@ from .labels import Classes
 from .metrics import metric_name, rows_frame
 from .point import OperatingPoint
 from .scenario import Scenario
+from .scoring import Scoring
 from .table import CELLS, Table
 
 DIRECTIONS = ("higher", "lower")
@@ -37,7 +38,8 @@ class Curve:
     y_true : array-like or str
         The true labels, or their column in ``data``.
     y_score : array-like or str
-        A score per row on any scale, or a column of probabilities per class.
+        A score per row on any scale, ordered categories, or a column of probabilities per class.
+        Stacks of masks and score maps count pixel by pixel.
     pos_label : optional
         The positive class. Needed unless the labels are booleans, {0, 1} or {-1, 1}.
     sample_weight : array-like or str, optional
@@ -70,10 +72,7 @@ class Curve:
     _table: Table
     _classes: Classes
     _held_cases: Cases | None = None
-    _score_name: str
-    _columns: list[Any] | None = None
-    _response_method: str | None = None
-    _negates = False
+    _scoring: Scoring
     _priced: tuple[Costs, dict[str, Array]] = (UNIT_COSTS, {})
 
     @suggests_keywords
@@ -92,9 +91,9 @@ class Curve:
         data: Any = None,
     ) -> None:
         check_choice("direction", direction, DIRECTIONS)
-        if is_lazy(data) and classes is None:
+        if is_lazy(data):
             names = FrameColumns(y_true, y_score, sample_weight, counts, cluster)
-            self._adopt(count_in_engine(data, names, pos_label, direction, missing))
+            self._adopt(count_in_engine(data, names, pos_label, classes, direction, missing))
         else:
             sample = read_sample(
                 y_true,
@@ -102,11 +101,12 @@ class Curve:
                 sample_weight=sample_weight,
                 counts=counts,
                 cluster=cluster,
+                classes=classes,
                 missing=missing,
                 data=data,
             )
             self._count(sample.binary(pos_label=pos_label, classes=classes), direction)
-        if hint := hints.about_scores(self._table):
+        if hint := hints.about_scores(self._table, self._scoring):
             warnings.warn(hint, hints.Hint, stacklevel=3)
 
     @classmethod
@@ -118,12 +118,13 @@ class Curve:
 
     def _count(self, cases: Cases, direction: str) -> None:
         table = build_table(cases.positive, cases.scores, cases.design, direction)
-        name = cases.score_name or "score"
-        self._adopt(Counted(with_clusters(table, cases), cases.classes, name, cases.dropped))
-        self._held_cases, self._columns = cases, cases.columns
+        self._adopt(
+            Counted(with_clusters(table, cases), cases.classes, cases.scoring, cases.dropped)
+        )
+        self._held_cases = cases
 
     def _adopt(self, counted: Counted) -> None:
-        self._table, self._classes, self._score_name, self._n_dropped = counted
+        self._table, self._classes, self._scoring, self._n_dropped = counted
 
     @property
     def _cases(self) -> Cases:
@@ -200,7 +201,7 @@ class Curve:
         1.0
         """
         classes, method = model_classes(model), find_response_method(model, response_method)
-        curve = cls(
+        return cls(
             y,
             class_scores(model, X, method),
             pos_label=pos_label,
@@ -211,17 +212,6 @@ class Curve:
             missing=missing,
             data=frame_or_none(X),
         )
-        curve._credit(method)
-        return curve
-
-    def _credit(self, method: str) -> None:
-        """Note which of a model's methods gave the scores."""
-        self._response_method = method
-        # A binary decision function speaks for the second class.
-        is_first_of_two = self._columns == [self.pos_label, self._classes.negative]
-        self._negates = method == "decision_function" and is_first_of_two
-        if method == "decision_function":
-            self._score_name = "−decision_function" if self._negates else method
 
     @property
     def pos_label(self) -> Any:
@@ -425,7 +415,7 @@ class Curve:
         [0.33, 0.67]
         """
         calibration.check_probabilities(self._table, "Calibration")
-        bins = as_count("bins", bins, 1)
+        bins = as_count("bins", bins, 1, 10_000)
         return calibration.calibration(self._table, self._held_cases, bins, strategy, level)
 
     def _scenario(self, costs: Costs | None = None, prevalence: float | None = None) -> Scenario:
@@ -449,7 +439,8 @@ class Curve:
         Parameters
         ----------
         threshold : float
-            On a summary it may move to the nearest threshold with exact counts.
+            With ordered categories, a level's name will do. On a summary it may move to the
+            nearest threshold with exact counts.
         costs : Costs, optional
             What ``cost`` adds up. By default each error costs 1.
         prevalence : float, optional
@@ -463,7 +454,7 @@ class Curve:
         0.18
         """
         return self._scenario(costs, prevalence).point(
-            as_number("threshold", threshold, finite=False)
+            self._scoring.threshold("threshold", threshold, finite=False)
         )
 
     @suggests_keywords
@@ -546,7 +537,7 @@ class Curve:
         >>> result.out_of_bag < result.in_sample
         True
         """
-        n, level = as_count("n", n, 2), as_share("level", level)
+        n, level = as_count("n", n, 2, 100_000), as_share("level", level)
         scenario = self._scenario(costs, prevalence)
         goal = Goal.read(metric, at_least, at_most)
         point = scenario.point(best_threshold(scenario, goal))

@@ -11,11 +11,11 @@ import numpy as np
 from scipy import special
 
 from . import auc_intervals
+from .arrays import Array
 from .checks import check_choice, suggests_keywords
-from .columns import Array
 from .curve import Curve
 from .families import model_curves
-from .hints import Hint, about_auc
+from .hints import Hint, about_auc, about_scores
 from .intervals import UNDEFINED
 
 
@@ -115,10 +115,11 @@ def delong_test(
         a, b = model_curves(
             y_true, scores, direction=direction, missing=missing, **reading
         ).values()
-        names = a._score_name, b._score_name
+        names = a._scoring.name, b._scoring.name
         names = names if names[0] != names[1] else ("score_a", "score_b")
     for name, curve in zip(names, (a, b), strict=True):
-        if hint := about_auc(curve._auc, curve._table, curve._classes):
+        about = about_auc(curve._auc, curve._table, curve._classes)
+        if hint := about or (score_b is not None and about_scores(curve._table, curve._scoring)):
             warnings.warn(f"{name}: {hint}", Hint, stacklevel=3)
     if _share_units(a, b):
         return _paired_test(a, b, _influences(a), _influences(b), names, level, method)

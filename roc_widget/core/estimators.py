@@ -2,24 +2,44 @@
 
 from typing import Any
 
-import narwhals as nw
+import narwhals.stable.v2 as nw
 import numpy as np
 import pandas as pd
 
+from .arrays import to_numpy, wrap_frame
 from .checks import check_choice, listed
-from .columns import wrap_frame
+from .columns import Column
 from .labels import Classes, plain
 
 RESPONSE_METHODS = ("predict_proba", "decision_function")
 
 
 def model_classes(model: Any) -> list[Any]:
-    if not hasattr(model, "classes_"):
-        raise TypeError(
-            f"model ({type(model).__name__}) has no classes_, so it is not a fitted classifier. "
-            "Call .fit first, or pass the scores themselves."
+    if hasattr(model, "classes_"):
+        return [plain(label) for label in model.classes_]
+    name = f"model ({type(model).__name__})"
+    if hasattr(model, "get_params") and not _is_fitted(model):
+        raise TypeError(f"{name} is not fitted. Call .fit first, or pass the scores themselves.")
+    if hasattr(model, "decision_scores_"):
+        scores = "(y_true, model.decision_function(X)), with the anomalies as the positive class"
+    elif hasattr(model, "score_samples"):
+        scores = (
+            '(y_true, model.score_samples(X), direction="lower"), with the anomalies as the '
+            "positive class"
         )
-    return [plain(label) for label in model.classes_]
+    else:
+        scores = "(y_true, model.predict(X)), with X in the form that the model takes"
+    raise TypeError(
+        f"{name} has no classes_, so its output cannot be matched to the labels. Pass its scores "
+        f"instead, as in ROCWidget{scores}."
+    )
+
+
+def _is_fitted(model: Any) -> bool:
+    """scikit-learn's own convention."""
+    if hasattr(model, "__sklearn_is_fitted__"):
+        return model.__sklearn_is_fitted__()
+    return any(name.endswith("_") and not name.startswith("_") for name in vars(model))
 
 
 def find_response_method(model: Any, response_method: str) -> str:
@@ -34,19 +54,33 @@ def find_response_method(model: Any, response_method: str) -> str:
     )
 
 
-def class_scores(model: Any, X: Any, method: str) -> Any:
+def class_scores(model: Any, X: Any, method: str) -> Column:
     """Return a column of scores per class, with the index of ``X`` so that rows stay paired."""
-    scores = np.asarray(getattr(model, method)(X))
-    if scores.ndim == 1:
-        # A binary decision function speaks for the second class.
-        scores = np.column_stack([-scores, scores])
-    elif getattr(model, "decision_function_shape", "") == "ovo" and method == "decision_function":
+    if method == "decision_function" and _scores_pairs(model):
         raise ValueError(
-            'model gives a score per pair of classes. Fit it with decision_function_shape="ovr".'
+            'model gives a score per pair of classes (decision_function_shape="ovo"). Fit it with '
+            'decision_function_shape="ovr".'
         )
-    return (
-        pd.DataFrame(scores, index=X.index) if isinstance(X, pd.DataFrame | pd.Series) else scores
-    )
+    scores = to_numpy("X", getattr(model, method)(X))
+    if scores.ndim == 1 or scores.shape[1] == 1:
+        # A single number speaks for the second class.
+        second = scores.ravel()
+        scores = np.column_stack([-second if method == "decision_function" else 1 - second, second])
+    index = X.index if isinstance(X, pd.DataFrame | pd.Series) else None
+    return Column("X", scores, index, method=method)
+
+
+def _scores_pairs(model: Any) -> bool:
+    """Follow pipelines, searches and ensembles to the model that has the last word."""
+    if len(getattr(model, "classes_", ())) <= 2:
+        return False
+    if getattr(model, "decision_function_shape", "") == "ovo":
+        return True
+    inner = [step for _, step in getattr(model, "steps", [])[-1:]]
+    inner += [getattr(model, name, None) for name in ("best_estimator_", "final_estimator_")]
+    inner += [*getattr(model, "estimators_", [])[:1]]
+    inner += [getattr(model, name, None) for name in ("estimator_", "estimator")]
+    return _scores_pairs(next((one for one in inner if one is not None), None))
 
 
 def frame_or_none(X: Any) -> Any:
@@ -70,7 +104,12 @@ def method_behind_scores(known: str | None, given: str) -> str:
 
 
 def fixed_threshold_classifier(
-    model: Any, threshold: float, classes: Classes, method: str, pos_label: Any
+    model: Any,
+    threshold: float,
+    classes: Classes,
+    columns: list[Any] | None,
+    method: str,
+    pos_label: Any,
 ) -> Any:
     from sklearn.frozen import FrozenEstimator
     from sklearn.model_selection import FixedThresholdClassifier
@@ -82,7 +121,7 @@ def fixed_threshold_classifier(
             "Apply the threshold with predict instead."
         )
     positive = classes.positive if pos_label is None else pos_label
-    same_labels = {classes.positive, classes.negative} == set(known)
+    same_labels = set(columns or (classes.positive, classes.negative)) == set(known)
     if same_labels and positive != classes.positive:
         raise ValueError(
             f"The threshold was chosen with {classes.positive!r} as the positive class, not "

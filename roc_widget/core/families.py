@@ -7,11 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .arrays import Array
 from .cases import read_sample
 from .checks import check_choice, listed, suggestion, suggests_keywords
+from .class_columns import kind_of_matrix
 from .curve import DIRECTIONS, Curve
 from .estimators import class_scores, find_response_method, frame_or_none, model_classes
 from .labels import check_spelling, choose_classes, in_order
+from .scoring import Scoring
 
 MOST_CURVES = 30
 
@@ -52,6 +55,7 @@ def model_curves(
         sample_weight=sample_weight,
         counts=counts,
         cluster=cluster,
+        classes=classes,
         missing=missing,
         data=data,
     )
@@ -115,6 +119,7 @@ def group_curves(
         counts=counts,
         cluster=cluster,
         group=group,
+        classes=classes,
         missing=missing,
         data=data,
     )
@@ -152,25 +157,31 @@ def cross_validated_curves(
     missing: str = "raise",
 ) -> dict[Any, Curve]:
     """One curve per fold: its own estimator on its own test rows."""
-    from sklearn.utils import _safe_indexing
+    from sklearn.utils import indexable
 
     if not isinstance(cv_results, Mapping) or not {"estimator", "indices"} <= cv_results.keys():
         raise ValueError(
             "cv_results lacks the estimators or their test rows. Make it with "
             "cross_validate(..., return_estimator=True, return_indices=True)."
         )
-    models, tests = cv_results["estimator"], cv_results["indices"]["test"]
+    models = cv_results["estimator"]
     check_curve_count("cv_results", len(models), "Use fewer folds.")
+    (X,) = indexable(X)
     length = X.shape[0] if hasattr(X, "shape") else len(X)
-    if (needed := max(int(np.max(test)) for test in tests) + 1) > length:
-        raise ValueError(
-            f"cv_results refers to {needed:,} rows but X has {length:,}. "
-            "Pass the X and y that cross_validate was given."
+    try:
+        trains, tests = (
+            [np.arange(length)[np.asarray(rows)] for rows in cv_results["indices"][side]]
+            for side in ("train", "test")
         )
+    except IndexError:
+        raise ValueError(
+            f"cv_results refers to other rows than the {length:,} of X. "
+            "Pass the X and y that cross_validate was given."
+        ) from None
     # Labels and weights are checked once, so a fold with one class still knows which is positive.
     sample = read_sample(
         y,
-        {"X": np.zeros(length)},
+        {"X": np.arange(length)},
         sample_weight=sample_weight,
         counts=counts,
         cluster=cluster,
@@ -179,19 +190,31 @@ def cross_validated_curves(
     )
     truth, labels = sample.truth, sample.labels
     sides = choose_classes(truth.title, labels.values, pos_label, name=truth.name, rest=True)
-    labelled = sample.cases(labels.mask(sides.positive), sample.scores[0][1], sides)
+    labelled = sample.cases(labels.mask(sides.positive), sample.scores[0][1], sides, Scoring())
     positions = np.arange(length) if labelled.positions is None else labelled.positions
     curves = {}
-    for fold, (model, test) in enumerate(zip(models, tests, strict=True), start=1):
-        known, positive = model_classes(model), labelled.classes.positive
-        if positive not in known:
+    for fold, (model, train, test) in enumerate(zip(models, trains, tests, strict=True), start=1):
+        known = model_classes(model)
+        if sides.positive not in known:
             raise ValueError(
-                f"The model of fold {fold} never saw {positive!r}. Stratify the folds."
+                f"The model of fold {fold} never saw {sides.positive!r}. Stratify the folds."
             )
-        rows = np.flatnonzero(np.isin(positions, test))
+        test = np.sort(test[np.isin(test, positions)])
         method = find_response_method(model, response_method)
-        scores = np.asarray(class_scores(model, _safe_indexing(X, positions[rows]), method))
-        cases = replace(labelled.take(rows), scores=scores[:, known.index(positive)], columns=known)
-        curves[f"fold {fold}"] = curve = Curve._from_cases(cases)
-        curve._credit(method)
+        column = class_scores(model, _held_out(model, X, train, test), method)
+        scoring = Scoring(columns=known, kind=kind_of_matrix(column, column.values), method=method)
+        cases = replace(
+            labelled.take(np.searchsorted(positions, test)),
+            scores=column.values[:, known.index(sides.positive)],
+            scoring=scoring.of(sides.positive),
+        )
+        curves[f"fold {fold}"] = Curve._from_cases(cases)
     return curves
+
+
+def _held_out(model: Any, X: Any, train: Array, test: Array) -> Any:
+    """A precomputed kernel has a column for each training row."""
+    from sklearn.utils import _safe_indexing, get_tags
+
+    rows = _safe_indexing(X, test)
+    return _safe_indexing(rows, train, axis=1) if get_tags(model).input_tags.pairwise else rows

@@ -1,28 +1,38 @@
 """Check and count a frame inside its own engine, with the same rules as in memory."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
-import narwhals as nw
+import narwhals.stable.v2 as nw
 import numpy as np
 import pandas as pd
 from tqdm.auto import tqdm
 
+from .arrays import wrap_frame
 from .buckets import bucket_table, collect
-from .cases import check_classes_survive
+from .cases import check_classes_survive, read_sample
 from .checks import check_choice
 from .columns import Column, all_missing_error, check_column_name, check_paired, missing_error
-from .labels import Classes, check_not_scores, check_spelling, choose_classes, read_labels
+from .label_shapes import check_are_labels
+from .labels import Classes, check_spelling, choose_classes, read_labels
 from .numeric import (
+    NEGLIGIBLE,
+    SPARK_VECTOR_REMEDY,
     check_exact_integers,
+    check_none_lost,
     check_total_count,
+    check_weight_size,
     fractional_count_error,
     infinite_error,
+    named_levels,
     negative_weight_error,
     read_numbers,
 )
+from .scoring import Scoring
 from .table import Table
 
 _MOST_LABELS = 1000
+_PLAIN_NUMBER = r"^[-+]?[0-9]*\.?[0-9]*$"
 
 
 class FrameColumns(NamedTuple):
@@ -36,12 +46,12 @@ class FrameColumns(NamedTuple):
 class Counted(NamedTuple):
     table: Table
     classes: Classes
-    score_name: str
+    scoring: Scoring
     dropped: int
 
 
 def as_lazy(frame: Any) -> Any:
-    wrapped = nw.from_native(frame, pass_through=True)
+    wrapped = wrap_frame(frame)
     if not isinstance(wrapped, nw.DataFrame | nw.LazyFrame):
         raise TypeError(
             f"frame must be a Polars, DuckDB, Dask or Spark frame, not {type(frame).__name__}. "
@@ -51,7 +61,26 @@ def as_lazy(frame: Any) -> Any:
 
 
 def count_in_engine(
-    data: Any, names: FrameColumns, pos_label: Any, direction: str, missing: str
+    data: Any, names: FrameColumns, pos_label: Any, classes: Any, direction: str, missing: str
+) -> Counted:
+    try:
+        return _count(data, names, pos_label, classes, direction, missing)
+    except Exception as error:
+        # Ibis speaks to many databases, and each fails in its own way at what it lacks.
+        is_foreign = wrap_frame(data).implementation.is_ibis() and type(error) not in (
+            ValueError,
+            TypeError,
+        )
+        if not is_foreign and not isinstance(error, NotImplementedError):
+            raise
+        raise ValueError(
+            f"This frame's engine cannot do the counting ({error}). Polars, DuckDB, Dask and Spark "
+            "can. Otherwise, load the columns that you need and pass them as data=."
+        ) from error
+
+
+def _count(
+    data: Any, names: FrameColumns, pos_label: Any, classes: Any, direction: str, missing: str
 ) -> Counted:
     check_choice("missing", missing, ("raise", "drop"))
     if names.cluster is not None:
@@ -64,9 +93,10 @@ def count_in_engine(
         for argument, name in names._asdict().items()
         if name is not None or argument in ("y_true", "y_score")
     }
-    frame = _select(nw.from_native(data), given)
+    frame = _select(wrap_frame(data), given)
     titles = {argument: f"{argument} (column {name!r})" for argument, name in given.items()}
     numeric = [argument for argument in given if argument != "y_true"]
+    frame, scoring = _one_score(frame, names, pos_label, classes)
     schema = frame.collect_schema()
     with tqdm(
         desc="Counting", bar_format="{desc}: pass {n} done [{elapsed}]", delay=2, leave=False
@@ -81,7 +111,9 @@ def count_in_engine(
         by_label = _survey(rows, numeric)
         progress.update()
         truth = Column("y_true", by_label["y_true"].to_numpy(), name=names.y_true)
-        counted, classes, positive = _check(by_label, truth, titles, pos_label, missing)
+        counted, sides, positive = _check(
+            by_label, truth, titles, pos_label, missing, rest=len(scoring.columns or ()) > 2
+        )
         low, high = float(counted["y_score_low"].min()), float(counted["y_score_high"].max())
         if schema["y_score"].is_integer():
             # Integers just past the limit round down to it.
@@ -92,10 +124,13 @@ def count_in_engine(
         precision = np.float32 if schema["y_score"] == nw.Float32 else np.float64
         total = int(counted["counted"].sum())
         check_total_count(titles.get("counts", ""), float(counted["cases"].sum()))
+        if "sample_weight" in numeric:
+            _check_weights(rows, counted, titles["sample_weight"])
+        scoring = replace(scoring, never_under_half=not scoring.kind and 0.5 <= low < high <= 1)
         table = bucket_table(rows, (low, high), total, direction, precision, progress.update)
     labelled = by_label[read_labels(truth).codes >= 0]
     dropped = int(by_label["cases"].sum() - labelled["complete_cases"].sum())
-    return Counted(table, classes, names.y_score, dropped)
+    return Counted(table, sides, scoring, dropped)
 
 
 def _select(frame: Any, given: dict[str, Any]) -> Any:
@@ -121,19 +156,70 @@ def _select(frame: Any, given: dict[str, Any]) -> Any:
         native = native.toDF(*plain)
     else:
         native = frame.rename(dict(zip(names, plain, strict=True))).to_native()
-    renamed = nw.from_native(native).lazy()
+    renamed = wrap_frame(native).lazy()
     return renamed.select(
         **{argument: nw.col(plain[names.index(name)]) for argument, name in given.items()}
     )
+
+
+def _one_score(
+    frame: Any, names: FrameColumns, pos_label: Any, classes: Any
+) -> tuple[Any, Scoring]:
+    """Turn ordered levels, or a vector of probabilities, into one number per row."""
+    score, dtype = nw.col("y_score"), frame.collect_schema()["y_score"]
+    title = f"y_score (column {names.y_score!r})"
+    if dtype == nw.Unknown and frame.implementation.is_spark_like():
+        raise TypeError(f"{title} does not hold numbers. {SPARK_VECTOR_REMEDY}")
+    if dtype in (nw.List, nw.Array):
+        # The first rows of each class go through the reader for memory, which picks the column.
+        complete = frame.select("y_true", "y_score").drop_nulls()
+        labels = collect(complete.select("y_true").unique().head(20))["y_true"].dropna()
+        rows = [
+            collect(complete.filter(nw.col("y_true") == one).head(500)) for one in labels.tolist()
+        ]
+        first = pd.concat(rows, ignore_index=True)
+        sample = read_sample(
+            first["y_true"].rename(names.y_true),
+            {"y_score": first["y_score"].rename(names.y_score)},
+            missing="drop",
+        )
+        cases = sample.binary(pos_label=pos_label, classes=classes)
+        place = (cases.scoring.columns or [cases.classes.positive]).index(cases.classes.positive)
+        return frame.with_columns(score.cast(nw.List(dtype.inner)).list.get(place)), cases.scoring
+    if classes is not None:
+        raise ValueError(f"classes names a vector's entries, but {title} holds single scores.")
+    ordered = tuple(dtype.categories) if dtype == nw.Enum else None
+    levels = named_levels(Column("y_score", np.empty(0), name=names.y_score, levels=ordered))
+    if levels:
+        text = score.cast(nw.String)
+        places = sum((text == str(level)).cast(nw.Int32) * n for n, level in enumerate(levels))
+        frame = frame.with_columns(y_score=nw.when(~score.is_null()).then(places))
+    return frame, Scoring(names.y_score, levels)
+
+
+def _check_weights(rows: Any, counted: pd.DataFrame, title: str) -> None:
+    largest, least = float(counted["heaviest"].max()), NEGLIGIBLE * float(counted["weight"].sum())
+    check_weight_size(title, largest)
+    if counted["lightest"].min() < least:
+        lost = collect(rows.filter(nw.col("sample_weight") < least).select(nw.len()))
+        check_none_lost(
+            title, int(lost["len"].sum()), int(counted["counted"].sum()), least, largest
+        )
 
 
 def _as_float(frame: Any, argument: str, dtype: Any, name: str) -> Any:
     column = nw.col(argument)
     if not dtype.is_numeric() and dtype != nw.Boolean:
         # Let the reader for memory explain what is wrong with these values, if anything is.
-        first = collect(frame.select(column).drop_nulls().head(1000))[argument].to_numpy()
-        read_numbers(Column(argument, first, name=name))
-        text = column.cast(nw.String).str.strip_chars()
+        text, odd = column, frame.select(column).drop_nulls()
+        if dtype in (nw.String, nw.Categorical, nw.Enum):
+            text = (
+                column.cast(nw.String)
+                .str.strip_chars()
+                .str.replace_all("\N{MINUS SIGN}", "-", literal=True)
+            )
+            odd = odd.filter(~text.str.contains(_PLAIN_NUMBER)).unique()
+        read_numbers(Column(argument, collect(odd.head(1000))[argument].to_numpy(), name=name))
         column = nw.when(text != "").then(text)
     return column.cast(nw.Float64).alias(argument)
 
@@ -168,6 +254,8 @@ def _survey(rows: Any, numeric: list[str]) -> pd.DataFrame:
     if "counts" in numeric:
         sums["cases"] = nw.when(_is_missing("counts")).then(1.0).otherwise(nw.col("counts"))
         sums["fractions"] = (sums["cases"] % 1 != 0).cast(nw.Int64)
+    weight = nw.col("sample_weight") if "sample_weight" in numeric else sums["cases"]
+    sums["weight"] = nw.when(_counts(numeric)).then(weight)
     sums["complete_cases"] = sums["cases"] * sums["complete"]
     summary = (
         rows.select("y_true", **sums, **values)
@@ -176,6 +264,8 @@ def _survey(rows: Any, numeric: list[str]) -> pd.DataFrame:
             *(nw.col(name).sum() for name in sums),
             *(nw.col(name).min().alias(f"{name}_low") for name in values),
             y_score_high=nw.col("y_score").max(),
+            lightest=nw.col("weight").min(),
+            heaviest=nw.col("weight").max(),
             rows=nw.len(),
         )
     )
@@ -183,12 +273,17 @@ def _survey(rows: Any, numeric: list[str]) -> pd.DataFrame:
 
 
 def _check(
-    by_label: pd.DataFrame, truth: Column, titles: dict[str, str], pos_label: Any, missing: str
+    by_label: pd.DataFrame,
+    truth: Column,
+    titles: dict[str, str],
+    pos_label: Any,
+    missing: str,
+    rest: bool,
 ) -> tuple[pd.DataFrame, Classes, Any]:
     """Return the lines that count, the classes, and the positive label as the engine knows it."""
     check_paired(truth)
     labels = read_labels(truth)
-    check_not_scores(truth.title, labels.values, np.empty((0, 0)))
+    check_are_labels(truth, labels.values, None)
     totals = by_label.drop(columns="y_true").sum()
     gaps = {"y_true": int(by_label["rows"][labels.codes < 0].sum())}
     for argument in list(titles)[1:]:
@@ -211,5 +306,5 @@ def _check(
     check_classes_survive(truth, labels, labels.codes[lines])
     labels, counted = labels.take(lines), by_label.iloc[lines]
     check_spelling(truth.title, labels.values)
-    classes = choose_classes(truth.title, labels.values, pos_label, name=truth.name)
+    classes = choose_classes(truth.title, labels.values, pos_label, name=truth.name, rest=rest)
     return counted, classes, counted["y_true"][labels.mask(classes.positive)].tolist()[0]

@@ -3,6 +3,7 @@
 import numpy as np
 
 from .labels import Classes
+from .scoring import Scoring
 from .table import Table
 
 
@@ -18,14 +19,23 @@ class Hint(UserWarning):
     """
 
 
-def about_scores(table: Table) -> str:
+def about_scores(table: Table, scoring: Scoring) -> str:
     if _looks_like_a_tally(table):
         return (
             "The weights look like a tally, with one row for each label and score. If each stands "
             "for that many cases, pass them as counts=. As weights they make the intervals too "
             "wide."
         )
-    if len(table.ascending) == 2 and table.ascending.tolist() in ([0, 1], [-1, 1]):
+    if scoring.never_under_half:
+        return (
+            "No score is under 0.5. If each is the confidence in whichever class was predicted, "
+            "pass the probability of the positive class instead."
+        )
+    if (
+        scoring.levels is None
+        and len(table.ascending) == 2
+        and table.ascending.tolist() in ([0, 1], [-1, 1])
+    ):
         return (
             "The scores look like hard predictions, which leave only one threshold to choose. "
             "For a whole curve, pass scores from predict_proba or decision_function."

@@ -12,7 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .columns import Array
+from .arrays import Array
 from .metrics import METRICS, Rows
 from .rates import Rates, Sampling, Totals, effective_size, limit, rates_at, wilson, z_for
 from .table import CELLS

@@ -1,6 +1,5 @@
 """Find the classes in a column of labels, and decide which one is positive."""
 
-import numbers
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -8,8 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .checks import listed, suggestion
-from .columns import Array, Column
+from .arrays import Array
+from .checks import listed, suggestion, unwrapped
+from .columns import Column
 
 
 @dataclass(frozen=True)
@@ -43,16 +43,26 @@ class Classes:
     @property
     def words(self) -> tuple[str, str]:
         """What to call the positive and the negative class in a sentence."""
-        if not isinstance(self.positive, str):
+        if self.definition:
             return "positive", "negative"
         return self.positive, "other" if self.negative is None else str(self.negative)
 
     @property
     def definition(self) -> str:
         """Say which label is positive where the words alone do not."""
-        if isinstance(self.positive, str):
+        if isinstance(self.positive, str) and _truth_value(self.positive) is None:
             return ""
         return f"{self.column or 'label'} = {self.positive}"
+
+
+def _truth_value(label: Any) -> bool | None:
+    return {"true": True, "false": False}.get(str(label).strip().casefold())
+
+
+def as_numbers(labels: Sequence[Any]) -> list[Any]:
+    """The labels, with "true" and "false" in text read as booleans if they are all there is."""
+    read = [_truth_value(label) for label in labels[:3]]
+    return read if len(labels) == 2 and set(read) == {True, False} else list(labels)
 
 
 def plain(value: Any) -> Any:
@@ -67,12 +77,15 @@ def read_labels(column: Column) -> Labels:
     if values.dtype.kind == "b" and values.any() and not values.all():
         return Labels([False, True], values.view(np.int8))
     # Hashing is the slow part for the commonest labels of all.
-    if values.dtype.kind in "iu" and values.min() == 0 and values.max() == 1:
+    if values.dtype.kind in "iu" and len(values) and values.min() == 0 and values.max() == 1:
         return Labels([0, 1], values.astype(np.int8))
     try:
         codes, distinct = pd.factorize(values)
     except TypeError as error:
-        raise TypeError(f"{column.title} must hold one plain value per row: {error}.") from error
+        raise TypeError(
+            f"{column.title} holds values such as {values[0]!r}, but needs one plain value per "
+            "row. Take out the field that you mean."
+        ) from error
     if values.dtype.kind in "OUT":
         blank = np.array([isinstance(value, str) and not value.strip() for value in distinct], bool)
         renumbered = np.append(np.where(blank, -1, np.cumsum(~blank) - 1), -1)
@@ -94,7 +107,7 @@ def read_clusters(column: Column) -> tuple[Array, Array | None]:
         texts = pd.Series(labels.values).astype(str).str.strip()
         twins = texts.index[texts == texts.iloc[texts.duplicated().to_numpy().argmax()]]
         check_spelling(column.title, [labels.values[place] for place in twins])
-    return labels.codes, labels.gaps
+    return labels.codes.astype(np.intp), labels.gaps
 
 
 def in_order(values: Sequence[Any]) -> list[Any]:
@@ -113,16 +126,22 @@ def check_spelling(title: str, values: Sequence[Any]) -> None:
             )
 
 
-def check_not_scores(title: str, values: Sequence[Any], scores: Array) -> None:
-    """Catch scores passed in the place of labels."""
-    if len(values) <= 2 or not all(isinstance(value, numbers.Real) for value in values[:1000]):
+#: Labels that training code commonly uses for "leave this one out".
+_IGNORE_MARKS = (-100, -99, -999, -9999, 99, 255, 999, 9999, 65535)
+
+
+def check_none_ignored(title: str, values: Sequence[Any], classes: int) -> None:
+    """Catch one stray label beside those that number the classes."""
+    usual = [*range(classes), *[-1] * (classes == 2 and 0 not in values)]
+    strays = [value for value in values if value not in usual]
+    if len(strays) != 1 or len(values) == 1 or not isinstance(stray := strays[0], int):
         return
-    continuous = any(value != int(value) for value in values[:1000] if np.isfinite(float(value)))
-    if continuous or (scores.ndim == 1 and len(pd.unique(scores[:1000])) == 2):
+    if stray in _IGNORE_MARKS or (len(values) > classes and stray != classes):
         raise ValueError(
-            f"{title} has {len(values):,} distinct values ({listed(values[:3])}, ...), which look "
-            "like continuous scores, not class labels. Are the arguments swapped? The order is "
-            "labels first, then scores."
+            f"{title} holds {stray} beside {listed(in_order([v for v in values if v != stray]))}. "
+            f"If {stray} marks cases to ignore, leave those rows out of every column: keep = "
+            f"y_true != {stray}. If it is a class, use MulticlassWidget and name each column of "
+            "scores with classes=."
         )
 
 
@@ -136,19 +155,24 @@ def choose_classes(
             "filter or split that made these rows."
         )
     if len(values) > 2 and not (rest and pos_label is not None):
-        remedy = "pass pos_label=" if rest else f"pass y_true == {values[0]!r} as the labels"
+        check_none_ignored(title, values, 2)
+        remedy = "pass pos_label=" if rest else "pass y_true == that class as the labels"
         raise ValueError(
             f"{title} has {len(values):,} classes ({listed(values)}), but a curve needs two. To "
-            f"set one against the rest, {remedy}; for all of them use MulticlassWidget."
+            f"set the class that the scores are about against the rest, {remedy}; "
+            "for all of them use MulticlassWidget."
         )
+    numbers, pos_label = as_numbers(values), unwrapped(pos_label)
     if pos_label is None:
-        if set(values) not in ({0, 1}, {-1, 1}):
+        if set(numbers) not in ({0, 1}, {-1, 1}):
             a, b = in_order(values)
             raise ValueError(
                 f"{title} holds {a!r} and {b!r}, and either could be the positive class. "
                 f"Pass pos_label={a!r} or pos_label={b!r}."
             )
         pos_label = 1
+    if not np.ndim(pos_label) and pos_label in numbers:
+        pos_label = values[numbers.index(pos_label)]
     if np.ndim(pos_label) or pos_label not in values:
         raise ValueError(
             f"pos_label={pos_label!r} does not occur in {title}. {suggestion(pos_label, values)}"

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .arrays import Array
 from .checks import check_choice
-from .columns import Array
 from .table import CELLS
 
 

@@ -7,15 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .arrays import Array
 from .cases import Cases, Design, read_sample
 from .checks import as_number, check_choice, listed, suggestion, suggests_keywords
-from .class_columns import classes_of_columns
-from .columns import Array, read_column
+from .columns import read_column
 from .curve import Curve
-from .decisions import is_flagged, order_of_new_columns, read_new_scores
+from .decisions import is_flagged
 from .estimators import class_scores, find_response_method, frame_or_none, model_classes
 from .labels import Classes, check_spelling
 from .metrics import METRICS, Rows
+from .scoring import Scoring
 
 MOST_CLASSES = 200
 AVERAGES = ("micro", "macro", "weighted")
@@ -27,12 +28,15 @@ class Multiclass:
 
     Each method takes ``average``: "micro" pools all decisions, "macro" is the plain mean over
     classes, "weighted" weighs them by their cases, and None gives a Series with a value per
-    class. The means leave out a class that has no cases, or for which the metric is undefined.
+    class. The means leave out a class that has no cases. One that is never predicted counts
+    with a precision of 0, as in scikit-learn.
 
     Parameters
     ----------
     y_true : array-like or str
+        The labels, or their one-hot matrix.
     proba : array-like of shape (n_rows, n_classes), or a list of columns in ``data``
+        Probabilities, which need not add up to 1. Logits need a softmax first.
     classes : list, optional
         The class of each column. By default, matching column names or sorted order.
     sample_weight, counts, cluster, missing, data
@@ -66,10 +70,11 @@ class Multiclass:
             sample_weight=sample_weight,
             counts=counts,
             cluster=cluster,
+            classes=classes,
             missing=missing,
             data=data,
         )
-        column, scores = sample.scores[0]
+        scores = sample.scores[0][1]
         labels = sample.labels.values
         if scores.ndim == 1:
             raise ValueError(
@@ -82,8 +87,9 @@ class Multiclass:
                 "supported. Check that y_true is not an ID, or merge the rare classes."
             )
         check_spelling(sample.truth.title, labels)
+        self._scoring = sample.matrix_scoring(0, classes, are_classes=True)
         #: The class of each column.
-        self.classes: list[Any] = classes_of_columns(column, labels, classes)
+        self.classes: list[Any] = list(self._scoring.columns or ())
         self._scores = np.array(scores, order="F")
         self._sample = replace(sample, scores=[])
         self._truth = np.array([self.classes.index(label) for label in labels])[sample.labels.codes]
@@ -125,7 +131,7 @@ class Multiclass:
         if k not in self._curves:
             sides = Classes(self.classes[k], None, self._sample.truth.name)
             cases = self._sample.cases(
-                self._truth == k, self._scores[:, k], sides, columns=self.classes
+                self._truth == k, self._scores[:, k], sides, self._scoring.of(self.classes[k])
             )
             self._curves[k] = Curve._from_cases(cases)
         return self._curves[k]
@@ -134,8 +140,10 @@ class Multiclass:
     def confidence(self) -> Curve:
         """The curve of right against wrong answers, scored by the top probability."""
         top = self._scores.max(axis=1)
-        cases = self._sample.cases(self._truth == self._predicted, top, Classes("right", "wrong"))
-        return Curve._from_cases(replace(cases, score_name="confidence"))
+        cases = self._sample.cases(
+            self._truth == self._predicted, top, Classes("right", "wrong"), Scoring("confidence")
+        )
+        return Curve._from_cases(cases)
 
     @cached_property
     def _pooled(self) -> Curve:
@@ -190,7 +198,10 @@ class Multiclass:
         values = METRICS[metric].compute(
             Rows(np.nan, counts[0], counts[1], counts[2], counts[3], np.nan)
         )
-        return float(values) if average == "micro" else self._average(values, average)
+        if average == "micro":
+            return float(values)
+        # Leaving out a class that is never predicted would reward ignoring it.
+        return self._average(values if average is None else np.nan_to_num(values), average)
 
     def auc(self, average: str | None = "macro") -> Any:
         """Return the one-vs-rest area under the ROC curve."""
@@ -257,10 +268,9 @@ class Multiclass:
     def predict(self, proba: Any, threshold: float | None = None) -> Any:
         """Label rows of probabilities with their top class, or None under ``threshold``."""
         column = read_column("proba", proba, matrix=True)
-        if column.values.ndim == 1:
+        scores, order = self._scoring.read_new(column)
+        if order is None:
             raise ValueError("proba is a single column, but needs one per class.")
-        order = order_of_new_columns(column, self.classes)
-        scores = read_new_scores(column)
         labels = np.array(order, dtype=object)[scores.argmax(axis=1)]
         if threshold is not None:
             labels[~is_flagged(scores.max(axis=1), as_number("threshold", threshold), "higher")] = (

@@ -2,16 +2,26 @@
 
 import numbers
 import re
+from collections.abc import Mapping
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from .checks import plural
-from .columns import Array, Column
+from .arrays import Array
+from .checks import listed, plural
+from .columns import Column
 
 LARGEST_EXACT_INTEGER = 2**53
+#: Under this share of the total, a weight keeps no more than three digits in a running sum.
+NEGLIGIBLE = 1e-13
+_AT_A_LIMIT = re.compile(
+    r"\s*([<>≤≥]|(n\.?d\.?|b[dlq]l|blq|bloq|l?lo[dq]|undetect\w*|(not|non).?detect\w*)\s*$"
+    r"|(below|above|less than|greater than) )",
+    re.IGNORECASE,
+)
 
 
 def read_numbers(column: Column) -> tuple[Array, Array | None]:
@@ -25,7 +35,38 @@ def read_numbers(column: Column) -> tuple[Array, Array | None]:
     return values, np.asarray(gaps.any(axis=1)) if gaps.ndim == 2 else gaps
 
 
-def read_weights(column: Column) -> tuple[Array, Array | None]:
+def read_scores(column: Column) -> tuple[Array, Array | None]:
+    """As ``read_numbers``, but a named level counts by its place among the levels."""
+    levels = named_levels(column)
+    return read_numbers(column if levels is None else as_places(column, levels))
+
+
+def named_levels(column: Column) -> tuple[Any, ...] | None:
+    """An ordered column's levels, unless they are numbers, which speak for themselves."""
+    if column.levels is None:
+        return None
+    values = pd.to_numeric(pd.Series(column.levels, dtype=object), errors="coerce")
+    if values.isna().any():
+        return column.levels
+    if not values.is_monotonic_increasing:
+        raise ValueError(
+            f"{column.title} is ordered as {listed(column.levels)}, which is not the order of "
+            "those numbers. For their values, convert it to float; for that order, pass its codes."
+        )
+    return None
+
+
+def as_places(column: Column, levels: tuple[Any, ...]) -> Column:
+    places = pd.Index(levels, dtype=object).get_indexer(pd.Index(column.values, dtype=object))
+    if len(unknown := column.values[(places < 0) & ~pd.isna(column.values)]):
+        raise ValueError(
+            f"{column.title} holds {unknown.tolist()[0]!r}, which is none of the levels "
+            f"{listed(levels, 30)}. Give each level by its name."
+        )
+    return replace(column, values=np.where(places < 0, np.nan, places), levels=None)
+
+
+def _read_amounts(column: Column) -> tuple[Array, Array | None]:
     weights, gaps = read_numbers(column)
     if negative := int((weights < 0).sum()):
         raise negative_weight_error(column.title, negative, float(np.nanmin(weights)))
@@ -33,9 +74,39 @@ def read_weights(column: Column) -> tuple[Array, Array | None]:
     return weights.astype(np.float64), gaps
 
 
+def read_weights(column: Column) -> tuple[Array, Array | None]:
+    weights, gaps = _read_amounts(column)
+    known = weights if gaps is None else weights[~gaps]
+    if len(known) and (largest := float(known.max())):
+        check_weight_size(column.title, largest)
+        if known.min() < (least := NEGLIGIBLE * float(known.sum())):
+            lost = int(np.count_nonzero((known > 0) & (known < least)))
+            check_none_lost(column.title, lost, len(known), least, largest)
+    return weights, gaps
+
+
+def check_weight_size(title: str, largest: float) -> None:
+    """Intervals and metrics such as the MCC multiply sums of weights together."""
+    if not 1e-30 <= largest <= 1e30:
+        raise ValueError(
+            f"The largest value of {title} is {largest:.3g}, and it must lie from 1e-30 to 1e30. "
+            "Divide the weights by their largest, which changes no rate and no interval."
+        )
+
+
+def check_none_lost(title: str, lost: int, rows: int, least: float, largest: float) -> None:
+    """Among millions of weights a few are always tiny, and those few harm no cell."""
+    if lost > rows / 1000:
+        raise ValueError(
+            f"{title} runs up to {largest:.3g}, beside which {plural(lost, 'weight')} under "
+            f"{least:.3g} would be lost in rounding. Correct the largest weights, or set the "
+            "negligible ones to zero."
+        )
+
+
 def read_counts(column: Column) -> tuple[Array, Array | None]:
     """Return how many identical cases each row stands for; a gap stands for one."""
-    counts, gaps = read_weights(column)
+    counts, gaps = _read_amounts(column)
     counts = np.nan_to_num(counts, nan=1)
     if fractions := int(np.count_nonzero(counts % 1)):
         raise fractional_count_error(column.title, fractions)
@@ -100,7 +171,20 @@ def _as_floats(column: Column) -> Array:
 
 
 def _parse_objects(column: Column) -> Array:
-    codes, distinct = pd.factorize(column.values.ravel().astype(object))
+    cells = column.values.ravel().astype(object)
+    if record := next((cell for cell in cells[:1000] if isinstance(cell, Mapping)), None):
+        raise TypeError(
+            f"{column.title} holds records such as {record!r}. {_record_remedy(record)}"
+        )
+    codes, distinct = pd.factorize(cells)
+    # These come first: the remedy for any other text would drop them.
+    for text in distinct:
+        if isinstance(text, str) and _AT_A_LIMIT.match(text):
+            raise ValueError(
+                f"{column.title} holds {text!r}, a result beyond the test's detection limit. Do "
+                "not drop such rows, since they are the most extreme. Replace each with one "
+                'number beyond that limit, as in .replace({"<0.5": 0.25, ">100": 200}).'
+            )
     parsed = np.array([*(_parse(column, value) for value in distinct), np.nan])
     return parsed[codes].reshape(column.values.shape)
 
@@ -120,6 +204,24 @@ def _parse(column: Column, value: Any) -> float:
         ) from None
 
 
+SPARK_VECTOR_REMEDY = (
+    "Take the positive class's probability out of the Spark ML vector first, as in "
+    'pyspark.ml.functions.vector_to_array("probability")[1].'
+)
+
+
+def _record_remedy(record: Mapping[Any, Any]) -> str:
+    if {"type", "indices", "values"} <= record.keys():
+        return SPARK_VECTOR_REMEDY
+    if {"label", "score"} <= record.keys():
+        return (
+            "Each score is the confidence in the label beside it, so pass that of the positive "
+            'class. With two classes: [r["score"] if r["label"] == positive else 1 - r["score"] '
+            "for r in records]. Where a case has a record for every class, pick that class's."
+        )
+    return "Pass the one number of each that scores the positive class."
+
+
 def _text_remedy(text: str) -> str:
     if re.fullmatch(r"\s*[-+]?[\d.\s]*,[\d,.]+(e[-+]?\d+)?\s*", text, re.IGNORECASE):
         return 'Read the file with decimal="," or thousands=",", whichever the comma means.'
@@ -127,5 +229,6 @@ def _text_remedy(text: str) -> str:
         return 'Convert it with .str.strip(" %").astype(float) / 100.'
     return (
         'If it marks a missing value, convert with pd.to_numeric(..., errors="coerce") and pass '
-        'missing="drop". If it is a grade, map each grade to a number.'
+        'missing="drop". If it is a grade, pass pd.Categorical(grades, lowest_to_highest, '
+        "ordered=True)."
     )

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import special
 
+from .arrays import Array
 from .checks import as_share
-from .columns import Array
 from .table import Table
 
 #: One row of the table's columns, or arrays of many.

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from scipy import special
 
+from .arrays import Array
 from .cases import Cases
-from .columns import Array
 from .costs import case_amounts, cell_totals
 from .counting import running_total, sort_with_order
 from .scenario import Scenario

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .columns import Array
+from .arrays import Array
 from .costs import UNIT_COSTS, Costs
 from .intervals import Intervals
 from .metrics import METRICS, Rows

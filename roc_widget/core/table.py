@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .columns import Array
+from .arrays import Array
 from .decimals import shortest_between, shortest_in_middle_half
 
 CELLS = ("tp", "fp", "fn", "tn")
@@ -108,6 +108,19 @@ class Table:
             return threshold
         row = int(self.row_at(threshold))
         return min(map(self.short_threshold, (row, row + 1)), key=lambda t: abs(t - threshold))
+
+    def portable(self, threshold: float) -> float:
+        """A threshold for the same row that does not rely on being rounded to the scores' type.
+
+        0.35 flags a float32 score of 0.35 in NumPy, but not in engines that compare in float64.
+        """
+        row = int(self.row_at(threshold))
+        if not row or (last := float(self.scores[row - 1])) * self.sign >= threshold * self.sign:
+            return threshold
+        room = abs(last) / 10_000
+        if row < len(self) - 1:
+            room = min(room, abs(last - float(self._far_scores[row])) / 4)
+        return shortest_between(last, last - self.sign * room)
 
     def _count_flagged(self, ascending: Array, threshold: Any) -> Any:
         # NumPy 2 compares a Python float in the array's precision.

@@ -4,11 +4,12 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import Any
 
 import numpy as np
 
+from ..core.arrays import Array
 from ..core.checks import check_choice
-from ..core.columns import Array
 from ..core.decimals import shortest_between
 from ..core.table import Table
 from . import ticks
@@ -35,14 +36,18 @@ class ScoreAxis:
         return Axis("threshold", label, self.transform, self.domain, self.ticks)
 
 
-def score_axis(tables: Sequence[Table], scale: str) -> ScoreAxis:
+def score_axis(
+    tables: Sequence[Table], scale: str, levels: Sequence[Any] | None = None
+) -> ScoreAxis:
     """Fit one axis to the scores of all these tables, which share a direction."""
     check_choice("scale", scale, SCALES)
     lowest = min(table.extremes[0] for table in tables)
     highest = max(table.extremes[1] for table in tables)
     possible: list[Transform] = ["linear"]
-    if lowest >= 0 and highest > 0:
+    if lowest >= 0 and highest > 0 and levels is None:
         possible += ["log", "logit"] if highest <= 1 else ["log"]
+    if scale not in ("auto", *possible) and levels is not None:
+        raise ValueError(f'scale="{scale}" needs numbers, but these scores are named levels.')
     if scale not in ("auto", *possible):
         needs = "above 0" if scale == "log" else "between 0 and 1"
         raise ValueError(
@@ -67,12 +72,22 @@ def score_axis(tables: Sequence[Table], scale: str) -> ScoreAxis:
         low, high = min(low, float(positions[0]) - margin), max(high, float(positions[-1]) + margin)
     else:
         edges = _edges(transform, low, high, whole=bool((typical == typical.round()).all()))
+        edges = tuple(portable(tables, edge) for edge in edges)
     marks = _ticks(transform, low, high, distinct if few else None)
+    if levels is not None:
+        marks = tuple((float(n), str(level)) for n, level in enumerate(levels) if low <= n <= high)
     left, right = (float(f"{end:.12g}") for end in inverse(transform, [low, high]))
     marks = _mark_overflow(marks, low, high, lowest < left, highest > right)
     return ScoreAxis(
         transform, (float(low), float(high)), marks, _ends(tables, left, right), edges, bar_width
     )
+
+
+def portable(tables: Sequence[Table], threshold: float) -> float:
+    for table in tables:
+        if table.ascending.dtype != np.float64:
+            threshold = table.portable(threshold)
+    return threshold
 
 
 def rate_axis(axis: ScoreAxis, rates: Array) -> Axis:
@@ -196,7 +211,7 @@ def _ends(tables: Sequence[Table], left: float, right: float) -> tuple[float, fl
 
     def end(table: Table, value: float, row: int) -> float:
         fits = table.row_at(value) == row and table.is_exact_at(value)
-        return value if fits else table.short_threshold(row)
+        return table.portable(value) if fits else table.short_threshold(row)
 
     rows = [(len(table) - 1, 0)[:: table.sign] for table in tables]
     return (

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core.columns import Array
+from ..core.arrays import Array
 from ..core.metrics import METRICS, Rows
 from ..core.table import Outcomes
 from .spec import Axis, Mark, Panel, forward, inverse
@@ -168,7 +168,9 @@ class _Shaper:
         )
 
     def series(self, mark: Mark) -> Shape:
-        return self._placed(*self.view.tracks[self._index(mark)].series.get(mark.of or "", EMPTY))
+        x, y = self._placed(*self.view.tracks[self._index(mark)].series.get(mark.of or "", EMPTY))
+        # A rate of zero has no place on a log axis, whose lowest tick then reads "≤".
+        return x, y.clip(*_domain(self.panel.y))
 
     def diagonal(self, mark: Mark) -> Shape:
         """Both axes have the same transform."""

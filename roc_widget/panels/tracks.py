@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 
 from ..core import hints
+from ..core.arrays import Array
 from ..core.bands import BAND_KINDS
 from ..core.checks import plural
-from ..core.columns import Array
 from ..core.curve import Curve
 from ..core.decimals import shortest_between
 from ..core.table import Table
-from .score_axis import ScoreAxis, rate_axis, score_axis
+from .score_axis import ScoreAxis, portable, rate_axis, score_axis
 from .spec import Axis, inverse
 
 #: Bytes of table for one curve, and for all of a widget's curves together.
@@ -64,13 +64,8 @@ class Track:
         """Lines and outlines that take more than a pair of metrics to compute."""
         series = {}
         if self._calibration is not None:
-            predicted = self._calibration["predicted"].to_numpy()
-            # A rate of zero has no place on a log axis, whose lowest tick then reads "≤".
-            observed, low, high = (
-                self._calibration[["observed", "low", "high"]]
-                .to_numpy()
-                .T.clip(*inverse(self.rate_axis.transform, self.rate_axis.domain))
-            )
+            columns = ["predicted", "observed", "low", "high"]
+            predicted, observed, low, high = self._calibration[columns].to_numpy().T
             ends = np.column_stack([low, high, np.full(len(low), np.nan)]).ravel()
             series["calibration"] = predicted, observed
             series["calibration_intervals"] = np.repeat(predicted, 3), ends
@@ -83,7 +78,10 @@ class Track:
     @property
     def notes(self) -> list[str]:
         curve, table = self.curve, self.table
-        notes = [hints.about_scores(table), hints.about_auc(curve._auc, table, curve._classes)]
+        notes = [
+            hints.about_scores(table, curve._scoring),
+            hints.about_auc(curve._auc, table, curve._classes),
+        ]
         if len(table) == 2:
             notes.append("Every score is the same, so a threshold flags either all cases or none.")
         if not table.positives or not table.negatives:
@@ -119,7 +117,7 @@ def make_tracks(
         tables = [curve._table for _, curve in family]
         columns = 1 + cost_columns + max(len(table.columns) for table in tables)
         most = budget // (8 * columns)
-        axis, kept = score_axis(tables, scale), None
+        axis, kept = score_axis(tables, scale, family[0][1]._scoring.levels), None
         if any(len(table) > most or table.far_ends is not None for table in tables):
             kept = _kept_thresholds(tables, axis, min(most, MOST_KEPT_ROWS))
         tracks += [Track(name, curve, axis, kept, extra_series) for name, curve in family]
@@ -148,6 +146,7 @@ def _kept_thresholds(tables: Sequence[Table], axis: ScoreAxis, count: int) -> Ar
         for a, b in zip(starts.tolist(), ends.tolist(), strict=True)
     }
     found.update(axis.edges or ())
+    found = {portable(tables, threshold) for threshold in found}
     if len(tables) == 1 and tables[0].far_ends is not None:
         found = set(map(tables[0].nearest_exact, found))
     kept = np.array(sorted({*axis.ends, *(t for t in found if axis.ends[0] < t < axis.ends[1])}))

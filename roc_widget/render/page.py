@@ -4,11 +4,10 @@ import base64
 import html
 import json
 import os
-import shutil
-import tempfile
 from pathlib import Path
 from typing import Any
 
+from ..core.files import write_whole
 from .state import frontend
 
 _PAGE = """<!doctype html>
@@ -43,17 +42,7 @@ def save_page(
         style=frontend(style),
         script=frontend(bundle),
     )
-    target = Path(path).expanduser().resolve()
-    if not target.parent.is_dir():
-        raise FileNotFoundError(f"There is no folder {str(target.parent)!r} to save the page in.")
-    # Written beside the target and then swapped in, so a failure leaves the old file whole.
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".roc_widget-") as folder:
-        draft = Path(folder, target.name)
-        draft.write_text(page, encoding="utf-8")
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
-    return Path(path)
+    return write_whole(path, page)
 
 
 def _base64(value: bytes) -> str:

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from ..core.arrays import Array
 from ..core.calibration import why_not_probabilities
-from ..core.columns import Array
 from ..core.rates import sampling_of
 from ..core.scenario import Scenario
 from ..panels.tracks import Track
@@ -73,7 +73,8 @@ def curve_state(track: Track, scenario: Scenario) -> dict[str, Any]:
         },
         "words": curve._classes.words,
         "definition": curve._classes.definition,
-        "scoreName": curve._score_name,
+        "scoreName": curve._scoring.name,
+        "levels": curve._scoring.levels and list(map(str, curve._scoring.levels)),
         "rows": curve.n_rows,
         "clusters": curve.n_clusters,
         "eer": number(curve.eer),

@@ -69,3 +69,9 @@ def _difference(test: DeLongTest | None) -> dict[str, str]:
         heading: f"{wording.decimal(test.difference)} ({interval})",
         "DeLong's p": "< 0.001" if test.p_value < 0.001 else wording.decimal(test.p_value),
     }
+
+
+def plain_signs(text: str) -> str:
+    """Our own signs in ASCII, which a stream in any encoding can print."""
+    signs = {"≥": ">=", "≤": "<=", "−": "-", "–": "-", "∞": "inf", "≈": "~", "±": "+/-"}
+    return text.translate(str.maketrans(signs))

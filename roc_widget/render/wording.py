@@ -100,7 +100,11 @@ def summary_figure(name: str, view: View) -> str:
 
 
 def bound(curve: Curve, threshold: float) -> str:
-    return f"{'≥' if curve.direction == 'higher' else '≤'} {in_full(threshold)}"
+    """Write a rule's sign and threshold; for ordered levels, the last one that is flagged."""
+    higher, levels = curve.direction == "higher", curve._scoring.levels or ()
+    place = math.ceil(threshold) if higher else math.floor(threshold)
+    level = f" ({levels[place]})" if 0 <= place < len(levels) else ""
+    return f"{'≥' if higher else '≤'} {in_full(threshold)}{level}"
 
 
 def reason(goal: Goal, view: View) -> str:
@@ -149,7 +153,7 @@ def circumstances(view: View) -> list[str]:
     clusters = f" in {plural(curve.n_clusters, 'cluster')}" if curve.n_clusters else ""
     cases = f"{curve.n_rows:,} cases{clusters}, {size} {positive}{definition}"
     verdict = "answer" if view.overview else positive
-    rule = f"{verdict} when {curve._score_name} {bound(curve, view.threshold)}"
+    rule = f"{verdict} when {curve._scoring.name} {bound(curve, view.threshold)}"
     sentences = [f"{view.track.name}: " * bool(view.track.name) + f"{cases}; {rule}."]
     if basis(view):
         sentences.append(f"Counts are {basis(view)}.")

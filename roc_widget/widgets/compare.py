@@ -80,7 +80,7 @@ class CompareWidget(Selectable):
         families.check_curve_count("curves", len(curves), "Pass fewer.")
         named = [(_name(key, kind), curve) for key, curve in curves.items()]
         tables = [curve._table for curve in curves.values()]
-        one_scale = len({table.direction for table in tables}) == 1 and (
+        one_scale = len({(c.direction, c._scoring.levels) for c in curves.values()}) == 1 and (
             kind != "model" or all(table.within_unit_range for table in tables)
         )
         matches = ["threshold"] * one_scale + [*MATCHED_METRICS, "separate"] * (kind != "fold")

@@ -13,7 +13,7 @@ from ..core.estimators import fixed_threshold_classifier, method_behind_scores
 from ..core.point import OperatingPoint
 from ..panels.catalog import PanelKey, panel_key
 from ..render.page import save_page
-from ..render.text import summary
+from ..render.text import plain_signs, summary
 from ..render.wording import reason
 from .synced import SyncedWidget
 
@@ -104,12 +104,7 @@ class Explorer(SyncedWidget):
         """
         curve = self.curve
         return decisions.predict(
-            new_scores,
-            self.threshold,
-            curve.direction,
-            curve._classes,
-            curve._columns,
-            curve._negates,
+            new_scores, self.threshold, curve.direction, curve._classes, curve._scoring
         )
 
     @suggests_keywords
@@ -138,18 +133,25 @@ class Explorer(SyncedWidget):
         [0, 1, 1, 1]
         """
         curve = self.curve
+        if self._view.overview:
+            raise ValueError(
+                "This threshold sets unsure cases aside, which a scikit-learn classifier cannot "
+                "do. Use predict, or select a class and ship that class's threshold."
+            )
         if curve.direction == "lower":
             raise ValueError(
                 'FixedThresholdClassifier cannot express direction="lower". Use predict, or '
                 "make the widget from the scores of the positive class."
             )
-        method = method_behind_scores(curve._response_method, response_method)
+        method = method_behind_scores(curve._scoring.method, response_method)
         if method == "predict_proba" and not curve._table.within_unit_range:
             raise ValueError(
                 "These scores do not lie between 0 and 1, so a threshold on them does not fit "
                 "predict_proba. Make the widget from the model's own output."
             )
-        return fixed_threshold_classifier(model, self.threshold, curve._classes, method, pos_label)
+        return fixed_threshold_classifier(
+            model, self.threshold, curve._classes, curve._scoring.columns, method, pos_label
+        )
 
     @suggests_keywords
     def plot(self, panel: PanelKey | None = None, *, ax: Any = None) -> Any:
@@ -213,11 +215,14 @@ class Explorer(SyncedWidget):
         wanted = [key for key in (*self._options, *_PAGE_STATE) if key in self.keys]
         return self.get_state([key for key in wanted if key != "layout"])
 
-    def __repr__(self) -> str:
+    def _text(self) -> str:
         return summary(self._view)
+
+    def __repr__(self) -> str:
+        return plain_signs(self._text())
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         """Some versions of anywidget cut the text to one line."""
         bundle: Any = ({}, {}) if self.comm is None else super()._repr_mimebundle_(**kwargs)
-        bundle[0]["text/plain"] = repr(self)
+        bundle[0]["text/plain"] = self._text()
         return bundle

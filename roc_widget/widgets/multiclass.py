@@ -176,9 +176,9 @@ class MulticlassWidget(Selectable):
             state["rows"][0]["matrix"] = pack(self.confusion_matrix.to_numpy().ravel())
         return state
 
-    def __repr__(self) -> str:
+    def _text(self) -> str:
         if self.selected is not None:
-            return super().__repr__()
+            return super()._text()
         return "\n\n".join(
             [
                 f"{self.title or self.multiclass}\nAnswering when confidence ≥ {self.threshold}: "

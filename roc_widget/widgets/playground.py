@@ -34,7 +34,7 @@ _SETTINGS = (*RANGES, "seed")
 
 def _within(low: float, high: float, *, whole: bool = False) -> Callable[[str, Any], float]:
     def checked(name: str, value: Any) -> float:
-        number = as_count(name, value, int(low)) if whole else as_number(name, value)
+        number = as_count(name, value, int(low), int(high)) if whole else as_number(name, value)
         if not low <= number <= high:
             raise ValueError(f"{name} must be from {low:,} to {high:,}, not {value!r}.")
         return number

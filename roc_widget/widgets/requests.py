@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-import narwhals as nw
+import narwhals.stable.v2 as nw
 import pandas as pd
 
 from ..core.decisions import rows_in_cell
@@ -58,7 +58,7 @@ def _rows(widget: "SyncedWidget", request: dict[str, Any]) -> dict[str, Any]:
     if not is_indexed:
         rows = pd.DataFrame(nw.from_native(rows, eager_only=True).to_dict(as_series=False))
     # The label and the score come first, so that a wide frame does not hide them.
-    lead = (cases.classes.column, cases.score_name)
+    lead = (cases.classes.column, cases.scoring.name)
     order = sorted(range(rows.shape[1]), key=lambda place: rows.columns[place] not in lead)
     shown = rows.iloc[:, order[:PREVIEW_COLUMNS]]
     header = [rows.index.name or "row"] * is_indexed + list(shown.columns)

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
-from difflib import get_close_matches
 from typing import Any
 
 import anywidget
 import ipywidgets
 import traitlets
 
-from ..core.checks import as_share, check_keywords
+from ..core.checks import as_share, check_keywords, nearest
 from ..core.costs import Costs
 from ..core.curve import Curve
 from ..core.metrics import ALIAS_LABELS, ALIASES, metric_name
@@ -82,7 +81,7 @@ class SyncedWidget(anywidget.AnyWidget):
     def __setattr__(self, name: str, value: Any) -> None:
         """A misspelt option would otherwise be stored in silence, and do nothing."""
         is_new = not name.startswith("_") and not hasattr(type(self), name)
-        if is_new and (near := get_close_matches(name, self._options, n=1, cutoff=0.8)):
+        if is_new and (near := nearest(name, self._options)):
             raise AttributeError(f"There is no option {name!r}. Did you mean {near[0]!r}?")
         super().__setattr__(name, value)
 

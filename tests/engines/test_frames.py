@@ -1,7 +1,9 @@
 """Every engine against the result in memory."""
 
 import os
+import sqlite3
 import sys
+from contextlib import closing
 
 import numpy as np
 import pandas as pd
@@ -12,7 +14,15 @@ import pytest
 import roc_widget as rw
 from tests.oracle import cells, counts, normal
 
-pytestmark = pytest.mark.filterwarnings("ignore::roc_widget.Hint")
+pytestmark = pytest.mark.filterwarnings("ignore::roc_widget.Hint", "error:Dask support")
+
+
+def spark_session():
+    from pyspark.sql import SparkSession
+
+    os.environ.update(PYSPARK_PYTHON=sys.executable, SPARK_LOCAL_IP="127.0.0.1")
+    builder = SparkSession.builder.master("local[2]").config("spark.ui.enabled", "false")
+    return builder.config("spark.sql.shuffle.partitions", "2").getOrCreate()
 
 
 @pytest.fixture(scope="module", params=["polars", "duckdb", "dask", "spark"])
@@ -32,12 +42,7 @@ def read_parquet(request):
         with Client(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None):
             yield lambda path: dask.dataframe.read_parquet(path, split_row_groups=True)
     else:
-        from pyspark.sql import SparkSession
-
-        os.environ.update(PYSPARK_PYTHON=sys.executable, SPARK_LOCAL_IP="127.0.0.1")
-        builder = SparkSession.builder.master("local[2]").config("spark.ui.enabled", "false")
-        with builder.config("spark.sql.shuffle.partitions", "2").getOrCreate() as spark:
-            yield spark.read.parquet
+        yield spark_session().read.parquet
 
 
 @pytest.fixture
@@ -136,6 +141,44 @@ def test_counts(lazy, weight):
         rw.Curve.from_frame(lazy(data), "y", "s", cluster="n")
 
 
+def test_vectors_and_text(lazy, request):
+    y, scores = normal(300)
+    data = {
+        "y": np.where(y, "true", "false"),
+        "p": np.c_[1 - scores, scores].tolist(),
+        "t": scores.astype(str),
+    }
+    assert rw.Curve.from_frame(lazy(data), "y", "t").auc == rw.Curve(y, scores).auc
+    if "dask" not in request.node.name:
+        assert rw.Curve.from_frame(lazy(data), "y", "p").auc == rw.Curve(y, scores).auc
+
+
+def test_enums_in_polars_and_duckdb():
+    import duckdb
+    import polars as pl
+
+    levels, y = ["low", "mid", "high"], [0, 0, 1, 1]
+    frame = pl.DataFrame(
+        {"y": y, "s": pl.Series(["low", "mid", "mid", "high"], dtype=pl.Enum(levels))}
+    )
+    relation = duckdb.from_df(
+        pd.DataFrame({"y": y, "s": pd.Categorical(frame["s"].to_list(), levels)})
+    )
+    for lazy in (frame.lazy(), relation):
+        curve = rw.Curve.from_frame(lazy, "y", "s")
+        assert (curve.auc, curve.at("high").flagged) == (0.875, 1)
+
+
+def test_an_engine_that_cannot_count_says_so(tmp_path):
+    import ibis
+
+    with closing(sqlite3.connect(tmp_path / "scores.db")) as database:
+        pd.DataFrame({"y": [0, 1], "s": [0.2, 0.7]}).to_sql("t", database)
+    table = ibis.sqlite.connect(tmp_path / "scores.db").table("t")
+    with pytest.raises(ValueError, match="cannot do the counting"):
+        rw.Curve.from_frame(table, "y", "s")
+
+
 def test_nulls_and_nan_are_alike(lazy):
     nan = float("nan")
     data = {
@@ -169,6 +212,9 @@ def test_column_names_stay_names(lazy, name):
         ({"y": [1, 1], "s": [1, 2]}, {}),
         ({"y": ["a", "b"], "s": [1, 2]}, {}),
         ({"y": [0, 1], "s": ["0,73", "0,73"]}, {}),
+        ({"y": [0, 1] * 1000, "s": ["1"] * 1999 + ["<0.5"]}, {}),
+        ({"y": [0, 1, 255], "s": [1, 2, 3]}, {}),
+        ({"y": [0, 1, 1], "s": [1, 2, 3], "w": [1, 1, 1e17]}, {"sample_weight": "w"}),
         ({"y": [0, 1], "s": [1, 2**60]}, {}),
         ({"y": [0, 1], "S": [1, 2]}, {}),
     ],
@@ -180,6 +226,16 @@ def test_errors_are_those_of_memory(lazy, data, options):
         rw.Curve.from_frame(lazy(data), "y", "s", **options)
     # An engine's rows have no positions.
     assert str(in_engine.value) == str(in_memory.value).replace(", first at position 1", "")
+
+
+def test_a_spark_vector_is_named():
+    from pyspark.ml.linalg import Vectors
+
+    rows = [(0, Vectors.dense(0.8, 0.2)), (1, Vectors.dense(0.3, 0.7))]
+    frame = spark_session().createDataFrame(rows, ["y", "p"])
+    assert rw.Curve("y", "p", data=frame.toPandas()).auc == 1
+    with pytest.raises(TypeError, match="vector_to_array"):
+        rw.Curve.from_frame(frame, "y", "p")
 
 
 def test_scores_in_the_place_of_labels_are_refused(lazy):

@@ -76,6 +76,7 @@ def test_the_text_summary(tumours):
     assert "malignant when score ≥ 0.35" in text
     assert re.search(r"benign +263 +94\nmalignant +48 +164", text)
     assert re.search(r"Precision +0.636", text)
+    assert repr(tumours(threshold=-1, metrics=["lr_negative", "mcc"])).isascii()
 
 
 def test_one_panel_goes_into_the_users_axes(cancer, tumours):

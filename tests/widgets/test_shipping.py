@@ -75,6 +75,40 @@ def test_the_estimator_flags_the_same_rows(cancer, classifier, pos_label, dtype)
     assert (shipped.fit(X[:50], y[:50]).predict(X) == pos_label).sum() == 200
 
 
+@pytest.mark.parametrize("classifier", [LogisticRegression(), LinearSVC()])
+@pytest.mark.parametrize("selected", ["benign", "malignant"])
+def test_either_of_two_classes_predicts_what_it_shows(cancer, classifier, selected):
+    X, y = cancer[FEATURES], cancer["diagnosis"]
+    model = make_pipeline(StandardScaler(), clone(classifier)).fit(X, y)
+    output = getattr(model, "predict_proba", model.decision_function)(X)
+    widget = rw.MulticlassWidget.from_estimator(model, X, y, threshold=0.7)
+    assert np.mean(pd.notna(widget.predict(output))) == widget.coverage
+    with pytest.raises(ValueError, match="sets unsure cases aside"):
+        widget.to_estimator(model)
+    widget.selected = selected
+    assert np.mean(widget.predict(output) == (y == selected)) == widget.point.accuracy
+    assert (widget.to_estimator(model).predict(X) == selected).tolist() == widget.predict(
+        output
+    ).tolist()
+
+
+def test_predict_refuses_another_kind_of_score(cancer):
+    X, y = cancer[FEATURES], cancer["diagnosis"]
+    model = LogisticRegression().fit(X, y)
+    proba, margins = model.predict_proba(X), model.decision_function(X)
+    on_proba = rw.ROCWidget.from_estimator(model, X, y, pos_label="benign")
+    for other in (100 * proba, 100 * proba[:, 0], margins, np.log(proba)):
+        with pytest.raises(ValueError, match="output of predict_proba"):
+            on_proba.predict(other)
+    on_margins = rw.ROCWidget.from_estimator(
+        model, X, y, pos_label="benign", response_method="decision_function"
+    )
+    with pytest.raises(ValueError, match="output of decision_function"):
+        on_margins.predict(proba)
+    with pytest.raises(ValueError, match="higher means 'benign'"):
+        rw.ROCWidget(y, proba[:, 0], pos_label="benign").predict(proba)
+
+
 def test_the_estimator_asks_for_what_it_cannot_know(cancer):
     X, y = cancer[FEATURES], cancer["diagnosis"]
     model = LogisticRegression().fit(X, y)

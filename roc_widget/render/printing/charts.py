@@ -78,7 +78,7 @@ def _key(mark: Mark, panel: Panel, view: View) -> str | None:
     ):
         return mark.legend
     track = view.track if mark.curve is None else view.tracks[mark.curve]
-    name = track.name or track.curve._score_name
+    name = track.name or track.curve._scoring.name
     area = f" (AUC {wording.decimal(track.curve._auc)})" if panel.figure == "auc" else ""
     return fit(name, 30 if len(view.tracks) < FEW_KEYS else 14) + area
 
@@ -123,4 +123,4 @@ def _label_distributions(ax: Axes, view: View) -> None:
         label.set_color(COLORS[color])
     ax.tick_params(axis="y", length=0)
     ax.spines["left"].set_visible(False)
-    ax.set_xlabel(f"{fit(track.curve._score_name, 60)} (each class scaled to its own height)")
+    ax.set_xlabel(f"{fit(track.curve._scoring.name, 60)} (each class scaled to its own height)")

@@ -1,0 +1,112 @@
+"""Get a NumPy array out of any library's container, by that library's own conversions."""
+
+import copy
+import warnings
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import narwhals.stable.v2 as nw
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+
+Array = NDArray[Any]
+
+
+def wrap_frame(data: Any) -> Any:
+    """Give other libraries' frames one interface. pandas may repeat a name, so it stays as is."""
+    if isinstance(data, pd.DataFrame):
+        return data
+    with warnings.catch_warnings():
+        # Advice for the future: our "dask" extra installs the package that it names.
+        warnings.filterwarnings("ignore", "Dask support is moving", FutureWarning)
+        return nw.from_native(data, pass_through=True, allow_series=True)
+
+
+def is_lazy(data: Any) -> bool:
+    return isinstance(wrap_frame(data), nw.LazyFrame)
+
+
+def snapshot(source: Any) -> Any:
+    """A copy that later edits to the original cannot reach. It is cheap where a library allows."""
+    if isinstance(source, pd.DataFrame | pd.Series):
+        # From pandas 3 on, a shallow copy is copied on the first write.
+        return source.copy(deep=int(pd.__version__.split(".")[0]) < 3)
+    if isinstance(source, Iterator):
+        return list(source)
+    if hasattr(source, "detach"):
+        return source.detach().clone()
+    return source if isinstance(source, str) else copy.copy(source)
+
+
+def ordered_levels(source: Any) -> tuple[Any, ...] | None:
+    """The categories of an ordered column, lowest first."""
+    if isinstance(dtype := getattr(source, "dtype", None), pd.CategoricalDtype):
+        return tuple(dtype.categories.tolist()) if dtype.ordered else None
+    if isinstance(source, np.ndarray | pd.Series | pd.DataFrame | Sequence):
+        return None
+    series = wrap_frame(source)
+    is_ordered = isinstance(series, nw.Series) and nw.is_ordered_categorical(series)
+    return tuple(series.cat.get_categories().to_list()) if is_ordered else None
+
+
+def to_numpy(argument: str, source: Any) -> Array:
+    if isinstance(source, np.ma.MaskedArray):
+        mask = np.ma.getmaskarray(source)
+        return np.where(mask, np.nan if source.dtype.kind == "f" else np.array(None), source.data)
+    if isinstance(source, pd.DataFrame) and source.shape[1]:
+        # Column by column, so that nullable types keep their precision.
+        return np.column_stack([to_numpy(argument, column) for _, column in source.items()])
+    if isinstance(source, Iterator):
+        source = list(source)
+    if isinstance(source, Sequence) and len(source) and hasattr(source[0], "detach"):
+        source = list(map(_in_memory, source))
+    try:
+        values = np.asarray(_in_memory(source))
+    except ValueError:
+        values = np.fromiter(source, dtype=object)
+    # NumPy would turn a NaN or a number among strings into text.
+    if values.dtype.kind == "U" and isinstance(source, Sequence):
+        return np.array(source, dtype=object)
+    if values.dtype.name == "bfloat16":
+        return values.astype(np.float32)
+    return _with_cells_unpacked(argument, values)
+
+
+def _in_memory(source: Any) -> Any:
+    if sparse.issparse(source):
+        return source.toarray()
+    if hasattr(source, "detach"):
+        tensor = source.detach().cpu()
+        return tensor.float() if str(tensor.dtype).endswith("bfloat16") else tensor
+    return (
+        source.get()
+        if hasattr(source, "__cuda_array_interface__") and hasattr(source, "get")
+        else source
+    )
+
+
+def _is_vector(cell: Any) -> bool:
+    return (
+        isinstance(cell, list | tuple)
+        or hasattr(cell, "toArray")
+        or bool(getattr(cell, "shape", ()))
+    )
+
+
+def _with_cells_unpacked(argument: str, values: Array) -> Array:
+    """A column with a vector in each cell is a matrix. An empty cell is a row of gaps."""
+    if values.dtype != object or values.ndim != 1:
+        return values
+    first = next((cell for cell in values if _is_vector(cell) or not pd.isna(cell)), None)
+    if not _is_vector(first):
+        return values
+    rows = [np.asarray(_in_memory(cell)) if _is_vector(cell) else None for cell in values]
+    if len({row.shape for row in rows if row is not None}) > 1:
+        raise ValueError(
+            f"{argument} has rows of different lengths. If they are batches or images, join them "
+            "with np.concatenate, after .ravel() for images."
+        )
+    gap = np.full(np.asarray(_in_memory(first)).shape, np.nan, dtype=np.float32)
+    return np.stack([gap if row is None else row for row in rows])

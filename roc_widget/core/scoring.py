@@ -1,0 +1,99 @@
+"""What kind of scores a curve was made from, and reading new ones of the same kind."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from .arrays import Array
+from .checks import as_number, listed, plural, suggestion
+from .class_columns import adds_up_to_one, classes_from_headers, classes_of_columns, kind_of_matrix
+from .columns import Column
+from .numeric import as_places, named_levels, read_numbers
+
+
+@dataclass(frozen=True)
+class Scoring:
+    name: str = "score"
+    #: The names of the scores 0, 1, 2 and so on, if they came as ordered categories.
+    levels: tuple[Any, ...] | None = None
+    #: The class of each column, if they came from a matrix.
+    columns: list[Any] | None = None
+    #: What that matrix held, such as "probabilities"; None for a single column.
+    kind: str | None = None
+    #: The model's method that gave them, where that is known.
+    method: str | None = None
+    #: Whether they look like the confidence in whichever class was predicted.
+    never_under_half: bool = False
+
+    @property
+    def is_one_margin(self) -> bool:
+        """Whether the model gives one number, which speaks for the second of two classes."""
+        return self.method == "decision_function" and len(self.columns or ()) == 2
+
+    def of(self, positive: Any) -> "Scoring":
+        """The same, named for one class's column."""
+        if self.method != "decision_function":
+            return self
+        is_negated = self.is_one_margin and (self.columns or ())[:1] == [positive]
+        return replace(self, name="−" * is_negated + self.method)
+
+    def threshold(self, argument: str, value: Any, *, finite: bool = True) -> float:
+        """Read a threshold, which may be a level's name."""
+        if self.levels is None or not isinstance(value, str | type(self.levels[0])):
+            return as_number(argument, value, finite=finite)
+        if value not in self.levels:
+            raise ValueError(f"{argument} cannot be {value!r}. {suggestion(value, self.levels)}")
+        return float(self.levels.index(value))
+
+    def read_new(self, column: Column) -> tuple[Array, list[Any] | None]:
+        """Return new scores, and the class of each column if they are a matrix."""
+        scores = self._numbers(column)
+        if self.is_one_margin and scores.ndim == 1:
+            return np.column_stack([-scores, scores]), self.columns
+        if scores.size:
+            self._check_kind(column, scores)
+        if scores.ndim == 1 or self.columns is None:
+            return scores, None
+        # New columns stand in the same order as the old ones, unless their names say otherwise.
+        before = self.columns
+        return scores, classes_from_headers(column, before) or classes_of_columns(
+            column, before, before
+        )
+
+    def _numbers(self, column: Column) -> Array:
+        if not column.values.size:
+            return column.values
+        if self.levels is not None:
+            column = as_places(column, self.levels)
+        elif levels := named_levels(column):
+            raise ValueError(
+                f"{column.title} holds the levels {listed(levels)}, but the threshold was chosen "
+                "on numbers. Convert them as you did then."
+            )
+        scores, gaps = read_numbers(column)
+        if gaps is not None:
+            raise ValueError(
+                f"{column.title} has {plural(int(gaps.sum()), 'missing value')}, first at position "
+                f"{gaps.argmax()}. A missing score has no prediction: fill or remove those rows."
+            )
+        return scores
+
+    def _check_kind(self, column: Column, scores: Array) -> None:
+        """A threshold only fits the kind of score that it was chosen on."""
+        low, high = scores.min(), scores.max()
+        if self.kind is None:
+            return
+        if scores.ndim == 1:
+            fits = {"probabilities": low >= 0 and high <= 1, "log-probabilities": high <= 0}
+            matches = fits.get(self.kind, True)
+        elif self.kind == "margins":
+            matches = not (low >= 0 and adds_up_to_one(scores))
+        else:
+            matches = kind_of_matrix(column, scores) == self.kind
+        if not matches:
+            wanted = f"the output of {self.method}" if self.method else "that same kind"
+            raise ValueError(
+                f"{column.title} runs from {low:.4g} to {high:.4g}, and does not look like the "
+                f"{self.kind} that the threshold was chosen on. Pass {wanted}."
+            )

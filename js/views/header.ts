@@ -19,8 +19,8 @@ export function thresholdBox(store: Store): View {
       if (curve.levels) {
         const last =
           curve.levels[(scenario.table.sign > 0 ? Math.ceil : Math.floor)(point.threshold)];
-        write(level, last ? `(${shortened(last, 16)})` : "");
-        level.style.width = `${Math.min(Math.max(...curve.levels.map(({ length }) => length)), 16) + 3}ch`;
+        write(level, last ? `(${shortened(last, 28)})` : "");
+        level.style.width = `${Math.min(Math.max(...curve.levels.map(({ length }) => length)), 28) + 3}ch`;
       }
       // Wide enough for any drag, so the header does not jitter; longer values get more room.
       const length = String(point.threshold).length;

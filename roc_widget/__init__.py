@@ -3,16 +3,16 @@
 from importlib.metadata import version
 
 from . import datasets, lessons
-from .core.bootstrap import Bootstrap
-from .core.costs import Costs
-from .core.curve import Curve
-from .core.delong import DeLongTest, delong_test
-from .core.hints import Hint
-from .core.multiclass import Multiclass
-from .core.point import OperatingPoint
+from .choosing.bootstrap import Bootstrap
+from .choosing.costs import Costs
+from .choosing.point import OperatingPoint
+from .classroom.playground import Playground
+from .curves.curve import Curve
+from .curves.delong import DeLongTest, delong_test
+from .curves.hints import Hint
+from .curves.multiclass import Multiclass
 from .widgets.compare import CompareWidget
 from .widgets.multiclass import MulticlassWidget
-from .widgets.playground import Playground
 from .widgets.roc import ROCWidget
 
 __version__ = version("roc_widget")

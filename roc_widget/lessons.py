@@ -17,13 +17,13 @@ from typing import Any
 import numpy as np
 
 from . import datasets
-from .core.checks import check_keywords
-from .core.costs import Costs
-from .core.curve import Curve
+from .choosing.costs import Costs
+from .classroom.lesson import Lesson
+from .classroom.playground import Playground
+from .curves.curve import Curve
+from .inputs.checks import check_keywords
 from .render.page import save_page
-from .widgets.lesson import Lesson
 from .widgets.options import curve_and_options
-from .widgets.playground import Playground
 from .widgets.synced import with_defaults
 
 __all__ = ["area", "outcomes", "precision_recall", "rare_positives", "roc_curve", "save_html"]

@@ -12,10 +12,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import roc_widget as rw
-from roc_widget.core.metrics import METRICS
+from roc_widget.classroom.playground import PRESETS
 from roc_widget.panels.shapes import draw
 from roc_widget.render import wording
-from roc_widget.widgets.playground import PRESETS
+from roc_widget.stats.metrics import METRICS
 from tests.oracle import CRITERIA, LIMITS, cells, normal, samples
 from tests.widgets.test_roc import EVERY_PANEL
 

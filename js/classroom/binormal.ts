@@ -1,4 +1,4 @@
-// The playground's two normal classes. roc_widget/core/binormal.py draws the same sample.
+// The playground's two normal classes. roc_widget/classroom/binormal.py draws the same sample.
 import { averagePrecision, equalErrorRate, rocArea } from "../core/areas";
 import type { ScoreAxis, Tick } from "../core/axis";
 import { decimal } from "../core/format";

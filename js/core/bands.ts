@@ -1,4 +1,4 @@
-// One class's rate where the other's is held fixed. roc_widget/core/bands.py does the same.
+// One class's rate where the other's is held fixed. roc_widget/stats/bands.py does the same.
 import type { Interval } from "./intervals";
 import { range } from "./numbers";
 import { limit, ratesAt, Z_95 } from "./rates";

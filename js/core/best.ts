@@ -1,4 +1,4 @@
-// The searches over thresholds. roc_widget/core/choose.py and matching.py do the same.
+// The searches over thresholds. roc_widget/choosing/search.py and matching.py do the same.
 import { GOALS, measure, type Row } from "./metrics";
 import { defined, firstWhere } from "./numbers";
 import type { Scenario } from "./scenario";

@@ -1,4 +1,4 @@
-// A 95% interval for any count-based metric. roc_widget/core/intervals.py does the same.
+// A 95% interval for any count-based metric. roc_widget/stats/intervals.py does the same.
 import { CELLS, METRICS, measure, type Row, total } from "./metrics";
 import { clamp, range, sum } from "./numbers";
 import { effectiveSize, limit, type Rates, ratesAt, squaresOf, wilson, Z_95 } from "./rates";

@@ -1,4 +1,4 @@
-// Every metric, declared once. roc_widget/core/metrics.py holds the same list.
+// Every metric, declared once. roc_widget/stats/metrics.py holds the same list.
 import { clamp } from "./numbers";
 
 export const CELLS = ["tp", "fp", "fn", "tn"] as const;

@@ -1,5 +1,5 @@
 // How well the sample pins down recall, the false positive rate and the prevalence.
-// roc_widget/core/rates.py does the same, and explains each step.
+// roc_widget/stats/rates.py does the same, and explains each step.
 import { clamp, sum } from "./numbers";
 import type { Tally } from "./table";
 

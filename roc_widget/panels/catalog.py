@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, Literal
 
-from ..core.checks import check_choice
-from ..core.metrics import METRICS, metric_name
+from ..inputs.checks import check_choice
+from ..stats.metrics import METRICS, metric_name
 from .palette import series_color, series_dash
 from .spec import Axis, Mark, Panel, Source
 from .ticks import log_ticks, probit_ticks

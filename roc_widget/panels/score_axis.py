@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import Array
-from ..core.checks import check_choice
-from ..core.decimals import shortest_between
-from ..core.table import Table
+from ..inputs.arrays import Array
+from ..inputs.checks import check_choice
+from ..table.decimals import shortest_between
+from ..table.table import Table
 from . import ticks
 from .spec import Axis, Transform, forward, inverse
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import Array
-from ..core.metrics import METRICS, Rows
-from ..core.table import Outcomes
+from ..inputs.arrays import Array
+from ..stats.metrics import METRICS, Rows
+from ..table.table import Outcomes
 from .spec import Axis, Mark, Panel, forward, inverse
 from .ticks import linear_ticks, multiples_around, round_step
 from .view import View

@@ -8,13 +8,13 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ..core import hints
-from ..core.arrays import Array
-from ..core.bands import BAND_KINDS
-from ..core.checks import plural
-from ..core.curve import Curve
-from ..core.decimals import shortest_between
-from ..core.table import Table
+from ..curves import hints
+from ..curves.curve import Curve
+from ..inputs.arrays import Array
+from ..inputs.checks import plural
+from ..stats.bands import BAND_KINDS
+from ..table.decimals import shortest_between
+from ..table.table import Table
 from .score_axis import ScoreAxis, portable, rate_axis, score_axis
 from .spec import Axis, inverse
 
@@ -36,7 +36,7 @@ class Track:
 
     @property
     def table(self) -> Table:
-        return self.curve._table
+        return self.curve.record.table
 
     @cached_property
     def rows(self) -> Array:
@@ -79,13 +79,13 @@ class Track:
     def notes(self) -> list[str]:
         curve, table = self.curve, self.table
         notes = [
-            hints.about_scores(table, curve._scoring),
-            hints.about_auc(curve._auc, table, curve._classes),
+            hints.about_scores(table, curve.record.scoring),
+            hints.about_auc(curve.record.auc, table, curve.record.classes),
         ]
         if len(table) == 2:
             notes.append("Every score is the same, so a threshold flags either all cases or none.")
         if not table.positives or not table.negatives:
-            absent = curve._classes.words[bool(table.positives)]
+            absent = curve.record.classes.words[bool(table.positives)]
             notes.append(f"There are no {absent} cases here, so some metrics have no value.")
         if curve.is_summary:
             low, high = curve.auc_bounds
@@ -114,10 +114,10 @@ def make_tracks(
     budget = min(ONE_TABLE, ALL_TABLES // sum(map(len, families)))
     tracks = []
     for family in families:
-        tables = [curve._table for _, curve in family]
+        tables = [curve.record.table for _, curve in family]
         columns = 1 + cost_columns + max(len(table.columns) for table in tables)
         most = budget // (8 * columns)
-        axis, kept = score_axis(tables, scale, family[0][1]._scoring.levels), None
+        axis, kept = score_axis(tables, scale, family[0][1].record.scoring.levels), None
         if any(len(table) > most or table.far_ends is not None for table in tables):
             kept = _kept_thresholds(tables, axis, min(most, MOST_KEPT_ROWS))
         tracks += [Track(name, curve, axis, kept, extra_series) for name, curve in family]

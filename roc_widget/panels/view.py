@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from ..core.delong import DeLongTest
-from ..core.metrics import METRICS
-from ..core.point import OperatingPoint
-from ..core.scenario import Scenario
+from ..choosing.point import OperatingPoint
+from ..choosing.scenario import Scenario
+from ..curves.delong import DeLongTest
+from ..stats.metrics import METRICS
 from .catalog import Layout
 from .tracks import Track
 

@@ -5,11 +5,11 @@ from typing import Any
 import bqplot as bq
 import numpy as np
 
-from ..core.decimals import in_full
 from ..panels.palette import COLORS
 from ..panels.shapes import Shape, draw
 from ..panels.spec import Axis, Mark, Panel
 from ..panels.view import View
+from ..table.decimals import in_full
 
 # Coarse, to keep the state small: inside the widget the browser draws it afresh.
 _PIXELS = 250

@@ -7,7 +7,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from ..core.files import write_whole
+from ..files import write_whole
 from .state import frontend
 
 _PAGE = """<!doctype html>

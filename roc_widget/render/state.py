@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import Array
-from ..core.calibration import why_not_probabilities
-from ..core.rates import sampling_of
-from ..core.scenario import Scenario
+from ..choosing.scenario import Scenario
+from ..inputs.arrays import Array
 from ..panels.tracks import Track
+from ..stats.calibration import why_not_probabilities
+from ..stats.rates import sampling_of
 from .wording import auc_interval_note
 
 
@@ -71,15 +71,15 @@ def curve_state(track: Track, scenario: Scenario) -> dict[str, Any]:
             name: [pack(values.astype(np.float32)) for values in pair]
             for name, pair in track.series.items()
         },
-        "words": curve._classes.words,
-        "definition": curve._classes.definition,
-        "scoreName": curve._scoring.name,
-        "levels": curve._scoring.levels and list(map(str, curve._scoring.levels)),
+        "words": curve.record.classes.words,
+        "definition": curve.record.classes.definition,
+        "scoreName": curve.record.scoring.name,
+        "levels": curve.record.scoring.levels and list(map(str, curve.record.scoring.levels)),
         "rows": curve.n_rows,
         "clusters": curve.n_clusters,
         "eer": number(curve.eer),
         "notProbabilities": why_not_probabilities(table),
-        "auc": number(curve._auc),
+        "auc": number(curve.record.auc),
         "aucInterval": None if math.isnan(interval[0]) else interval,
         "aucNote": auc_interval_note(curve),
         "averagePrecision": number(curve.average_precision),

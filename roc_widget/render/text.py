@@ -4,14 +4,14 @@ import math
 
 import pandas as pd
 
-from ..core.delong import DeLongTest
+from ..curves.delong import DeLongTest
 from ..panels.view import View
 from . import wording
 
 
 def summary(view: View) -> str:
     point = view.point
-    positive, negative = view.track.curve._classes.words
+    positive, negative = view.track.curve.record.classes.words
     matrix = pd.DataFrame(
         [[point.tn, point.fp], [point.fn, point.tp]],
         index=[negative, positive],

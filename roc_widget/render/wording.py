@@ -6,16 +6,16 @@ from decimal import ROUND_HALF_UP, Decimal
 
 import pandas as pd
 
-from ..core.areas import average_precision
-from ..core.bands import is_rate_at_other
-from ..core.checks import plural
-from ..core.choose import Goal
-from ..core.curve import Curve
-from ..core.decimals import in_full, to_digits
-from ..core.metrics import METRICS
-from ..core.point import OperatingPoint
-from ..core.table import CELLS
+from ..choosing.point import OperatingPoint
+from ..choosing.search import Goal
+from ..curves.curve import Curve
+from ..inputs.checks import plural
 from ..panels.view import View
+from ..stats.areas import average_precision
+from ..stats.bands import is_rate_at_other
+from ..stats.metrics import METRICS
+from ..table.decimals import in_full, to_digits
+from ..table.table import CELLS
 
 
 def _rounded(value: float, places: int) -> Decimal:
@@ -75,21 +75,21 @@ def auc_interval_note(curve: Curve) -> str:
 
 def auc(curve: Curve) -> str:
     aside = auc_interval_note(curve) or span(*map(decimal, curve.auc_interval()))
-    return f"{decimal(curve._auc)} ({aside})"
+    return f"{decimal(curve.record.auc)} ({aside})"
 
 
 def summary_figure(name: str, view: View) -> str:
     """The figure beside a panel's title."""
     curve, factors = view.track.curve, view.scenario.own_factors
     if name == "auc" and view.layout == "folds":
-        areas = pd.Series([track.curve._auc for track in view.tracks])
+        areas = pd.Series([track.curve.record.auc for track in view.tracks])
         return f"mean AUC {decimal(areas.mean())} ± {decimal(areas.std())}"
-    if name == "brier_score" and not curve._table.holds_probabilities:
+    if name == "brier_score" and not curve.record.table.holds_probabilities:
         return ""
     figure = {
         "auc": lambda: f"AUC {auc(curve)}",
         "average_precision": lambda: (
-            f"AP {decimal(average_precision(curve._table, factors.fp / factors.tp))}"
+            f"AP {decimal(average_precision(curve.record.table, factors.fp / factors.tp))}"
         ),
         "eer": lambda: f"EER {decimal(curve.eer)}",
         "accuracy_ratio": lambda: f"accuracy ratio {decimal(curve.accuracy_ratio)}",
@@ -101,7 +101,7 @@ def summary_figure(name: str, view: View) -> str:
 
 def bound(curve: Curve, threshold: float) -> str:
     """Write a rule's sign and threshold; for ordered levels, the last one that is flagged."""
-    higher, levels = curve.direction == "higher", curve._scoring.levels or ()
+    higher, levels = curve.direction == "higher", curve.record.scoring.levels or ()
     place = math.ceil(threshold) if higher else math.floor(threshold)
     level = f" ({levels[place]})" if 0 <= place < len(levels) else ""
     return f"{'≥' if higher else '≤'} {in_full(threshold)}{level}"
@@ -146,14 +146,14 @@ def basis(view: View) -> str:
 def circumstances(view: View) -> list[str]:
     """Sentences that say what the numbers are about."""
     curve = view.track.curve
-    classes, table = curve._classes, curve._table
+    classes, table = curve.record.classes, curve.record.table
     positive = classes.words[0]
     size = count(table.positives) if table.squares is None else f"by weight {curve.prevalence:.1%}"
     definition = f" ({classes.definition})" if classes.definition else ""
     clusters = f" in {plural(curve.n_clusters, 'cluster')}" if curve.n_clusters else ""
     cases = f"{curve.n_rows:,} cases{clusters}, {size} {positive}{definition}"
     verdict = "answer" if view.overview else positive
-    rule = f"{verdict} when {curve._scoring.name} {bound(curve, view.threshold)}"
+    rule = f"{verdict} when {curve.record.scoring.name} {bound(curve, view.threshold)}"
     sentences = [f"{view.track.name}: " * bool(view.track.name) + f"{cases}; {rule}."]
     if basis(view):
         sentences.append(f"Counts are {basis(view)}.")

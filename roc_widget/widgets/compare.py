@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..core import families
-from ..core.checks import check_choice
-from ..core.choose import Goal
-from ..core.curve import Curve
-from ..core.delong import paired_tests
-from ..core.matching import MATCHED_METRICS, matching_threshold
-from ..core.metrics import ALIASES
-from ..core.point import OperatingPoint
+from ..choosing.matching import MATCHED_METRICS, matching_threshold
+from ..choosing.point import OperatingPoint
+from ..choosing.search import Goal
+from ..curves import families
+from ..curves.curve import Curve
+from ..curves.delong import paired_tests
+from ..inputs.checks import check_choice
 from ..panels.view import View
 from ..render.state import number
+from ..stats.metrics import ALIASES
 from . import traits
 from .options import split_options
 from .selectable import Selectable, Switch
@@ -79,10 +79,10 @@ class CompareWidget(Selectable):
             )
         families.check_curve_count("curves", len(curves), "Pass fewer.")
         named = [(_name(key, kind), curve) for key, curve in curves.items()]
-        tables = [curve._table for curve in curves.values()]
-        one_scale = len({(c.direction, c._scoring.levels) for c in curves.values()}) == 1 and (
-            kind != "model" or all(table.within_unit_range for table in tables)
-        )
+        tables = [curve.record.table for curve in curves.values()]
+        one_scale = len(
+            {(c.direction, c.record.scoring.levels) for c in curves.values()}
+        ) == 1 and (kind != "model" or all(table.within_unit_range for table in tables))
         matches = ["threshold"] * one_scale + [*MATCHED_METRICS, "separate"] * (kind != "fold")
         defaults = {
             "match": "recall" if kind == "model" else matches[0],
@@ -208,7 +208,7 @@ class CompareWidget(Selectable):
         for index, (track, point) in enumerate(zip(self._tracks, self._view.points, strict=True)):
             low, high = track.curve.auc_interval()
             rows.append(
-                {"auc": track.curve._auc, "auc_low": low, "auc_high": high, **point.to_dict()}
+                {"auc": track.curve.record.auc, "auc_low": low, "auc_high": high, **point.to_dict()}
             )
             if test := self._tests.get((index, self._selected)):
                 rows[-1] |= {
@@ -235,7 +235,7 @@ class CompareWidget(Selectable):
             return threshold
         # A summary has no counts there, and moving to where it has could break a limit.
         goal = Goal.read(metric, options["at_least"], options["at_most"])
-        scenario = track.curve._scenario(options["costs"], options["prevalence"])
+        scenario = track.curve.record.scenario(options["costs"], options["prevalence"])
         rows = scenario.rows(track.rows, track.thresholds)
         winner = goal.pick(goal.merits(rows, scenario.cost_size), rows.fp, scenario.cost_size)
         if winner is None:

@@ -4,13 +4,13 @@ import os
 from pathlib import Path
 from typing import Any
 
-from ..core import decisions
-from ..core.bootstrap import Bootstrap
-from ..core.checks import suggests_keywords
-from ..core.choose import Goal
-from ..core.curve import Bounds, Curve
-from ..core.estimators import fixed_threshold_classifier, method_behind_scores
-from ..core.point import OperatingPoint
+from ..choosing import decisions
+from ..choosing.bootstrap import Bootstrap
+from ..choosing.point import OperatingPoint
+from ..choosing.search import Goal
+from ..curves.curve import Bounds, Curve
+from ..inputs.checks import suggests_keywords
+from ..inputs.estimators import fixed_threshold_classifier, method_behind_scores
 from ..panels.catalog import PanelKey, panel_key
 from ..render.page import save_page
 from ..render.text import plain_signs, summary
@@ -87,7 +87,9 @@ class Explorer(SyncedWidget):
         0      1    0.4
         """
         curve = self.curve
-        return decisions.rows_in_cell(curve._cases, cell, self.threshold, curve.direction, None)
+        return decisions.rows_in_cell(
+            curve.record.cases, cell, self.threshold, curve.direction, None
+        )
 
     def predict(self, new_scores: Any) -> Any:
         """Apply the threshold to new scores, and answer in your own labels.
@@ -104,7 +106,7 @@ class Explorer(SyncedWidget):
         """
         curve = self.curve
         return decisions.predict(
-            new_scores, self.threshold, curve.direction, curve._classes, curve._scoring
+            new_scores, self.threshold, curve.direction, curve.record.classes, curve.record.scoring
         )
 
     @suggests_keywords
@@ -143,14 +145,19 @@ class Explorer(SyncedWidget):
                 'FixedThresholdClassifier cannot express direction="lower". Use predict, or '
                 "make the widget from the scores of the positive class."
             )
-        method = method_behind_scores(curve._scoring.method, response_method)
-        if method == "predict_proba" and not curve._table.within_unit_range:
+        method = method_behind_scores(curve.record.scoring.method, response_method)
+        if method == "predict_proba" and not curve.record.table.within_unit_range:
             raise ValueError(
                 "These scores do not lie between 0 and 1, so a threshold on them does not fit "
                 "predict_proba. Make the widget from the model's own output."
             )
         return fixed_threshold_classifier(
-            model, self.threshold, curve._classes, curve._scoring.columns, method, pos_label
+            model,
+            self.threshold,
+            curve.record.classes,
+            curve.record.scoring.columns,
+            method,
+            pos_label,
         )
 
     @suggests_keywords

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import traitlets
 
-from ..core.multiclass import AVERAGES, Multiclass
+from ..curves.multiclass import AVERAGES, Multiclass
 from ..panels.catalog import PanelKey, with_marks_behind
 from ..panels.spec import Mark, Panel
 from ..panels.tracks import Series, calibration_bins
@@ -159,7 +159,7 @@ class MulticlassWidget(Selectable):
         """Add what each row of the confidence table brings to each cell of the matrix."""
         super()._send_curves()
         track, cells = self._tracks[0], len(self.multiclass.classes) ** 2
-        cases = track.curve._cases
+        cases = track.curve.record.cases
         rows = np.searchsorted(track.rows, track.table.row_at(cases.scores))
         places, which = np.unique(rows * cells + self.multiclass._cells, return_inverse=True)
         self._classes = {

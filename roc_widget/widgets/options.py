@@ -6,9 +6,9 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from ..core.checks import check_keywords
-from ..core.curve import Curve
-from ..core.hints import Hint
+from ..curves.curve import Curve
+from ..curves.hints import Hint
+from ..inputs.checks import check_keywords
 from .synced import VIEW_OPTIONS
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import narwhals.stable.v2 as nw
 import pandas as pd
 
-from ..core.decisions import rows_in_cell
+from ..choosing.decisions import rows_in_cell
 from ..render.state import number
 from .traits import costs_from_json
 
@@ -52,7 +52,7 @@ def _bootstrap(widget: "SyncedWidget", request: dict[str, Any]) -> dict[str, Any
 
 def _rows(widget: "SyncedWidget", request: dict[str, Any]) -> dict[str, Any]:
     curve = widget._tracks[request["curve"]].curve
-    cases = curve._cases
+    cases = curve.record.cases
     rows = rows_in_cell(cases, request["cell"], request["threshold"], curve.direction, PREVIEW_ROWS)
     is_indexed = isinstance(rows, pd.DataFrame)
     if not is_indexed:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..core.curve import Curve
+from ..curves.curve import Curve
 from .explorer import Explorer
 from .options import curve_and_options, hints_on_screen, split_options
 

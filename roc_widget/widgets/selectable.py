@@ -5,7 +5,7 @@ from typing import Any
 
 import traitlets
 
-from ..core.checks import suggestion
+from ..inputs.checks import suggestion
 from .explorer import Explorer
 from .synced import VIEW_OPTIONS, Family, opening_threshold
 from .traits import refusing

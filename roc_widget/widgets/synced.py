@@ -8,11 +8,10 @@ import anywidget
 import ipywidgets
 import traitlets
 
-from ..core.checks import as_share, check_keywords, nearest
-from ..core.costs import Costs
-from ..core.curve import Curve
-from ..core.metrics import ALIAS_LABELS, ALIASES, metric_name
-from ..core.scenario import Scenario
+from ..choosing.costs import Costs, same_by_row
+from ..choosing.scenario import Scenario
+from ..curves.curve import Curve
+from ..inputs.checks import as_share, check_keywords, nearest
 from ..panels.catalog import DEFAULT_PANELS, OVERLAYS, Layout, PanelKey, catalog, panel_key
 from ..panels.score_axis import SCALES
 from ..panels.spec import Panel
@@ -20,6 +19,7 @@ from ..panels.tracks import Series, Track, make_tracks
 from ..panels.view import View
 from ..render.figures import Chart
 from ..render.state import curve_state, exact_row, frontend
+from ..stats.metrics import ALIAS_LABELS, ALIASES, metric_name
 from . import requests, traits
 from .traits import Checked
 
@@ -142,7 +142,7 @@ class SyncedWidget(anywidget.AnyWidget):
         return self.prevalence
 
     def _scenario(self, index: int) -> Scenario:
-        return self._tracks[index].curve._scenario(self.costs, self._rescaled_to)
+        return self._tracks[index].curve.record.scenario(self.costs, self._rescaled_to)
 
     @property
     def _view(self) -> View:
@@ -184,7 +184,7 @@ class SyncedWidget(anywidget.AnyWidget):
         with traits.refusing():
             for family in self._families:
                 for _, curve in family:
-                    curve._scenario(proposal.value)
+                    curve.record.scenario(proposal.value)
         return proposal.value
 
     @traitlets.validate("panels")
@@ -200,7 +200,7 @@ class SyncedWidget(anywidget.AnyWidget):
         super().notify_change(change)
 
     def _follow(self, name: str, old: Any) -> None:
-        repriced = name == "costs" and not (old or Costs())._same_rows(self.costs or Costs())
+        repriced = name == "costs" and not same_by_row(old, self.costs)
         if name == "scale" or repriced:
             described, view = self._catalog(list(self._charts)), self._view
             for key, chart in self._charts.items():
@@ -264,7 +264,7 @@ def with_defaults(defaults: dict[str, Any], options: dict[str, Any]) -> dict[str
 
 def opening_threshold(curve: Curve) -> float:
     """0.5 for probabilities if that splits the data, and otherwise Youden's best."""
-    table = curve._table
+    table = curve.record.table
     if table.within_unit_range and 0 < table.row_at(0.5) < len(table) - 1:
         return 0.5
     if not 0 < curve.prevalence < 1:

@@ -6,10 +6,10 @@ from typing import Any
 
 import traitlets
 
-from ..core.checks import as_number, check_choice
-from ..core.costs import Costs, check_costs
-from ..core.metrics import metric_name
-from ..core.table import CELLS
+from ..choosing.costs import Costs, check_costs, with_flat
+from ..inputs.checks import as_number, check_choice
+from ..stats.metrics import metric_name
+from ..table.table import CELLS
 
 
 class RefusedValue(traitlets.TraitError, ValueError):
@@ -96,7 +96,7 @@ def costs_from_json(value: Any, widget: Any) -> Costs | None:
     if value is None:
         return None
     flat = {cell: cost for cell, cost in value.items() if cost is not None}
-    return (widget.costs or Costs())._with_flat(flat)
+    return with_flat(widget.costs or Costs(), flat)
 
 
 def overlays_among(*options: str) -> Callable[[str, Any], tuple[str, ...]]:

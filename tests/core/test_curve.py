@@ -9,8 +9,8 @@ from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
 import roc_widget as rw
-from roc_widget.core.counting import sort_with_order
-from roc_widget.core.decimals import shortest_between
+from roc_widget.table.counting import sort_with_order
+from roc_widget.table.decimals import shortest_between
 from tests.oracle import CRITERIA, cells, counts, float_metric, normal, samples
 
 pytestmark = pytest.mark.filterwarnings("ignore::roc_widget.Hint")

@@ -8,13 +8,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.transforms import Bbox, TransformedBbox
 
-from ...core.calibration import why_not_probabilities
-from ...core.decimals import in_full
 from ...panels.palette import COLORS, series_color, series_dash
 from ...panels.shapes import Shape, draw
 from ...panels.spec import Axis, Mark, Panel, forward
 from ...panels.ticks import thinned
 from ...panels.view import View
+from ...stats.calibration import why_not_probabilities
+from ...table.decimals import in_full
 from .. import wording
 from .style import PrintFigure, fit, line_style
 
@@ -78,8 +78,8 @@ def _key(mark: Mark, panel: Panel, view: View) -> str | None:
     ):
         return mark.legend
     track = view.track if mark.curve is None else view.tracks[mark.curve]
-    name = track.name or track.curve._scoring.name
-    area = f" (AUC {wording.decimal(track.curve._auc)})" if panel.figure == "auc" else ""
+    name = track.name or track.curve.record.scoring.name
+    area = f" (AUC {wording.decimal(track.curve.record.auc)})" if panel.figure == "auc" else ""
     return fit(name, 30 if len(view.tracks) < FEW_KEYS else 14) + area
 
 
@@ -118,9 +118,11 @@ def _label_distributions(ax: Axes, view: View) -> None:
     if view.shaded is not None:
         low, high = map(position, view.shaded)
         ax.axvspan(low, high, color=COLORS["curve"], alpha=0.12, linewidth=0, zorder=0)
-    ax.set_yticks([-0.5, 0.5], [fit(word, 16, 3) for word in track.curve._classes.words])
+    ax.set_yticks([-0.5, 0.5], [fit(word, 16, 3) for word in track.curve.record.classes.words])
     for label, color in zip(ax.get_yticklabels(), ("positive", "negative"), strict=True):
         label.set_color(COLORS[color])
     ax.tick_params(axis="y", length=0)
     ax.spines["left"].set_visible(False)
-    ax.set_xlabel(f"{fit(track.curve._scoring.name, 60)} (each class scaled to its own height)")
+    ax.set_xlabel(
+        f"{fit(track.curve.record.scoring.name, 60)} (each class scaled to its own height)"
+    )

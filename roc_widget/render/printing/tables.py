@@ -26,7 +26,7 @@ _CENTRED: Any = {"ha": "center", "va": "center"}
 
 def draw_matrix(ax: Axes, view: View) -> None:
     point = view.point
-    positive, negative = (fit(word, 12, 3) for word in view.track.curve._classes.words)
+    positive, negative = (fit(word, 12, 3) for word in view.track.curve.record.classes.words)
     about = "" if view.scenario.prevalence is None else "≈"
     cells = (
         (0, 1, "True negative", point.tn, point.specificity, "negative"),

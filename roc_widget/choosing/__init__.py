@@ -1,0 +1,1 @@
+"""Costs, operating points, searching, and applying a threshold."""

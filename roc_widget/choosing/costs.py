@@ -1,0 +1,121 @@
+"""What each outcome costs."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..inputs.arrays import Array, snapshot
+from ..inputs.cases import Cases
+from ..inputs.checks import as_number, plural, suggests_keywords, unwrapped
+from ..table.counting import rows_of_cases, running_total
+from ..table.table import CELLS, Table
+
+
+@dataclass(frozen=True, eq=False, init=False, repr=False)
+class Costs:
+    """The cost of each of the four outcomes. A gain is a negative cost.
+
+    Parameters
+    ----------
+    tp, fp, fn, tn : number, array-like or str, default 0
+        One number for every case, one per row, or the name of a column of ``data``.
+
+    Examples
+    --------
+    >>> import roc_widget as rw
+    >>> curve = rw.Curve([0, 1, 0, 1], [0.1, 0.4, 0.6, 0.9])
+    >>> curve.at(0.5, costs=rw.Costs(fp=1, fn=20)).cost
+    21.0
+    >>> curve.at(0.5, costs=rw.Costs(fp=1, fn=[30, 250, 10, 80])).cost
+    251.0
+    """
+
+    tp: Any
+    fp: Any
+    fn: Any
+    tn: Any
+
+    @suggests_keywords
+    def __init__(self, *, tp: Any = 0, fp: Any = 0, fn: Any = 0, tn: Any = 0) -> None:
+        for cell, value in zip(CELLS, (tp, fp, fn, tn), strict=True):
+            is_flat = not np.iterable(value := unwrapped(value))
+            kept = as_number(f"The cost {cell}", value) if is_flat else snapshot(value)
+            object.__setattr__(self, cell, kept)
+
+    @property
+    def flat(self) -> dict[str, float]:
+        """The costs that are one number for every case."""
+        return {cell: cost for cell in CELLS if isinstance(cost := getattr(self, cell), float)}
+
+    @property
+    def per_row(self) -> dict[str, Any]:
+        """The costs that differ from row to row."""
+        return {cell: getattr(self, cell) for cell in CELLS if cell not in self.flat}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Costs) and self.flat == other.flat and same_by_row(self, other)
+
+    def __hash__(self) -> int:
+        return hash(tuple(self.flat.items()))
+
+    def __repr__(self) -> str:
+        def written(cost: Any) -> str:
+            if isinstance(cost, float):
+                return f"{cost:.15g}"
+            return repr(cost) if isinstance(cost, str) else "<per row>"
+
+        return f"Costs({', '.join(f'{cell}={written(getattr(self, cell))}' for cell in CELLS)})"
+
+
+#: Without costs, every error counts once.
+UNIT_COSTS = Costs(fp=1, fn=1)
+
+
+def same_by_row(a: Costs | None, b: Costs | None) -> bool:
+    """Whether both hold the very same per-row costs."""
+    mine, theirs = (costs.per_row if costs else {} for costs in (a, b))
+    return mine.keys() == theirs.keys() and all(mine[cell] is theirs[cell] for cell in mine)
+
+
+def with_flat(costs: Costs, flat: dict[str, float]) -> Costs:
+    """Change some single numbers and keep the per-row costs."""
+    changed = Costs(**{**costs.flat, **flat})
+    for cell, amounts in costs.per_row.items():
+        object.__setattr__(changed, cell, amounts)
+    return changed
+
+
+def check_costs(costs: Any) -> None:
+    if costs is not None and not isinstance(costs, Costs):
+        raise TypeError(f"costs must look like rw.Costs(fp=1, fn=20), not {costs!r}.")
+
+
+def case_amounts(costs: Costs, cases: Cases) -> dict[str, Array]:
+    """Each case's weighted cost for each per-row outcome; zero where it cannot have that one."""
+    amounts, masses = {}, cases.design.masses
+    for cell, source in costs.per_row.items():
+        applies = cases.positive == (cell in ("tp", "fn"))
+        values = np.where(applies, cases.amounts(f"costs.{cell}", source), 0.0)
+        if gaps := int(np.isnan(values).sum()):
+            raise ValueError(
+                f"costs.{cell} has {plural(gaps, 'missing value')} in rows that can have that "
+                "outcome. Fill them in, or leave those rows out of the data."
+            )
+        amounts[cell] = values if masses is None else values * masses
+    return amounts
+
+
+def cost_columns(costs: Costs, cases: Cases, table: Table) -> dict[str, Array]:
+    """The total of each per-row cost at every row of the table."""
+    amounts = case_amounts(costs, cases)
+    rows = rows_of_cases(table, cases.scores) - 1
+    return {
+        cell: cell_totals(cell, np.bincount(rows, values, minlength=len(table) - 1))
+        for cell, values in amounts.items()
+    }
+
+
+def cell_totals(cell: str, steps: Array) -> Array:
+    """Add up the steps before each row for a flagged cell, and after it for an unflagged one."""
+    return running_total(steps) if cell in ("tp", "fp") else running_total(steps[::-1])[::-1]

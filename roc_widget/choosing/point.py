@@ -1,0 +1,104 @@
+"""The outcome of one threshold."""
+
+from dataclasses import dataclass, field, replace
+
+import pandas as pd
+
+from ..inputs.checks import as_share, suggestion, suggests_keywords
+from ..stats.intervals import Intervals
+from ..stats.metrics import ALIASES, METRICS, Rows, metric_name
+from ..table.decimals import in_full
+from ..table.table import CELLS
+
+
+@dataclass(frozen=True, repr=False)
+class OperatingPoint:
+    """A threshold with its confusion matrix. Every metric is an attribute.
+
+    A metric with a zero denominator is NaN.
+
+    Attributes
+    ----------
+    threshold : float
+    tp, fp, fn, tn : int or float
+        The four counts; floats with weights or under another prevalence.
+
+    Examples
+    --------
+    >>> import roc_widget as rw
+    >>> point = rw.Curve([0, 1, 0, 1, 1], [0.1, 0.4, 0.6, 0.7, 0.9]).at(0.5)
+    >>> point.tp, point.fp, point.specificity
+    (2, 1, 0.5)
+    """
+
+    threshold: float
+    tp: float
+    fp: float
+    fn: float
+    tn: float
+    _row: Rows = field(compare=False)
+    _intervals: Intervals = field(compare=False)
+
+    def __getattr__(self, name: str) -> float:
+        metric = METRICS.get(ALIASES.get(name, name))
+        if metric is None:
+            raise AttributeError(f"There is no metric {name!r}. {suggestion(name, METRICS)}")
+        return self.tp + self.fp if name == "flagged" else float(metric.compute(self._row))
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *METRICS, *ALIASES]
+
+    @suggests_keywords
+    def interval(self, metric: str, *, level: float = 0.95) -> tuple[float, float]:
+        """Return a metric's confidence interval at this threshold, or NaNs where it has no value.
+
+        A plain proportion gets Wilson's interval. Any other metric gets the range that it takes
+        over the plausible values of recall, the false positive rate and the prevalence.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> point = rw.Curve([1] * 10 + [0], [0.9] * 5 + [0.1] * 6).at(0.5)
+        >>> [round(end, 3) for end in point.interval("recall")]
+        [0.237, 0.763]
+        """
+        name, intervals = metric_name(metric), self._at_level(level)
+        if name == "cost" and len(intervals.costs) < len(CELLS):
+            raise ValueError(
+                "With costs by row, the total does not follow from the four counts, so it has no "
+                'interval here. bootstrap_best("cost") shows how much it varies.'
+            )
+        return intervals.of(name)
+
+    @suggests_keywords
+    def to_frame(self, *, level: float = 0.95) -> pd.DataFrame:
+        """Return the table for a paper: each metric's ``estimate``, ``low`` and ``high``.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> curve = rw.Curve([1, 1, 0, 0], [2, 1, 2, 1], counts=[90, 10, 50, 850])
+        >>> curve.at(2).to_frame().loc["lr_positive"].round(1).to_dict()
+        {'estimate': 16.2, 'low': 12.3, 'high': 21.4}
+        """
+        intervals = self._at_level(level)
+        return pd.DataFrame(
+            [(getattr(self, name), *intervals.of(name)) for name in METRICS],
+            index=pd.Index(list(METRICS), name="metric"),
+            columns=["estimate", "low", "high"],
+        )
+
+    def _at_level(self, level: float) -> Intervals:
+        usual = self._intervals
+        return usual if level == usual.level else replace(usual, level=as_share("level", level))
+
+    def to_dict(self) -> dict[str, float]:
+        """Return the threshold, the four counts and every metric by name."""
+        return {name: getattr(self, name) for name in ("threshold", *CELLS, *METRICS)}
+
+    def __repr__(self) -> str:
+        counts = ", ".join(f"{cell}={getattr(self, cell):.10g}" for cell in CELLS)
+        return (
+            f"OperatingPoint(threshold={in_full(self.threshold)}, {counts}, "
+            f"precision={self.precision:.3f}, recall={self.recall:.3f})"
+        )

@@ -1,0 +1,100 @@
+"""The table as it reads under given costs and a given prevalence."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ..inputs.arrays import Array
+from ..stats.intervals import Intervals
+from ..stats.metrics import METRICS, Rows
+from ..stats.rates import sampling_of
+from ..table.table import CELLS, Outcomes, Table
+from .costs import UNIT_COSTS, Costs
+from .point import OperatingPoint
+
+
+@dataclass(frozen=True, eq=False)
+class Scenario:
+    table: Table
+    costs: Costs = UNIT_COSTS
+    prevalence: float | None = None
+    #: The total of each per-row cost at every row.
+    cost_columns: Mapping[str, Array] = field(default_factory=dict)
+
+    def factors(self, positives: float, negatives: float) -> Outcomes:
+        """What each cell is multiplied by: the classes are resized, and their total stays."""
+        if self.prevalence is None:
+            return Outcomes(1.0, 1.0, 1.0, 1.0)
+        if not positives or not negatives:
+            return Outcomes(*[np.nan] * 4)
+        total = positives + negatives
+        up, down = self.prevalence * total / positives, (1 - self.prevalence) * total / negatives
+        return Outcomes(up, down, up, down)
+
+    @property
+    def own_factors(self) -> Outcomes:
+        return self.factors(self.table.positives, self.table.negatives)
+
+    def price(
+        self,
+        counts: Outcomes,
+        amounts: Mapping[str, Any],
+        factors: Outcomes,
+        thresholds: Any = np.nan,
+        *,
+        with_cost: bool = True,
+    ) -> Rows:
+        """Rescale raw counts and per-row cost totals, and add up the cost."""
+        tp, fp, fn, tn = scaled = Outcomes(
+            *(n if factor == 1 else n * factor for n, factor in zip(counts, factors, strict=True))
+        )
+        cost = np.nan
+        if with_cost:
+            flat = self.costs.flat
+            cost = sum(
+                getattr(scaled, cell) * flat[cell]
+                if cell in flat
+                else amounts.get(cell, np.nan) * getattr(factors, cell)
+                for cell in CELLS
+            )
+        is_risk = self.table.holds_probabilities & (thresholds >= 0) & (thresholds <= 1)
+        return Rows(np.where(is_risk, thresholds, np.nan), tp, fp, fn, tn, cost)
+
+    def rows(self, rows: Any, thresholds: Any = None, metrics: Collection[str] = METRICS) -> Rows:
+        """Read rows of the table, skipping the work that none of ``metrics`` needs."""
+        if thresholds is None:
+            thresholds = self.table.last_scores(rows) if "net_benefit" in metrics else np.nan
+        amounts = {cell: column[rows] for cell, column in self.cost_columns.items()}
+        counts = self.table.counts(rows)
+        return self.price(
+            counts, amounts, self.own_factors, thresholds, with_cost="cost" in metrics
+        )
+
+    def point(self, threshold: float) -> OperatingPoint:
+        threshold = self.table.nearest_exact(threshold)
+        row = int(self.table.row_at(threshold))
+        values = self.rows(row, threshold)
+        whole = self.table.tp.dtype.kind == "i" and self.prevalence is None
+        tp, fp, fn, tn = ((int if whole else float)(getattr(values, cell)) for cell in CELLS)
+        intervals = Intervals(
+            self.table.totals(row),
+            self.table.totals(-1),
+            sampling_of(self.table),
+            values,
+            self.costs.flat,
+            rescaled=self.prevalence is not None,
+        )
+        return OperatingPoint(threshold, tp, fp, fn, tn, values, intervals)
+
+    @property
+    def cost_size(self) -> float:
+        """An upper bound on the terms of any cost, which sets the size of its rounding error."""
+        table, flat = self.table, self.costs.flat
+        sizes = Outcomes(table.positives, table.negatives, table.positives, table.negatives)
+        return sum(
+            factor
+            * (abs(flat[cell]) * size if cell in flat else np.abs(self.cost_columns[cell]).max())
+            for cell, size, factor in zip(CELLS, sizes, self.own_factors, strict=True)
+        )

@@ -1,0 +1,90 @@
+"""The widget behind each lesson. The lessons' words and tasks are in ``js/classroom/lessons``."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import traitlets
+
+from ..curves.curve import Curve
+from ..curves.record import Record
+from ..inputs.cases import Design
+from ..panels.catalog import PanelKey
+from ..panels.spec import Mark, Panel
+from ..render.state import frontend
+from ..widgets.explorer import Explorer
+
+
+class Lesson(Explorer):
+    """One lesson of :mod:`roc_widget.lessons`, with the traits and methods of the other widgets."""
+
+    _esm = frontend("classroom.js")
+    _css = frontend("classroom.css")
+    _page_files = ("classroom-page.js", "classroom.css")
+
+    _classroom: Any = traitlets.Dict().tag(sync=True)
+
+    def __init__(
+        self, number: int, curve: Curve, most: int, own: bool, options: dict[str, Any]
+    ) -> None:
+        sample, about = _at_most(curve, most)
+        self._described = {"lesson": number, "about": about, "own": own}
+        super().__init__([[("", sample)]], options)
+
+    def _settle(self) -> None:
+        self._classroom = self._described
+        if not self.trait_has_value("threshold"):
+            # Lesson 3 traces its curve from the very start; the others begin far from the answer.
+            table = self.curve.record.table
+            row = 0 if self._described["lesson"] == 3 else max(len(table) // 6, 1)
+            self.threshold = table.short_threshold(row)
+
+    def _curve_state(self, index: int) -> dict[str, Any]:
+        """Intervals are no part of the lecture."""
+        return super()._curve_state(index) | {"aucInterval": None, "aucNote": "", "series": {}}
+
+    def _catalog(self, keys: Sequence[PanelKey] = ()) -> dict[PanelKey, Panel]:
+        panels = super()._catalog(keys)
+        roc = panels["roc"]
+        chance, curve = (next(m for m in roc.marks if m.source == s) for s in ("random", "curve"))
+        moving = [mark for mark in roc.marks if mark.source in ("guides", "point")]
+        trace = replace(curve, source="traced", size=3.5)
+        area = Mark("area", "curve", ("curve",), opacity=0.2)
+        return panels | {
+            "trace": replace(roc, name="trace", marks=(chance, trace, *moving), figure=None),
+            "area": replace(roc, name="area", marks=(area, chance, curve)),
+        }
+
+
+def _at_most(curve: Curve, most: int) -> tuple[Curve, str]:
+    """A seeded sample that is small enough to show, and a sentence that says so."""
+    cases = curve.record.cases
+    if cases.design.weights is not None:
+        raise ValueError(
+            "The lessons count single cases, so they take no sample_weight. Leave it out."
+        )
+    if curve.n_rows <= most and cases.design.counts is None:
+        return curve, ""
+    counts = np.ones(len(cases.scores), int) if cases.design.counts is None else cases.design.counts
+    sides = [np.flatnonzero(cases.positive), np.flatnonzero(~cases.positive)]
+    sizes, most = [int(counts[side].sum()) for side in sides], min(most, curve.n_rows)
+    fair = round(most * curve.prevalence)
+    least = min(most // 4, 50)
+    positives = int(np.clip(fair, min(least, sizes[0]), most - min(least, sizes[1])))
+    rng = np.random.default_rng(0)
+    picked = [
+        side[np.searchsorted(np.cumsum(counts[side]), rng.choice(size, take, False), "right")]
+        for side, size, take in zip(sides, sizes, (positives, most - positives), strict=True)
+    ]
+    single = replace(cases, design=Design()).take(np.sort(np.concatenate(picked)))
+    sample = Curve.from_record(Record.count(single, curve.direction))
+    if most == curve.n_rows:
+        return sample, ""
+    about = f"A random {most:,} of the {curve.n_rows:,} cases."
+    if positives != fair:
+        shares = (
+            f"{100 * sample.prevalence:.3g}% positive, against {100 * curve.prevalence:.3g}% in all"
+        )
+        about += f" The rare class is topped up ({shares}), which changes precision."
+    return sample, about

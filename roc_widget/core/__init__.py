@@ -1,1 +1,0 @@
-"""The numbers: input checks, the table, metrics, choosing and statistics."""

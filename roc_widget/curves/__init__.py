@@ -1,0 +1,1 @@
+"""The public faces of the table: one curve, several, or one per class."""

@@ -1,0 +1,511 @@
+"""The public face of the table."""
+
+import warnings
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..choosing.bootstrap import Bootstrap, bootstrap
+from ..choosing.costs import Costs
+from ..choosing.point import OperatingPoint
+from ..choosing.search import Goal, best_threshold
+from ..inputs.arrays import is_lazy
+from ..inputs.checks import as_count, as_share, check_choice, suggests_keywords
+from ..inputs.estimators import class_scores, find_response_method, frame_or_none, model_classes
+from ..inputs.sample import read_sample
+from ..stats import areas, auc_intervals, bands, calibration
+from ..stats.metrics import metric_name, rows_frame
+from ..table.frames import FrameColumns, as_lazy, count_in_engine
+from ..table.table import CELLS
+from . import hints
+from .record import Record
+
+DIRECTIONS = ("higher", "lower")
+Bounds = dict[str, float] | None
+
+
+class Curve:
+    """The exact outcome of every threshold on a score.
+
+    Parameters
+    ----------
+    y_true : array-like or str
+        The true labels, or their column in ``data``.
+    y_score : array-like or str
+        A score per row on any scale, ordered categories, or a column of probabilities per class.
+        Stacks of masks and score maps count pixel by pixel.
+    pos_label : optional
+        The positive class. Needed unless the labels are booleans, {0, 1} or {-1, 1}.
+    sample_weight : array-like or str, optional
+        Sampling weights. Their scale changes no interval.
+    counts : array-like or str, optional
+        How many identical cases each row stands for. Results are those of repeating the rows.
+    cluster : array-like or str, optional
+        What rows that are not independent share, such as a patient. Intervals, tests and the
+        bootstrap then allow for it.
+    direction : {"higher", "lower"}
+        Whether ``score >= threshold`` or ``score <= threshold`` is flagged.
+    classes : list, optional
+        The class of each probability column. By default, matching column names or sorted order.
+    missing : {"raise", "drop"}
+        What to do with rows that lack a label, score or weight.
+    data : data frame or dict, optional
+        Where column names are looked up.
+
+    Examples
+    --------
+    >>> import roc_widget as rw
+    >>> curve = rw.Curve([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8])
+    >>> curve.auc
+    0.75
+    >>> curve.at(0.35)
+    OperatingPoint(threshold=0.35, tp=2, fp=1, fn=0, tn=1, precision=0.667, recall=1.000)
+    """
+
+    #: The table and the cases, for this package's own use. Its fields may change.
+    record: Record
+
+    @suggests_keywords
+    def __init__(
+        self,
+        y_true: Any,
+        y_score: Any,
+        *,
+        pos_label: Any = None,
+        sample_weight: Any = None,
+        counts: Any = None,
+        cluster: Any = None,
+        direction: str = "higher",
+        classes: Any = None,
+        missing: str = "raise",
+        data: Any = None,
+    ) -> None:
+        check_choice("direction", direction, DIRECTIONS)
+        if is_lazy(data):
+            names = FrameColumns(y_true, y_score, sample_weight, counts, cluster)
+            self.record = Record(
+                *count_in_engine(data, names, pos_label, classes, direction, missing)
+            )
+        else:
+            sample = read_sample(
+                y_true,
+                {"y_score": y_score},
+                sample_weight=sample_weight,
+                counts=counts,
+                cluster=cluster,
+                classes=classes,
+                missing=missing,
+                data=data,
+            )
+            self.record = Record.count(
+                sample.binary(pos_label=pos_label, classes=classes), direction
+            )
+        if hint := hints.about_scores(self.record.table, self.record.scoring):
+            warnings.warn(hint, hints.Hint, stacklevel=3)
+
+    @classmethod
+    def from_record(cls, record: Record) -> "Curve":
+        """Wrap counts that this package has made."""
+        curve = cls.__new__(cls)
+        curve.record = record
+        return curve
+
+    @classmethod
+    @suggests_keywords
+    def from_frame(
+        cls,
+        frame: Any,
+        label: str,
+        score: str,
+        *,
+        pos_label: Any = None,
+        sample_weight: str | None = None,
+        counts: str | None = None,
+        cluster: str | None = None,
+        direction: str = "higher",
+        missing: str = "raise",
+    ) -> "Curve":
+        """Count in the frame's own engine (Polars, DuckDB, Dask or Spark), never loading it whole.
+
+        Up to 65,536 distinct scores the curve is exact. Beyond that it is a summary: counts are
+        exact at the thresholds that it keeps, and :attr:`auc_bounds` brackets the AUC.
+
+        Examples
+        --------
+        >>> import polars as pl, roc_widget as rw
+        >>> frame = pl.LazyFrame({"fraud": [0, 0, 1, 1], "risk": [0.1, 0.4, 0.35, 0.8]})
+        >>> rw.Curve.from_frame(frame, "fraud", "risk").auc_bounds
+        (0.75, 0.75)
+        """
+        return cls(
+            label,
+            score,
+            pos_label=pos_label,
+            sample_weight=sample_weight,
+            counts=counts,
+            cluster=cluster,
+            direction=direction,
+            missing=missing,
+            data=as_lazy(frame),
+        )
+
+    @classmethod
+    @suggests_keywords
+    def from_estimator(
+        cls,
+        model: Any,
+        X: Any,
+        y: Any,
+        *,
+        response_method: str = "auto",
+        pos_label: Any = None,
+        sample_weight: Any = None,
+        counts: Any = None,
+        cluster: Any = None,
+        missing: str = "raise",
+    ) -> "Curve":
+        """Score ``X`` with a fitted classifier: by ``predict_proba``, else ``decision_function``.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> from sklearn.svm import LinearSVC
+        >>> X, y = [[0], [1], [2], [3]], [0, 0, 1, 1]
+        >>> rw.Curve.from_estimator(LinearSVC().fit(X, y), X, y).auc
+        1.0
+        """
+        classes, method = model_classes(model), find_response_method(model, response_method)
+        return cls(
+            y,
+            class_scores(model, X, method),
+            pos_label=pos_label,
+            sample_weight=sample_weight,
+            counts=counts,
+            cluster=cluster,
+            classes=classes,
+            missing=missing,
+            data=frame_or_none(X),
+        )
+
+    @property
+    def pos_label(self) -> Any:
+        """The label of the positive class."""
+        return self.record.classes.positive
+
+    @property
+    def direction(self) -> str:
+        """Whether "higher" or "lower" scores are flagged."""
+        return self.record.table.direction
+
+    @property
+    def n_rows(self) -> int:
+        """The number of rows counted; with ``counts``, of the cases that they stand for."""
+        return self.record.table.cases
+
+    @property
+    def n_clusters(self) -> int | None:
+        """The number of clusters, or None without ``cluster``."""
+        return self.record.table.clusters.count if self.record.table.clusters else None
+
+    @property
+    def n_dropped(self) -> int:
+        """The number of rows that ``missing="drop"`` left out."""
+        return self.record.dropped
+
+    @property
+    def prevalence(self) -> float:
+        """The (weighted) share of positives."""
+        return self.record.table.positives / (
+            self.record.table.positives + self.record.table.negatives
+        )
+
+    @cached_property
+    def auc(self) -> float:
+        """The area under the ROC curve; a tie counts as half. Under 0.5, it comes with a hint."""
+        if hint := hints.about_auc(self.record.auc, self.record.table, self.record.classes):
+            warnings.warn(hint, hints.Hint, stacklevel=3)
+        return self.record.auc
+
+    @property
+    def is_summary(self) -> bool:
+        """Whether :meth:`from_frame` had to merge neighbouring scores."""
+        return self.record.table.far_ends is not None
+
+    @property
+    def auc_bounds(self) -> tuple[float, float]:
+        """The least and the most that the exact AUC can be; equal unless this is a summary."""
+        leeway = areas.roc_area_leeway(self.record.table)
+        return max(self.record.auc - leeway, 0.0), min(self.record.auc + leeway, 1.0)
+
+    @cached_property
+    def average_precision(self) -> float:
+        """The step sum under the precision-recall curve, as in scikit-learn."""
+        return areas.average_precision(self.record.table)
+
+    @property
+    def eer(self) -> float:
+        """The equal error rate: where the ROC curve has as many misses as false alarms, in shares.
+
+        ``best("eer")`` gives the threshold that comes nearest.
+        """
+        return areas.equal_error_rate(self.record.table)
+
+    @property
+    def accuracy_ratio(self) -> float:
+        """The CAP curve's gain over chance as a share of a perfect model's: 2 AUC - 1."""
+        return 2 * self.record.auc - 1
+
+    @property
+    def min_auc_pr(self) -> float:
+        """The precision-recall area that no model can fall below (Boyd et al., 2012)."""
+        return areas.min_auc_pr(self.prevalence)
+
+    @property
+    def normalized_auc_pr(self) -> float:
+        """Average precision rescaled to run from 0 at :attr:`min_auc_pr` to 1."""
+        return (self.average_precision - self.min_auc_pr) / (1 - self.min_auc_pr)
+
+    @cached_property
+    def brier_score(self) -> float:
+        """The mean squared error of the probabilities."""
+        calibration.check_probabilities(self.record.table, "The Brier score")
+        return calibration.brier_score(self.record.table)
+
+    @suggests_keywords
+    def auc_interval(self, *, level: float = 0.95, method: str = "auto") -> tuple[float, float]:
+        """Return the AUC's confidence interval, or NaNs with under two cases in a class.
+
+        Parameters
+        ----------
+        level : float
+        method : {"auto", "delong"}
+            "auto" keeps its level at a high AUC too. "delong" is the plain symmetric interval
+            that R's pROC gives, which is too narrow there.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> curve = rw.Curve([0, 0, 1, 0, 1, 1], [0.1, 0.2, 0.4, 0.6, 0.7, 0.9])
+        >>> [round(end, 2) for end in curve.auc_interval(method="delong")]
+        [0.58, 1.0]
+        """
+        check_choice("method", method, auc_intervals.METHODS)
+        return auc_intervals.METHODS[method](
+            self.record.table, self.record.auc, self.record.auc_variance, level
+        )
+
+    @suggests_keywords
+    def interval(
+        self, metric: str, *, at: Mapping[str, float], level: float = 0.95
+    ) -> tuple[float, float]:
+        """Return the interval of recall at a fixed specificity, or the reverse.
+
+        The threshold that gives that specificity is itself estimated, so this is wider than the
+        interval at any one threshold. "fnr" and "fpr" may stand for their complements.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> data = rw.datasets.breast_cancer()
+        >>> curve = rw.Curve("diagnosis", "score", data=data, pos_label="malignant")
+        >>> [round(end, 2) for end in curve.interval("recall", at={"specificity": 0.9})]
+        [0.39, 0.59]
+        """
+        if not isinstance(at, Mapping) or len(at) != 1:
+            raise TypeError(f'at must be one rate, such as {{"specificity": 0.9}}, not {at!r}.')
+        ((held, value),) = at.items()
+        value = as_share(f"at[{held!r}]", value, zero=True, one=True)
+        names = metric_name(metric), metric_name(held, "The key of at")
+        return bands.rate_at_other(self.record.table, *names, value, level)
+
+    @suggests_keywords
+    def partial_auc(self, max_fpr: float, *, standardized: bool = False) -> float:
+        """Return the ROC area up to ``max_fpr``; ``standardized`` applies McClish's correction.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> curve = rw.Curve([0, 0, 1, 0, 1, 1], [0.1, 0.2, 0.4, 0.6, 0.7, 0.9])
+        >>> round(curve.partial_auc(0.1), 4)
+        0.0667
+        """
+        return areas.partial_roc_area(
+            self.record.table, as_share("max_fpr", max_fpr, one=True), standardized
+        )
+
+    @suggests_keywords
+    def fpr_at_tpr(self, tpr: float = 0.95) -> float:
+        """Return the false positive rate of the first threshold whose recall reaches ``tpr``.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> curve = rw.Curve([0, 0, 1, 0, 1, 1], [0.1, 0.2, 0.4, 0.6, 0.7, 0.9])
+        >>> round(curve.fpr_at_tpr(0.95), 3)
+        0.333
+        """
+        return areas.fpr_at_tpr(self.record.table, as_share("tpr", tpr, zero=True, one=True))
+
+    @suggests_keywords
+    def roc_band(self, kind: str = "pointwise", *, level: float = 0.95) -> pd.DataFrame:
+        """Return a "pointwise" or "simultaneous" band: ``low`` and ``high`` recall by ``fpr``.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> curve = rw.Curve([0, 0, 1, 0, 1, 1], [0.1, 0.2, 0.4, 0.6, 0.7, 0.9])
+        >>> list(curve.roc_band("simultaneous"))
+        ['fpr', 'low', 'high']
+        """
+        fpr = np.unique(np.concatenate([np.arange(101) / 100, np.arange(1, 25) / 500]))
+        low, high = bands.roc_band(self.record.table, fpr, kind, level)
+        return pd.DataFrame({"fpr": fpr, "low": low, "high": high})
+
+    @suggests_keywords
+    def calibration(
+        self, *, bins: int = 10, strategy: str = "uniform", level: float = 0.95
+    ) -> pd.DataFrame:
+        """Return each bin's mean ``predicted`` and ``observed`` rate, with ``low`` and ``high``.
+
+        Parameters
+        ----------
+        bins : int
+        strategy : {"uniform", "quantile"}
+            Bins of equal width, or with equal shares of the cases, as in scikit-learn.
+        level : float
+            The confidence level of the observed rate's interval.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> curve = rw.Curve([0, 0, 1, 0, 1, 1], [0.1, 0.2, 0.4, 0.6, 0.7, 0.9])
+        >>> curve.calibration(bins=2)["observed"].round(2).tolist()
+        [0.33, 0.67]
+        """
+        calibration.check_probabilities(self.record.table, "Calibration")
+        bins = as_count("bins", bins, 1, 10_000)
+        return calibration.calibration(
+            self.record.table, self.record.held_cases, bins, strategy, level
+        )
+
+    @suggests_keywords
+    def at(
+        self, threshold: float, *, costs: Costs | None = None, prevalence: float | None = None
+    ) -> OperatingPoint:
+        """Return the outcome of a threshold.
+
+        Parameters
+        ----------
+        threshold : float
+            With ordered categories, a level's name will do. On a summary it may move to the
+            nearest threshold with exact counts.
+        costs : Costs, optional
+            What ``cost`` adds up. By default each error costs 1.
+        prevalence : float, optional
+            Resize the classes to this share of positives, keeping their total.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> curve = rw.Curve([0, 0, 1, 0, 1, 1], [0.1, 0.2, 0.4, 0.6, 0.7, 0.9])
+        >>> round(curve.at(0.5, prevalence=0.1).precision, 2)
+        0.18
+        """
+        return self.record.scenario(costs, prevalence).point(
+            self.record.scoring.threshold("threshold", threshold, finite=False)
+        )
+
+    @suggests_keywords
+    def to_frame(
+        self, *, costs: Costs | None = None, prevalence: float | None = None
+    ) -> pd.DataFrame:
+        """Return the counts and every metric at each distinct score, from flagging nothing on.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> curve = rw.Curve([0, 0, 1, 0, 1, 1], [0.1, 0.2, 0.4, 0.6, 0.7, 0.9])
+        >>> curve.to_frame()["tp"].tolist()
+        [0, 1, 2, 2, 3, 3, 3]
+        """
+        everything = slice(None)
+        thresholds = self.record.table.last_scores(everything)
+        frame = rows_frame(
+            thresholds, self.record.scenario(costs, prevalence).rows(everything, thresholds)
+        )
+        if self.record.table.squares is None and prevalence is None:
+            return frame.astype(dict.fromkeys((*CELLS, "flagged"), np.int64))
+        return frame
+
+    @suggests_keywords
+    def best(
+        self,
+        metric: str = "youden",
+        *,
+        at_least: Bounds = None,
+        at_most: Bounds = None,
+        costs: Costs | None = None,
+        prevalence: float | None = None,
+    ) -> OperatingPoint:
+        """Search every threshold for the best value of a metric.
+
+        Parameters
+        ----------
+        metric : str
+            Any metric with a better direction, such as "f1", "youden" or "cost"; or "eer" for
+            the most nearly equal error rates.
+        at_least, at_most : dict, optional
+            Limits on any metrics. If none can be met, the error says what can.
+        costs, prevalence : optional
+            As for :meth:`at`.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> curve = rw.Curve([0, 0, 1, 0, 1], [0.1, 0.2, 0.4, 0.6, 0.9])
+        >>> curve.best("specificity", at_least={"recall": 0.95}).threshold
+        0.3
+        """
+        scenario = self.record.scenario(costs, prevalence)
+        return scenario.point(best_threshold(scenario, Goal.read(metric, at_least, at_most)))
+
+    @suggests_keywords
+    def bootstrap_best(
+        self,
+        metric: str = "youden",
+        *,
+        at_least: Bounds = None,
+        at_most: Bounds = None,
+        costs: Costs | None = None,
+        prevalence: float | None = None,
+        n: int = 2000,
+        seed: int | None = 0,
+        level: float = 0.95,
+    ) -> Bootstrap:
+        """Repeat :meth:`best` on ``n`` resamples, and test on the cases left out.
+
+        It resamples the cases of each class, or with ``cluster`` whole clusters.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> data = rw.datasets.breast_cancer()
+        >>> curve = rw.Curve("diagnosis", "score", data=data, pos_label="malignant")
+        >>> result = curve.bootstrap_best("youden", n=200)
+        >>> result.out_of_bag < result.in_sample
+        True
+        """
+        n, level = as_count("n", n, 2, 100_000), as_share("level", level)
+        scenario = self.record.scenario(costs, prevalence)
+        goal = Goal.read(metric, at_least, at_most)
+        point = scenario.point(best_threshold(scenario, goal))
+        return bootstrap(scenario, self.record.cases, goal, point, n, seed, level)
+
+    def __repr__(self) -> str:
+        return (
+            f"Curve({self.n_rows:,} rows, pos_label={self.pos_label!r}, "
+            f"prevalence={self.prevalence:.3g}, auc={self.record.auc:.3f})"
+        )

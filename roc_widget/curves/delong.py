@@ -1,0 +1,260 @@
+"""DeLong's test of two AUCs, from the same rows or from different ones."""
+
+import math
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from scipy import special
+
+from ..inputs.arrays import Array
+from ..inputs.checks import check_choice, suggests_keywords
+from ..stats import auc_intervals
+from ..stats.intervals import UNDEFINED
+from .curve import Curve
+from .families import model_curves
+from .hints import Hint, about_auc, about_scores
+
+
+@dataclass(frozen=True, repr=False)
+class DeLongTest:
+    """The first AUC minus the second, with its interval and two-sided p-value.
+
+    Where the difference has no variance, ``interval``, ``z`` and ``p_value`` are NaN.
+
+    Examples
+    --------
+    >>> import roc_widget as rw
+    >>> rw.delong_test([0, 0, 1, 1], [1, 2, 3, 4], [1, 3, 2, 4]).difference
+    0.25
+    """
+
+    auc_a: float
+    auc_b: float
+    difference: float
+    interval: tuple[float, float]
+    z: float
+    p_value: float
+    #: What to call the first and the second score.
+    names: tuple[str, str]
+    #: Whether the test allows for the curves sharing rows or clusters.
+    paired: bool
+
+    def __repr__(self) -> str:
+        (a, b), (low, high) = self.names, self.interval
+        return (
+            f"DeLongTest(AUC of {a} minus AUC of {b}: {self.auc_a:.4f} - {self.auc_b:.4f} = "
+            f"{self.difference:.4f}, interval=({low:.4f}, {high:.4f}), z={self.z:.3f}, "
+            f"p_value={self.p_value:.3g}, paired={self.paired})"
+        )
+
+
+@suggests_keywords
+def delong_test(
+    y_true: Any,
+    score_a: Any,
+    score_b: Any = None,
+    *,
+    pos_label: Any = None,
+    sample_weight: Any = None,
+    counts: Any = None,
+    cluster: Any = None,
+    direction: str | tuple[str, str] | Mapping[str, str] = "higher",
+    missing: str = "raise",
+    data: Any = None,
+    level: float = 0.95,
+    method: str = "auto",
+) -> DeLongTest:
+    """Test the first AUC minus the second against zero (DeLong et al., 1988).
+
+    ``delong_test(y_true, score_a, score_b)`` compares two scores on the same rows, and
+    ``delong_test(curve_a, curve_b)`` two curves from different rows.
+
+    Parameters
+    ----------
+    y_true, score_a, score_b : array-like or str
+    direction : str, (str, str) or dict
+        "higher" or "lower": for both scores, for each, or by column name.
+    level : float
+        The confidence level of the interval.
+    method : {"auto", "delong"}
+        "delong" is always the plain test, as R's pROC gives it. So is "auto", unless an AUC
+        rests on so few misranked cases that the plain interval would be too narrow.
+    pos_label, sample_weight, counts, cluster, missing, data
+        As for :class:`Curve`. A row that lacks either score is dropped from both.
+
+    Examples
+    --------
+    >>> import roc_widget as rw
+    >>> data = rw.datasets.breast_cancer()
+    >>> test = rw.delong_test("diagnosis", "forest", "score", data=data, pos_label="malignant")
+    >>> test.difference > 0 and test.p_value < 0.001
+    True
+    """
+    check_choice("method", method, auc_intervals.METHODS)
+    reading = {
+        "pos_label": pos_label,
+        "sample_weight": sample_weight,
+        "counts": counts,
+        "cluster": cluster,
+        "data": data,
+    }
+    if isinstance(y_true, Curve) or isinstance(score_a, Curve):
+        unused = [name for name, value in reading.items() if value is not None]
+        unused += ["direction"] * (direction != "higher") + ["missing"] * (missing != "raise")
+        a, b = _two_curves(y_true, score_a, score_b, unused)
+        names = "the first curve", "the second"
+    else:
+        scores = {"score_a": score_a, "score_b": score_b}
+        if isinstance(direction, Mapping):
+            sides = {name: side for side, name in scores.items() if isinstance(name, str)}
+            direction = {sides.get(name, name): way for name, way in direction.items()}
+        a, b = model_curves(
+            y_true, scores, direction=direction, missing=missing, **reading
+        ).values()
+        names = a.record.scoring.name, b.record.scoring.name
+        names = names if names[0] != names[1] else ("score_a", "score_b")
+    for name, curve in zip(names, (a, b), strict=True):
+        about = about_auc(curve.record.auc, curve.record.table, curve.record.classes)
+        if hint := about or (
+            score_b is not None and about_scores(curve.record.table, curve.record.scoring)
+        ):
+            warnings.warn(f"{name}: {hint}", Hint, stacklevel=3)
+    if _share_units(a, b):
+        return _paired_test(a, b, _influences(a), _influences(b), names, level, method)
+    variance = a.record.auc_variance.value + b.record.auc_variance.value
+    return _test(a, b, variance, _welch_freedom(a, b), names, level, method, paired=False)
+
+
+def _two_curves(a: Any, b: Any, third: Any, unused: list[str]) -> tuple[Curve, Curve]:
+    if not (isinstance(a, Curve) and isinstance(b, Curve)) or third is not None:
+        raise TypeError("Pass either two curves, or the labels and two scores.")
+    if unused:
+        raise TypeError(f"A Curve already has its data. Pass {unused[0]} when making it instead.")
+    one, two = a.record.held_cases, b.record.held_cases
+    if one and two and not _share_units(a, b) and np.array_equal(one.positive, two.positive):
+        warnings.warn(
+            "The curves have the same labels in the same order, but are tested as different "
+            "samples. If they are the same rows, use delong_test(y_true, score_a, score_b).",
+            Hint,
+            stacklevel=4,
+        )
+    return a, b
+
+
+def _share_units(a: Curve, b: Curve) -> bool:
+    """Whether both were read together, and hold the same rows or may hold the same clusters."""
+    one, two = a.record.held_cases, b.record.held_cases
+    if one is None or two is None or one.origin is not two.origin:
+        return False
+    return one.positions is two.positions or one.design.clusters is not None
+
+
+def _influences(curve: Curve) -> Array:
+    return auc_intervals.influences(curve.record.table, curve.record.cases, curve.record.auc)
+
+
+def paired_tests(curves: Mapping[str, Curve]) -> dict[tuple[int, int], DeLongTest]:
+    """Test every ordered pair of curves that share their rows, by their positions."""
+    names, all_curves = list(curves), list(curves.values())
+    pulls = list(map(_influences, all_curves))
+    tests = {}
+    for a, b in combinations(range(len(names)), 2):
+        tests[a, b] = test = _paired_test(
+            all_curves[a], all_curves[b], pulls[a], pulls[b], (names[a], names[b]), 0.95, "auto"
+        )
+        tests[b, a] = replace(
+            test,
+            auc_a=test.auc_b,
+            auc_b=test.auc_a,
+            difference=test.auc_b - test.auc_a,
+            interval=(-test.interval[1], -test.interval[0]),
+            z=-test.z,
+            names=(names[b], names[a]),
+        )
+    return tests
+
+
+def _paired_test(
+    a: Curve, b: Curve, of_a: Array, of_b: Array, names: tuple[str, str], level: float, method: str
+) -> DeLongTest:
+    # A cluster beyond the end of one curve's list has no cases in it.
+    shorter, longer = sorted((of_a, of_b), key=len)
+    gaps, rest = longer[: len(shorter)] - shorter, longer[len(shorter) :]
+    variance = float(gaps @ gaps + rest @ rest)
+    freedom = (
+        math.inf
+        if method == "delong"
+        else min(a.record.auc_variance.freedom, b.record.auc_variance.freedom)
+    )
+    return _test(a, b, variance, freedom, names, level, method, paired=True)
+
+
+def _welch_freedom(a: Curve, b: Curve) -> float:
+    """Welch and Satterthwaite's degrees of freedom, as pROC counts them."""
+    total = doubt = 0.0
+    for curve in (a, b):
+        value, freedom = curve.record.auc_variance
+        total, doubt = total + value, doubt + value**2 / max(min(curve.n_rows - 1, freedom), 1)
+    return total**2 / doubt if doubt > 0 else math.inf
+
+
+def _test(
+    a: Curve,
+    b: Curve,
+    variance: float,
+    freedom: float,
+    names: tuple[str, str],
+    level: float,
+    method: str,
+    *,
+    paired: bool,
+) -> DeLongTest:
+    difference = a.record.auc - b.record.auc
+    covariance = (a.record.auc_variance.value + b.record.auc_variance.value - variance) / 2
+    critical = auc_intervals.critical_value(freedom, level)
+    is_plain = method == "delong" or not any(
+        auc_intervals.has_few_misranked(curve.record.table, curve.record.auc) for curve in (a, b)
+    )
+    if auc_intervals.is_degenerate(variance):
+        return DeLongTest(
+            a.record.auc, b.record.auc, difference, UNDEFINED, math.nan, math.nan, names, paired
+        )
+    if is_plain:
+        error = math.sqrt(variance)
+        interval, z = (
+            (difference - critical * error, difference + critical * error),
+            difference / error,
+        )
+        p_value = 2 * float(special.stdtr(freedom, -abs(z)))
+        return DeLongTest(
+            a.record.auc, b.record.auc, difference, interval, z, p_value, names, paired
+        )
+
+    def interval_at(level: float) -> tuple[float, float]:
+        """Combine the two AUCs' own intervals (Zou and Donner, 2008)."""
+        product = a.record.auc_variance.value * b.record.auc_variance.value
+        correlation = covariance / math.sqrt(product) if product > 0 else 0.0
+        (low_a, high_a), (low_b, high_b) = (curve.auc_interval(level=level) for curve in (a, b))
+
+        def reach(one: float, other: float) -> float:
+            return math.sqrt(max(one * one + other * other - 2 * correlation * one * other, 0))
+
+        return (
+            difference - reach(a.record.auc - low_a, high_b - b.record.auc),
+            difference + reach(high_a - a.record.auc, b.record.auc - low_b),
+        )
+
+    # The p-value is the one at which that interval just reaches zero.
+    short, far = 0.0, 8.0
+    for _ in range(20):
+        z = (short + far) / 2
+        low, high = interval_at(math.erf(z / math.sqrt(2)))
+        short, far = (short, z) if low <= 0 <= high else (z, far)
+    z, p_value = math.copysign(short, difference), math.erfc(short / math.sqrt(2))
+    return DeLongTest(
+        a.record.auc, b.record.auc, difference, interval_at(level), z, p_value, names, paired
+    )

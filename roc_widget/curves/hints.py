@@ -1,0 +1,62 @@
+"""Advice on input that is valid but probably not what was meant."""
+
+import numpy as np
+
+from ..inputs.labels import Classes
+from ..inputs.scoring import Scoring
+from ..table.table import Table
+
+
+class Hint(UserWarning):
+    """The result is right for this input, but the input looks like a slip.
+
+    Examples
+    --------
+    >>> import warnings, roc_widget as rw
+    >>> warnings.filterwarnings("ignore", category=rw.Hint)
+    >>> rw.Curve([1, 0], [0.2, 0.8]).auc
+    0.0
+    """
+
+
+def about_scores(table: Table, scoring: Scoring) -> str:
+    if _looks_like_a_tally(table):
+        return (
+            "The weights look like a tally, with one row for each label and score. If each stands "
+            "for that many cases, pass them as counts=. As weights they make the intervals too "
+            "wide."
+        )
+    if scoring.never_under_half:
+        return (
+            "No score is under 0.5. If each is the confidence in whichever class was predicted, "
+            "pass the probability of the positive class instead."
+        )
+    if (
+        scoring.levels is None
+        and len(table.ascending) == 2
+        and table.ascending.tolist() in ([0, 1], [-1, 1])
+    ):
+        return (
+            "The scores look like hard predictions, which leave only one threshold to choose. "
+            "For a whole curve, pass scores from predict_proba or decision_function."
+        )
+    return ""
+
+
+def _looks_like_a_tally(table: Table) -> bool:
+    """Whole weights on scores that mostly occur once in each class."""
+    scores = len(table) - 1
+    if table.squares is None or not 1.25 * scores <= table.cases <= 2 * scores:
+        return False
+    steps = np.diff([table.tp, table.fp])
+    return np.count_nonzero(steps) == table.cases and not (steps % 1).any() and steps.max() > 1
+
+
+def about_auc(auc: float, table: Table, classes: Classes) -> str:
+    if not auc < 0.5:
+        return ""
+    other = "lower" if table.direction == "higher" else "higher"
+    return (
+        f"The AUC is under 0.5: {other} scores go with {classes.positive!r}. Check the score "
+        f'column and pos_label, or pass direction="{other}".'
+    )

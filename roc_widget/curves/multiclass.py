@@ -1,0 +1,313 @@
+"""Curves and averages for more than two classes."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..choosing.decisions import is_flagged
+from ..inputs.arrays import Array
+from ..inputs.cases import Cases, Design
+from ..inputs.checks import as_number, check_choice, listed, suggestion, suggests_keywords
+from ..inputs.columns import read_column
+from ..inputs.estimators import class_scores, find_response_method, frame_or_none, model_classes
+from ..inputs.labels import Classes, check_spelling
+from ..inputs.sample import read_sample
+from ..inputs.scoring import Scoring
+from ..stats.metrics import METRICS, Rows
+from .curve import Curve
+from .record import Record
+
+MOST_CLASSES = 200
+AVERAGES = ("micro", "macro", "weighted")
+SUMMARY = ("auc", "average_precision", "precision", "recall", "f1", "fpr_at_95_tpr", "brier_score")
+
+
+class Multiclass:
+    """One-vs-rest curves for every class, their averages, and the confusion matrix.
+
+    Each method takes ``average``: "micro" pools all decisions, "macro" is the plain mean over
+    classes, "weighted" weighs them by their cases, and None gives a Series with a value per
+    class. The means leave out a class that has no cases. One that is never predicted counts
+    with a precision of 0, as in scikit-learn.
+
+    Parameters
+    ----------
+    y_true : array-like or str
+        The labels, or their one-hot matrix.
+    proba : array-like of shape (n_rows, n_classes), or a list of columns in ``data``
+        Probabilities, which need not add up to 1. Logits need a softmax first.
+    classes : list, optional
+        The class of each column. By default, matching column names or sorted order.
+    sample_weight, counts, cluster, missing, data
+        As for :class:`Curve`.
+
+    Examples
+    --------
+    >>> import roc_widget as rw
+    >>> digits = rw.datasets.digits()
+    >>> classes = rw.Multiclass(digits["digit"], digits.filter(like="p_"))
+    >>> classes.auc("macro") > classes.curve(8).auc
+    True
+    """
+
+    @suggests_keywords
+    def __init__(
+        self,
+        y_true: Any,
+        proba: Any,
+        *,
+        classes: Any = None,
+        sample_weight: Any = None,
+        counts: Any = None,
+        cluster: Any = None,
+        missing: str = "raise",
+        data: Any = None,
+    ) -> None:
+        sample = read_sample(
+            y_true,
+            {"proba": proba},
+            sample_weight=sample_weight,
+            counts=counts,
+            cluster=cluster,
+            classes=classes,
+            missing=missing,
+            data=data,
+        )
+        scores = sample.scores[0][1]
+        labels = sample.labels.values
+        if scores.ndim == 1:
+            raise ValueError(
+                "proba is a single column, but needs one per class, as predict_proba gives. "
+                "For one score, use Curve or ROCWidget."
+            )
+        if (count := max(len(labels), scores.shape[1])) > MOST_CLASSES:
+            raise ValueError(
+                f"y_true and proba make {count:,} classes, and at most {MOST_CLASSES} are "
+                "supported. Check that y_true is not an ID, or merge the rare classes."
+            )
+        check_spelling(sample.truth.title, labels)
+        self._scoring = sample.matrix_scoring(0, classes, are_classes=True)
+        #: The class of each column.
+        self.classes: list[Any] = list(self._scoring.columns or ())
+        self._scores = np.array(scores, order="F")
+        self._sample = replace(sample, scores=[])
+        self._truth = np.array([self.classes.index(label) for label in labels])[sample.labels.codes]
+        self._predicted = scores.argmax(axis=1)
+        self._curves: dict[int, Curve] = {}
+
+    @classmethod
+    @suggests_keywords
+    def from_estimator(
+        cls,
+        model: Any,
+        X: Any,
+        y: Any,
+        *,
+        response_method: str = "auto",
+        sample_weight: Any = None,
+        counts: Any = None,
+        cluster: Any = None,
+        missing: str = "raise",
+    ) -> "Multiclass":
+        """Score ``X`` with a fitted classifier, in the order of its ``classes_``."""
+        classes = model_classes(model)
+        return cls(
+            y,
+            class_scores(model, X, find_response_method(model, response_method)),
+            classes=classes,
+            sample_weight=sample_weight,
+            counts=counts,
+            cluster=cluster,
+            missing=missing,
+            data=frame_or_none(X),
+        )
+
+    def curve(self, label: Any) -> Curve:
+        """Return the curve of one class against the rest."""
+        if label not in self.classes:
+            raise ValueError(f"There is no class {label!r}. {suggestion(label, self.classes)}")
+        k = self.classes.index(label)
+        if k not in self._curves:
+            sides = Classes(self.classes[k], None, self._sample.truth.name)
+            cases = self._sample.cases(
+                self._truth == k, self._scores[:, k], sides, self._scoring.of(self.classes[k])
+            )
+            self._curves[k] = Curve.from_record(Record.count(cases))
+        return self._curves[k]
+
+    @cached_property
+    def confidence(self) -> Curve:
+        """The curve of right against wrong answers, scored by the top probability."""
+        top = self._scores.max(axis=1)
+        cases = self._sample.cases(
+            self._truth == self._predicted, top, Classes("right", "wrong"), Scoring("confidence")
+        )
+        return Curve.from_record(Record.count(cases))
+
+    @cached_property
+    def _pooled(self) -> Curve:
+        count, design = len(self.classes), self._sample.design
+        positive = np.arange(count)[:, None] == self._truth
+        pooled = Cases(
+            positive.ravel(),
+            self._scores.ravel(order="F"),
+            Design(
+                *(
+                    None if field is None else np.tile(field, count)
+                    for field in vars(design).values()
+                )
+            ),
+            Classes(True, False),
+            self._sample.origin,
+        )
+        return Curve.from_record(Record.count(pooled))
+
+    @cached_property
+    def _support(self) -> Array:
+        return self._add_up(self._truth, len(self.classes))
+
+    def _add_up(self, places: Array, length: int, kept: Any = slice(None)) -> Array:
+        """The total of the kept cases at each place: whole numbers, unless there are weights."""
+        design = self._sample.design
+        masses = design.masses
+        totals = np.bincount(places[kept], None if masses is None else masses[kept], length)
+        return totals.astype(np.int64) if design.weights is None else totals
+
+    def _average(self, values: Any, average: str | None) -> Any:
+        values = np.asarray(values, dtype=np.float64)
+        if average is None:
+            return pd.Series(values, index=self.classes)
+        check_choice("average", average, AVERAGES)
+        weights = np.where(
+            np.isnan(values), 0, self._support if average == "weighted" else self._support > 0
+        )
+        return float(np.nansum(values * weights) / weights.sum()) if weights.any() else np.nan
+
+    def _of_curves(self, read: Any, average: str | None) -> Any:
+        if average == "micro":
+            return read(self._pooled)
+        return self._average([read(self.curve(label)) for label in self.classes], average)
+
+    def _of_matrix(self, metric: str, average: str | None) -> Any:
+        matrix = self.confusion_matrix().to_numpy(dtype=np.float64)
+        tp, actual, called = np.diag(matrix), matrix.sum(axis=1), matrix.sum(axis=0)
+        counts = [tp, called - tp, actual - tp, matrix.sum() - actual - called + tp]
+        if average == "micro":
+            counts = [count.sum() for count in counts]
+        values = METRICS[metric].compute(
+            Rows(np.nan, counts[0], counts[1], counts[2], counts[3], np.nan)
+        )
+        if average == "micro":
+            return float(values)
+        # Leaving out a class that is never predicted would reward ignoring it.
+        return self._average(values if average is None else np.nan_to_num(values), average)
+
+    def auc(self, average: str | None = "macro") -> Any:
+        """Return the one-vs-rest area under the ROC curve."""
+        return self._of_curves(lambda curve: curve.record.auc, average)
+
+    def average_precision(self, average: str | None = "macro") -> Any:
+        """Return the one-vs-rest average precision."""
+        return self._of_curves(lambda curve: curve.average_precision, average)
+
+    def fpr_at_tpr(self, tpr: float = 0.95, average: str | None = "macro") -> Any:
+        """Return the one-vs-rest false positive rate where recall first reaches ``tpr``."""
+        return self._of_curves(lambda curve: curve.fpr_at_tpr(tpr), average)
+
+    def brier_score(self, average: str | None = "macro") -> Any:
+        """Return the one-vs-rest Brier score."""
+        return self._of_curves(lambda curve: curve.brier_score, average)
+
+    def precision(self, average: str | None = "macro") -> Any:
+        """Return the precision of predicting the class with the top probability."""
+        return self._of_matrix("precision", average)
+
+    def recall(self, average: str | None = "macro") -> Any:
+        """Return the recall of predicting the class with the top probability."""
+        return self._of_matrix("recall", average)
+
+    def f1(self, average: str | None = "macro") -> Any:
+        """Return the F1 score of predicting the class with the top probability."""
+        return self._of_matrix("f1", average)
+
+    def calibration(
+        self, average: str | None = "macro", *, bins: int = 10, strategy: str = "uniform"
+    ) -> pd.DataFrame:
+        """Return the ``predicted`` and ``observed`` rate per bin, averaged or for each class."""
+        if average == "micro":
+            return self._pooled.calibration(bins=bins, strategy=strategy)
+        frames = [
+            self.curve(label).calibration(bins=bins, strategy=strategy) for label in self.classes
+        ]
+        if average is None:
+            return pd.concat(frames, keys=self.classes, names=["class"])
+        wide = pd.concat(frames, keys=range(len(frames)), axis=1).sort_index()
+        means = {
+            name: [self._average(row, average) for row in wide.xs(name, axis=1, level=1).to_numpy()]
+            for name in ("predicted", "observed")
+        }
+        return pd.DataFrame(means, index=wide.index)
+
+    def confusion_matrix(self, threshold: float | None = None) -> pd.DataFrame:
+        """Count true classes (rows) against predicted ones (columns).
+
+        Cases whose top probability is under ``threshold`` are set aside.
+        """
+        count = len(self.classes)
+        kept: Any = slice(None)
+        if threshold is not None:
+            threshold = as_number("threshold", threshold, finite=False)
+            kept = is_flagged(self.confidence.record.cases.scores, threshold, "higher")
+        return pd.DataFrame(
+            self._add_up(self._cells, count * count, kept).reshape(count, count),
+            index=pd.Index(self.classes, name="true"),
+            columns=pd.Index(self.classes, name="predicted"),
+        )
+
+    def predict(self, proba: Any, threshold: float | None = None) -> Any:
+        """Label rows of probabilities with their top class, or None under ``threshold``."""
+        column = read_column("proba", proba, matrix=True)
+        scores, order = self._scoring.read_new(column)
+        if order is None:
+            raise ValueError("proba is a single column, but needs one per class.")
+        labels = np.array(order, dtype=object)[scores.argmax(axis=1)]
+        if threshold is not None:
+            labels[~is_flagged(scores.max(axis=1), as_number("threshold", threshold), "higher")] = (
+                None
+            )
+        return (
+            labels if column.index is None else pd.Series(labels, index=column.index, dtype=object)
+        )
+
+    @cached_property
+    def _cells(self) -> Array:
+        """Each case's place in the flattened confusion matrix."""
+        return self._truth * len(self.classes) + self._predicted
+
+    @property
+    def _holds_probabilities(self) -> bool:
+        return all(self.curve(label).record.table.holds_probabilities for label in self.classes)
+
+    def to_frame(self) -> pd.DataFrame:
+        """Return a row of headline metrics for each class, then for each average."""
+
+        def summary(average: str | None) -> dict[str, Any]:
+            return {
+                name: self.fpr_at_tpr(0.95, average)
+                if name == "fpr_at_95_tpr"
+                else getattr(self, name)(average)
+                for name in SUMMARY
+                if name != "brier_score" or self._holds_probabilities
+            }
+
+        classes = pd.DataFrame({"cases": self._support, **summary(None)})
+        averages = [{"cases": self._support.sum(), **summary(average)} for average in AVERAGES]
+        return pd.concat(
+            [classes, pd.DataFrame(averages, index=[f"{a} average" for a in AVERAGES])]
+        )
+
+    def __repr__(self) -> str:
+        return f"Multiclass({self.confidence.n_rows:,} rows, classes {listed(self.classes)})"

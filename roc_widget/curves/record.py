@@ -1,0 +1,65 @@
+"""All that a curve knows. The inner code takes this; users get the :class:`Curve` around it."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ..choosing.costs import UNIT_COSTS, Costs, check_costs, cost_columns, same_by_row
+from ..choosing.scenario import Scenario
+from ..inputs.arrays import Array
+from ..inputs.cases import Cases
+from ..inputs.checks import as_share
+from ..inputs.labels import Classes
+from ..inputs.scoring import Scoring
+from ..stats import areas, auc_intervals
+from ..table.clusters import with_clusters
+from ..table.counting import build_table
+from ..table.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    table: Table
+    classes: Classes
+    scoring: Scoring
+    dropped: int
+    #: None where an engine did the counting.
+    held_cases: Cases | None = None
+    #: The last costs by row with their totals: those take a sort, and every move asks again.
+    _priced: list[tuple[Costs, dict[str, Array]]] = field(default_factory=list)
+
+    @classmethod
+    def count(cls, cases: Cases, direction: str = "higher") -> "Record":
+        """Count checked cases, which may all belong to one class."""
+        table = build_table(cases.positive, cases.scores, cases.design, direction)
+        return cls(with_clusters(table, cases), cases.classes, cases.scoring, cases.dropped, cases)
+
+    @property
+    def cases(self) -> Cases:
+        if self.held_cases is None:
+            raise ValueError(
+                "Listing rows, the bootstrap, costs by row and the lessons all need the rows "
+                "themselves, but this curve holds only the counts from the frame's engine. Filter "
+                "the frame there, or collect the rows that you need and pass them as data=."
+            )
+        return self.held_cases
+
+    @cached_property
+    def auc(self) -> float:
+        return areas.roc_area(self.table)
+
+    @cached_property
+    def auc_variance(self) -> auc_intervals.Variance:
+        if self.table.clusters is None:
+            return auc_intervals.independent_variance(self.table, self.auc)
+        return auc_intervals.clustered_variance(self.table, self.cases, self.auc)
+
+    def scenario(self, costs: Costs | None = None, prevalence: float | None = None) -> Scenario:
+        check_costs(costs)
+        costs = costs or UNIT_COSTS
+        if prevalence is not None:
+            prevalence = as_share("prevalence", prevalence)
+        if not costs.per_row:
+            return Scenario(self.table, costs, prevalence)
+        if not self._priced or not same_by_row(costs, self._priced[0][0]):
+            self._priced[:] = [(costs, cost_columns(costs, self.cases, self.table))]
+        return Scenario(self.table, costs, prevalence, self._priced[0][1])

@@ -1,0 +1,1 @@
+"""From columns, labels, numbers and estimators to checked cases."""

@@ -1,0 +1,122 @@
+"""The checked rows behind a curve, and the way back to the user's own."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import narwhals.stable.v2 as nw
+import numpy as np
+import pandas as pd
+
+from .arrays import Array, to_numpy, wrap_frame
+from .columns import Column, check_paired, column_names, per_pixel, read_column
+from .labels import Classes
+from .numeric import read_numbers
+from .scoring import Scoring
+
+
+@dataclass(frozen=True)
+class Origin:
+    """A snapshot of the rows as they were passed, before any was dropped."""
+
+    length: int
+    index: pd.Index | None
+    data: Any
+    #: The shape of a stack of images, whose pixels are the rows.
+    stack: tuple[int, ...] | None = None
+
+    def read_amounts(self, argument: str, source: Any) -> Array:
+        """Read one more numeric column of the same rows."""
+        column = per_pixel(read_column(argument, source, self.data), self.stack)
+        rows = Column("y_true", np.broadcast_to(0, self.length), self.index, stack=self.stack)
+        check_paired(rows, column)
+        return read_numbers(column)[0].astype(np.float64)
+
+
+@dataclass(frozen=True)
+class Design:
+    """How the rows were sampled. Each field has an entry per row, or is None."""
+
+    weights: Array | None = None
+    #: How many identical cases the row stands for.
+    counts: Array | None = None
+    #: A number that rows share if they are not independent of one another.
+    clusters: Array | None = None
+
+    def take(self, rows: Array) -> "Design":
+        return Design(*(None if one is None else one[rows] for one in vars(self).values()))
+
+    @property
+    def masses(self) -> Array | None:
+        """What each row adds to its cell of the confusion matrix; None if that is 1."""
+        if self.weights is None or self.counts is None:
+            return self.counts if self.weights is None else self.weights
+        return self.weights * self.counts
+
+
+@dataclass(frozen=True)
+class Cases:
+    """Labels, scores and their design, once they have passed every check."""
+
+    positive: Array
+    scores: Array
+    design: Design
+    classes: Classes
+    origin: Origin
+    #: Where each case stands in the origin; None if all rows are cases.
+    positions: Array | None = None
+    dropped: int = 0
+    scoring: Scoring = field(default_factory=Scoring)
+
+    def take(self, rows: Array) -> "Cases":
+        return replace(
+            self,
+            positive=self.positive[rows],
+            scores=self.scores[rows],
+            design=self.design.take(rows),
+            positions=rows if self.positions is None else self.positions[rows],
+        )
+
+    def amounts(self, argument: str, source: Any) -> Array:
+        """Read a number per row, for these cases only."""
+        values = self.origin.read_amounts(argument, source)
+        return values if self.positions is None else values[self.positions]
+
+    def original_rows(self, rows: Array) -> Any:
+        """Return these cases as rows of the user's frame, or failing that as a small new one."""
+        positions = rows if self.positions is None else self.positions[rows]
+        data, index = self.origin.data, self.origin.index
+        if isinstance(data, pd.DataFrame):
+            return data.iloc[positions]
+        frame = wrap_frame(data)
+        if isinstance(frame, nw.DataFrame):
+            return frame[positions].to_native()
+        labels = positions if index is None else index[positions]
+        if data is not None:
+            # By position, as the rows were paired: a data frame would align Series by index.
+            arrays = {name: _per_row(data[name], self.origin) for name in column_names(data)}
+            fitting = {name: a[positions] for name, a in arrays.items() if a is not None}
+            return pd.DataFrame(fitting, index=labels)
+        classes = self.classes
+        sides = ["other" if classes.negative is None else classes.negative, classes.positive]
+        columns: dict[str, Any] = {
+            "label": [sides[side] for side in self.positive[rows].tolist()],
+            "score": self.scores[rows],
+        }
+        if levels := self.scoring.levels:
+            columns["score"] = pd.Categorical.from_codes(
+                columns["score"].astype(int), pd.Index(levels), True
+            )
+        for name, values in (("weight", self.design.weights), ("count", self.design.counts)):
+            if values is not None:
+                columns[name] = values[rows]
+        return pd.DataFrame(columns, index=labels)
+
+
+def _per_row(source: Any, origin: Origin) -> Array | None:
+    """An entry of a dict of columns, unless it is something else."""
+    try:
+        values = to_numpy("data", source)
+    except ValueError:
+        return None
+    values = values.ravel() if values.shape == origin.stack else values
+    return values if values.shape == (origin.length,) else None

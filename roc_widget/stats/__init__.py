@@ -1,0 +1,1 @@
+"""What the table says: metrics, areas, intervals, bands and calibration."""

@@ -1,0 +1,161 @@
+"""DeLong's variance of the AUC, and the intervals made from it."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from scipy import special
+
+from ..inputs.arrays import Array
+from ..inputs.cases import Cases
+from ..table.counting import rows_of_cases
+from ..table.table import Table
+from .intervals import UNDEFINED
+from .rates import class_sizes, effective_size, sampling_of, z_for
+
+#: With fewer cases than this on the wrong side, the sample says little about its own variance.
+_FEW_MISRANKED = 5
+
+
+def _units(table: Table) -> tuple[float, float]:
+    """The effective numbers of independent rows or clusters in each class."""
+    whole = table.totals(-1)
+    squares = (
+        (whole["tp_p"], whole["fp_n"])
+        if table.clusters
+        else [column[-1] for column in table.squares or (table.tp, table.fp)]
+    )
+    return (
+        effective_size(table.positives, float(squares[0])),
+        effective_size(table.negatives, float(squares[1])),
+    )
+
+
+def _scales(table: Table) -> tuple[float, float]:
+    """What turns each class's deviations into parts of the standard error."""
+    positives, negatives = (
+        math.sqrt(units / (units - 1)) / total if units > 1 + 1e-9 else math.nan
+        for units, total in zip(_units(table), (table.positives, table.negatives), strict=True)
+    )
+    return positives, negatives
+
+
+class Variance(NamedTuple):
+    value: float
+    #: Its degrees of freedom: endless for a simple sample, as in DeLong's method.
+    freedom: float
+
+
+def _freedom(variance: float, squared_parts: float) -> float:
+    """Satterthwaite's: low when a few heavy rows or large clusters make most of the variance."""
+    return 2 * variance**2 / squared_parts if squared_parts > 0 else math.inf
+
+
+def independent_variance(table: Table, auc: float) -> Variance:
+    """DeLong's variance in one pass: cases with equal scores have equal placements."""
+    positives, negatives = table.positives, table.negatives
+    if not positives or not negatives:
+        return Variance(math.nan, math.inf)
+    simple, scales = sampling_of(table).simple, _scales(table)
+    variance = squared_parts = 0.0
+    for rows, tp, fp in table.steps():
+        beaten = 1 - (fp[1:] + fp[:-1]) / (2 * negatives)
+        beating = (tp[1:] + tp[:-1]) / (2 * positives)
+        for flagged, all_squares, placements, scale in zip(
+            (tp, fp), table.squares or (table.tp, table.fp), (beaten, beating), scales, strict=True
+        ):
+            squares = np.diff(all_squares[rows])
+            parts = squares * ((placements - auc) * scale) ** 2
+            variance += float(parts.sum())
+            if not simple:
+                held = squares > 0
+                members = np.diff(flagged)[held] ** 2 / squares[held]
+                squared_parts += float((parts[held] ** 2 / members.clip(1)).sum())
+    return Variance(variance, _freedom(variance, squared_parts))
+
+
+def clustered_variance(table: Table, cases: Cases, auc: float) -> Variance:
+    parts = influences(table, cases, auc) ** 2
+    variance, most = float(parts.sum()), max(min(_units(table)) - 1, 1)
+    return Variance(variance, min(_freedom(variance, float(parts @ parts)), most))
+
+
+def influences(table: Table, cases: Cases, auc: float) -> Array:
+    """How far each independent unit pulls the AUC. Their squares add up to its variance.
+
+    A case's placement is the share of the other class that is ranked rightly against it. A
+    cluster pulls by the sum of its cases (Obuchowski, 1997).
+    """
+    design, rows = cases.design, rows_of_cases(table, cases.scores)
+    before, after = table.counts(rows - 1), table.counts(rows)
+    scales = _scales(table)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        pulls = np.where(
+            cases.positive,
+            ((before.tn + after.tn) / (2 * table.negatives) - auc) * scales[0],
+            ((before.tp + after.tp) / (2 * table.positives) - auc) * scales[1],
+        )
+    if design.clusters is not None:
+        masses = design.masses
+        return np.bincount(design.clusters, pulls if masses is None else pulls * masses)
+    if design.weights is not None:
+        pulls *= design.weights
+    return pulls if design.counts is None else pulls * np.sqrt(design.counts)
+
+
+def critical_value(freedom: float, level: float) -> float:
+    z = z_for(level)
+    return z if math.isinf(freedom) else float(special.stdtrit(freedom, 0.5 + level / 2))
+
+
+def is_degenerate(variance: float) -> bool:
+    """A variance of zero, up to rounding, would claim certainty that no sample gives."""
+    return not variance > 1e-26
+
+
+def delong_interval(
+    table: Table, auc: float, variance: Variance, level: float
+) -> tuple[float, float]:
+    half = z_for(level) * math.sqrt(variance.value)
+    if is_degenerate(variance.value):
+        return UNDEFINED
+    return max(auc - half, 0.0), min(auc + half, 1.0)
+
+
+def has_few_misranked(table: Table, auc: float) -> bool:
+    return min(class_sizes(table)) * min(auc, 1 - auc) < _FEW_MISRANKED
+
+
+def auc_interval(table: Table, auc: float, variance: Variance, level: float) -> tuple[float, float]:
+    """DeLong's on the logit scale, widened to the score interval where few are misranked."""
+    critical = critical_value(variance.freedom, level)
+    if math.isnan(variance.value):
+        return UNDEFINED
+    ends = []
+    if not is_degenerate(variance.value):
+        half = critical * math.sqrt(variance.value) / (auc * (1 - auc))
+        ends += special.expit(special.logit(auc) + np.array([-half, half])).tolist()
+    if not ends or has_few_misranked(table, auc):
+        ends += _score_interval(auc, *class_sizes(table, level), z_for(level))
+    return min(ends), max(ends)
+
+
+def _score_interval(auc: float, positives: float, negatives: float, z: float) -> list[float]:
+    """Newcombe's (2006) method 5: the AUCs at whose own variance this one is plausible."""
+    others = max((positives + negatives) / 2 - 1, 0)
+
+    def is_plausible(true: float) -> bool:
+        shared = others * ((1 - true) / (2 - true) + true / (1 + true))
+        return (auc - true) ** 2 * positives * negatives <= z * z * true * (1 - true) * (1 + shared)
+
+    def end(outside: float) -> float:
+        inside = auc
+        for _ in range(50):
+            middle = (inside + outside) / 2
+            inside, outside = (middle, outside) if is_plausible(middle) else (inside, middle)
+        return inside
+
+    return [end(0.0), end(1.0)]
+
+
+METHODS = {"auto": auc_interval, "delong": delong_interval}

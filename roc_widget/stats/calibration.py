@@ -1,0 +1,123 @@
+"""How well probabilities match the rates that are observed."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from ..inputs.arrays import Array
+from ..inputs.cases import Cases
+from ..inputs.checks import check_choice
+from ..table.counting import rows_of_cases
+from ..table.table import Table
+from .rates import effective_size, few_clusters_penalty, wilson, z_for
+
+#: Each way to make bins, and what its bins are numbered by.
+STRATEGIES = {"uniform": "from", "quantile": "quantile"}
+
+
+def check_probabilities(table: Table, what: str) -> None:
+    if reason := why_not_probabilities(table):
+        raise ValueError(f"{what} needs probabilities, but {reason}. Pass predict_proba's output.")
+
+
+def why_not_probabilities(table: Table) -> str:
+    if table.holds_probabilities:
+        return ""
+    if table.within_unit_range:
+        return "here lower scores are the positive ones"
+    return "these scores run from {:.4g} to {:.4g}".format(*table.extremes)
+
+
+def _per_score(table: Table) -> Iterator[tuple[int, Array, Array, Array]]:
+    for rows, tp, fp in table.steps():
+        scores = table.scores[rows.start : rows.stop - 1].astype(np.float64)
+        yield rows.start, scores, np.diff(tp), np.diff(fp)
+
+
+def brier_score(table: Table) -> float:
+    errors = sum(
+        float((positives * (1 - scores) ** 2 + negatives * scores**2).sum())
+        for _, scores, positives, negatives in _per_score(table)
+    )
+    return errors / (table.positives + table.negatives)
+
+
+def calibration(
+    table: Table, cases: Cases | None, bins: int, strategy: str, level: float = 0.95
+) -> pd.DataFrame:
+    """Mean score and observed rate in each bin that has cases, by the share at which it starts."""
+    check_choice("strategy", strategy, STRATEGIES)
+    inner = _quantile_rows(table, bins) if strategy == "quantile" else _uniform_rows(table, bins)
+    bounds = np.concatenate([[0], inner[::-1], [len(table) - 1]])
+    score_sums = np.zeros(bins)
+    for start, scores, positives, negatives in _per_score(table):
+        running = np.concatenate([[0], np.cumsum(scores * (positives + negatives))])
+        score_sums += np.diff(running[np.clip(bounds - start, 0, len(scores))])
+    steps = {name: np.diff(column) for name, column in table.totals(bounds).items()}
+    filled = np.flatnonzero(steps["tp"] + steps["fp"])[::-1]
+    steps = {name: column[filled] for name, column in steps.items()}
+    totals = steps["tp"] + steps["fp"]
+    observed = steps["tp"] / totals
+    sizes = _effective_sizes(steps, observed)
+    if cases is not None and cases.design.clusters is not None:
+        places = np.searchsorted(bounds, rows_of_cases(table, cases.scores)) - 1
+        order = np.argsort(places)
+        members = np.split(order, np.searchsorted(places[order], np.arange(1, bins)))
+        sizes = np.array(
+            [
+                _clustered_size(cases.take(members[place]), rate, size, level)
+                for place, rate, size in zip(filled, observed, sizes, strict=True)
+            ]
+        )
+    z = z_for(level)
+    return pd.DataFrame(
+        {
+            "predicted": score_sums[filled] / totals,
+            "observed": observed,
+            "cases": totals,
+            "low": wilson(observed, sizes, -z),
+            "high": wilson(observed, sizes, z),
+        },
+        index=pd.Index((bins - 1 - filled) / bins, name=STRATEGIES[strategy]),
+    )
+
+
+def _uniform_rows(table: Table, bins: int) -> Array:
+    """A bin includes its lower edge."""
+    return table.row_at(np.arange(1, bins) / bins)
+
+
+def _quantile_rows(table: Table, bins: int) -> Array:
+    """Scores that tie with a quantile stay in the bin below it, as in scikit-learn."""
+    flagged = table.tp + table.fp
+    below = np.arange(1, bins) * float(table.cases - 1) / bins
+    # The slack keeps weights from tipping a case that lies right on a quantile.
+    above = (table.cases - below - 1e-6) * (flagged[-1] / table.cases)
+    return table.first_row_reaching(flagged, above) - 1
+
+
+def _effective_sizes(steps: dict[str, Array], observed: Array) -> Array:
+    """The size at which a simple sample would give each bin's rate as precisely."""
+    tp, fp = steps["tp"], steps["fp"]
+    of_tp, of_fp = steps.get("tp_squares", tp), steps.get("fp_squares", fp)
+    # A class that is absent from a bin is taken to weigh what it does elsewhere.
+    tp_weight, fp_weight = (
+        np.divide(
+            squares, total, np.full(len(tp), squares.sum() / (total.sum() or 1)), where=total > 0
+        )
+        for squares, total in ((of_tp, tp), (of_fp, fp))
+    )
+    typical = (1 - observed) * tp_weight + observed * fp_weight
+    return (tp + fp) / np.where(typical > 0, typical, tp_weight + fp_weight)
+
+
+def _clustered_size(members: Cases, rate: float, independent: float, level: float) -> float:
+    _, clusters = np.unique(np.asarray(members.design.clusters), return_inverse=True)
+    masses = members.design.masses
+    totals = np.bincount(clusters, masses).astype(np.float64)
+    surplus = np.bincount(clusters, (members.positive - rate) * (1 if masses is None else masses))
+    count = effective_size(totals.sum(), float(totals @ totals))
+    variance = surplus @ surplus / totals.sum() ** 2
+    size = rate * (1 - rate) / variance if variance > 0 else count
+    return min(size, independent) / few_clusters_penalty(count, level)

@@ -1,0 +1,208 @@
+"""Every metric, declared once. ``js/core/metrics.ts`` holds the same list."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..inputs.arrays import Array
+from ..inputs.checks import check_choice
+from ..table.table import CELLS
+
+
+@dataclass(frozen=True)
+class Rows:
+    """What a metric may read: one row of the table, or arrays of many."""
+
+    #: The threshold where it is a probability, NaN otherwise.
+    risk: Any
+    tp: Any
+    fp: Any
+    fn: Any
+    tn: Any
+    cost: Any
+
+
+@dataclass(frozen=True)
+class Metric:
+    label: str
+    formula: str
+    #: 1 if more is better, -1 if less is, 0 if optimising it would mean nothing.
+    better: int
+    compute: Callable[[Rows], Any]
+    #: For a proportion, the cells of its denominator.
+    among: tuple[str, ...] = ()
+    #: Whether it always lies between 0 and 1.
+    unit: bool = True
+
+
+def ratio(numerator: Any, denominator: Any) -> Any:
+    """Divide, with NaN for a zero denominator."""
+    with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
+        return np.where(denominator == 0, np.nan, np.divide(numerator, denominator))
+
+
+def _proportion(label: str, better: int, hits: str, among: str) -> Metric:
+    def total(rows: Rows, cells: str) -> Any:
+        first, *rest = (getattr(rows, cell) for cell in cells.split())
+        return sum(rest, first)
+
+    def written(cells: str) -> str:
+        terms = " + ".join(cells.upper().split())
+        return f"({terms})" if " " in cells else terms
+
+    return Metric(
+        label,
+        f"{written(hits)} / {written(among)}",
+        better,
+        lambda rows: ratio(total(rows, hits), total(rows, among)),
+        tuple(among.split()),
+    )
+
+
+def _recall(r: Rows) -> Any:
+    return ratio(r.tp, r.tp + r.fn)
+
+
+def _fpr(r: Rows) -> Any:
+    return ratio(r.fp, r.fp + r.tn)
+
+
+def _fnr(r: Rows) -> Any:
+    return ratio(r.fn, r.tp + r.fn)
+
+
+def _specificity(r: Rows) -> Any:
+    return ratio(r.tn, r.fp + r.tn)
+
+
+def _total(r: Rows) -> Any:
+    return r.tp + r.fp + r.fn + r.tn
+
+
+def _mcc(r: Rows) -> Any:
+    margins = np.sqrt((r.tp + r.fp) * (r.tp + r.fn)) * np.sqrt((r.tn + r.fp) * (r.tn + r.fn))
+    return np.clip(ratio(r.tp * r.tn - r.fp * r.fn, margins), -1, 1)
+
+
+def _kappa(r: Rows) -> Any:
+    chance = (r.tp + r.fp) * (r.fp + r.tn) + (r.tp + r.fn) * (r.fn + r.tn)
+    return ratio(2 * (r.tp * r.tn - r.fp * r.fn), chance)
+
+
+METRICS: dict[str, Metric] = {
+    "precision": _proportion("Precision", 1, "tp", "tp fp"),
+    "recall": _proportion("Recall", 1, "tp", "tp fn"),
+    "specificity": _proportion("Specificity", 1, "tn", "tn fp"),
+    "fpr": _proportion("False positive rate", -1, "fp", "fp tn"),
+    "fnr": _proportion("False negative rate", -1, "fn", "fn tp"),
+    "npv": _proportion("NPV", 1, "tn", "tn fn"),
+    "fdr": _proportion("False discovery rate", -1, "fp", "fp tp"),
+    "accuracy": _proportion("Accuracy", 1, "tp tn", "tp fp fn tn"),
+    "balanced_accuracy": Metric(
+        "Balanced accuracy",
+        "(TP / (TP + FN) + TN / (TN + FP)) / 2",
+        1,
+        lambda r: (_recall(r) + _specificity(r)) / 2,
+    ),
+    "f1": Metric(
+        "F1", "2 × TP / (2 × TP + FP + FN)", 1, lambda r: ratio(2 * r.tp, 2 * r.tp + r.fp + r.fn)
+    ),
+    "f2": Metric(
+        "F2",
+        "5 × TP / (5 × TP + FP + 4 × FN)",
+        1,
+        lambda r: ratio(5 * r.tp, 5 * r.tp + r.fp + 4 * r.fn),
+    ),
+    "mcc": Metric(
+        "MCC",
+        "(TP × TN − FP × FN) / √((TP + FP) × (TP + FN) × (TN + FP) × (TN + FN))",
+        1,
+        _mcc,
+        unit=False,
+    ),
+    "kappa": Metric(
+        "Cohen's kappa",
+        "2 × (TP × TN − FP × FN) / ((TP + FP) × (FP + TN) + (TP + FN) × (FN + TN))",
+        1,
+        _kappa,
+        unit=False,
+    ),
+    "youden": Metric(
+        "Youden's J",
+        "TP / (TP + FN) − FP / (FP + TN)",
+        1,
+        lambda r: _recall(r) - _fpr(r),
+        unit=False,
+    ),
+    "closest_topleft": Metric(
+        "Distance to top left",
+        "√((FN / (TP + FN))² + (FP / (FP + TN))²)",
+        -1,
+        lambda r: np.sqrt(_fnr(r) ** 2 + _fpr(r) ** 2),
+        unit=False,
+    ),
+    "lr_positive": Metric(
+        "Likelihood ratio +",
+        "(TP / (TP + FN)) / (FP / (FP + TN))",
+        1,
+        lambda r: ratio(_recall(r), _fpr(r)),
+        unit=False,
+    ),
+    "lr_negative": Metric(
+        "Likelihood ratio −",
+        "(FN / (TP + FN)) / (TN / (FP + TN))",
+        -1,
+        lambda r: ratio(_fnr(r), _specificity(r)),
+        unit=False,
+    ),
+    "lift": Metric(
+        "Lift",
+        "(TP / (TP + FP)) / ((TP + FN) / (TP + FP + FN + TN))",
+        1,
+        lambda r: ratio(r.tp * _total(r), (r.tp + r.fp) * (r.tp + r.fn)),
+        unit=False,
+    ),
+    "flagged": Metric("Flagged", "TP + FP", 0, lambda r: r.tp + r.fp, unit=False),
+    "flagged_share": _proportion("Share flagged", 0, "tp fp", "tp fp fn tn"),
+    "cost": Metric("Cost", "the costs of TP, FP, FN and TN", -1, lambda r: r.cost, unit=False),
+    "net_benefit": Metric(
+        "Net benefit",
+        "(TP − FP × t / (1 − t)) / (TP + FP + FN + TN)",
+        0,
+        lambda r: ratio(r.tp - r.fp * ratio(r.risk, 1 - r.risk), _total(r)),
+        unit=False,
+    ),
+}
+
+#: What a search can aim at: any metric, or the two error rates being equal.
+GOALS = METRICS | {
+    "eer": Metric(
+        "Gap between error rates",
+        "|FP / (FP + TN) − FN / (TP + FN)|",
+        -1,
+        lambda r: np.abs(_fpr(r) - _fnr(r)),
+    )
+}
+
+ALIASES = {"tpr": "recall", "sensitivity": "recall", "ppv": "precision"}
+ALIAS_LABELS = {"tpr": "True positive rate", "sensitivity": "Sensitivity", "ppv": "PPV"}
+
+
+def metric_name(name: Any, argument: str = "metric") -> str:
+    """Return the main name of a metric, or refuse an unknown one."""
+    if isinstance(name, str) and name == "eer":
+        raise ValueError(
+            "The equal error rate belongs to the whole curve. Read curve.eer, search for it with "
+            'best("eer"), or open the "det" panel.'
+        )
+    check_choice(argument, name, [*METRICS, *ALIASES])
+    return ALIASES.get(name, name)
+
+
+def rows_frame(thresholds: Array, rows: Rows) -> pd.DataFrame:
+    counts = {cell: getattr(rows, cell) for cell in CELLS}
+    metrics = {name: metric.compute(rows) for name, metric in METRICS.items()}
+    return pd.DataFrame({"threshold": thresholds, **counts, **metrics})

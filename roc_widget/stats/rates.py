@@ -1,0 +1,193 @@
+"""How well the sample pins down recall, the false positive rate and the prevalence.
+
+Every count-based metric is a function of these three rates. Each gets an effective number of
+cases: the size of a simple random sample that would say as much. ``js/core/rates.ts`` does the
+same.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import special
+
+from ..inputs.arrays import Array
+from ..inputs.checks import as_share
+from ..table.table import Table
+
+#: One row of the table's columns, or arrays of many.
+Totals = Mapping[str, Any]
+#: The size of a sample that says nothing: its limits are 0 and 1.
+_NOTHING = 1e-12
+#: Up to this many events, Wilson's limit on the near side leaves out too much.
+_FEW_EVENTS = 3.5
+
+
+def z_for(level: float) -> float:
+    return float(special.ndtri(0.5 + as_share("level", level) / 2))
+
+
+def effective_size(total: float, squares: float) -> float:
+    """Kish's effective sample size, which is the number of rows when weights are equal."""
+    return max(total * total / squares, 1.0) if squares > 0 else float(total > 0)
+
+
+def few_clusters_penalty(clusters: float, level: float) -> float:
+    """What a variance from so few clusters is multiplied by: Bessel's factor, and t for z."""
+    if clusters < 1.05:
+        return 1 / _NOTHING
+    t = float(special.stdtrit(max(clusters - 1, 1), 0.5 + level / 2))
+    return clusters / (clusters - 1) * (t / z_for(level)) ** 2
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """What holds for a table's intervals at every threshold."""
+
+    #: Whether all cases are independent and weigh the same.
+    simple: bool
+    #: What clustering does to the variance of recall and of the FPR, over all thresholds.
+    inflation: tuple[float, float]
+    #: The effective number of clusters behind each of the three rates; None without clusters.
+    clusters: tuple[float, float, float] | None
+
+    def penalties(self, level: float) -> list[float]:
+        if self.clusters is None:
+            return [1.0, 1.0, 1.0]
+        return [few_clusters_penalty(count, level) for count in self.clusters]
+
+
+def sampling_of(table: Table) -> Sampling:
+    whole, positives, negatives = table.totals(-1), table.positives, table.negatives
+    if table.clusters is None:
+        size = effective_size(positives + negatives, float(sum(_squares(whole))))
+        return Sampling(size > table.cases * (1 - 1e-9), (1.0, 1.0), None)
+    # Kish's formula again, since a few large clusters count for fewer than their number.
+    pp, pn, nn = (float(whole[name]) for name in ("tp_p", "tp_n", "fp_n"))
+    clusters = (
+        effective_size(positives, pp),
+        effective_size(negatives, nn),
+        effective_size(positives + negatives, pp + 2 * pn + nn),
+    )
+    return Sampling(False, table.clusters.inflation, clusters)
+
+
+def class_sizes(table: Table, level: float = 0.95) -> tuple[float, float]:
+    """The effective numbers of positives and of negatives, over all thresholds."""
+    sampling, squares = sampling_of(table), _squares(table.totals(-1))
+    inflation = np.multiply(sampling.inflation, sampling.penalties(level)[:2]).tolist()
+    return (
+        effective_size(table.positives, float(squares[0])) / inflation[0],
+        effective_size(table.negatives, float(squares[1])) / inflation[1],
+    )
+
+
+class Rates(NamedTuple):
+    """Recall, the false positive rate and the prevalence, along the last axis."""
+
+    shares: Array
+    sizes: Array
+    #: A matrix for each row of the table.
+    correlations: Array
+
+
+def _squares(totals: Totals) -> tuple[Any, Any]:
+    return totals.get("tp_squares", totals["tp"]), totals.get("fp_squares", totals["fp"])
+
+
+def _matrix(rows: list[list[Any]]) -> Array:
+    entries = np.stack(np.broadcast_arrays(*(entry for row in rows for entry in row)), axis=-1)
+    return entries.reshape(*entries.shape[:-1], len(rows), -1)
+
+
+def _products(at: Totals, whole: Totals) -> Array:
+    """Sums over independent units of the products of their TP, FP, positives and negatives."""
+    return _matrix(
+        [
+            [at["tp_tp"], at["tp_fp"], at["tp_p"], at["tp_n"]],
+            [at["tp_fp"], at["fp_fp"], at["fp_p"], at["fp_n"]],
+            [at["tp_p"], at["fp_p"], whole["tp_p"], whole["tp_n"]],
+            [at["tp_n"], at["fp_n"], whole["tp_n"], whole["fp_n"]],
+        ]
+    )
+
+
+def _as_clusters_of_one(totals: Totals) -> Totals:
+    tp, fp = _squares(totals)
+    return {"tp_tp": tp, "tp_p": tp, "fp_fp": fp, "fp_n": fp, "tp_fp": 0, "tp_n": 0, "fp_p": 0}
+
+
+def rates_at(at: Totals, whole: Totals, sampling: Sampling, level: float) -> Rates:
+    """Each rate is a ratio of two sums, so its variance is the ratio estimator's."""
+    positives, negatives = float(whole["tp"]), float(whole["fp"])
+    everyone = positives + negatives
+    # An absent class has a rate of nothing in particular, and a size to match.
+    p, n = positives or 1, negatives or 1
+    recall, fpr, prevalence = at["tp"] / p, at["fp"] / n, positives / everyone
+    slopes = _matrix(
+        [
+            [1 / p, 0, -recall / p, 0],
+            [0, 1 / n, 0, -fpr / n],
+            [0, 0, (1 - prevalence) / everyone, -prevalence / everyone],
+        ]
+    )
+    shares = _matrix([[recall, fpr, prevalence]])[..., 0, :]
+    spreads = shares * (1 - shares)
+
+    def covariances(at: Totals, whole: Totals) -> tuple[Array, Array]:
+        """The matrix, and one over each rate's effective size."""
+        matrix = slopes @ _products(at, whole) @ np.swapaxes(slopes, -1, -2)
+        variances = np.diagonal(matrix, axis1=-2, axis2=-1)
+        return matrix, np.divide(variances, spreads, np.zeros_like(spreads), where=spreads > 0)
+
+    matrix, vagueness = covariances(_as_clusters_of_one(at), _as_clusters_of_one(whole))
+    # A heavy case may be missing from a small cell by chance, so Kish's size is a ceiling. It
+    # holds within a class only: between them, the weights are the design and not chance.
+    tp_squares, fp_squares = map(float, _squares(whole))
+    kish = np.array(
+        [
+            effective_size(positives, tp_squares),
+            effective_size(negatives, fp_squares),
+            np.inf
+            if positives and negatives
+            else effective_size(everyone, tp_squares + fp_squares),
+        ]
+    ).clip(_NOTHING)
+    vagueness = np.maximum(vagueness, 1 / kish)
+    if "tp_tp" in at:
+        matrix, clustered = covariances(at, whole)
+        # A few events cannot show how much they cluster, so there the other thresholds speak.
+        events = spreads / np.maximum(vagueness, clustered)
+        overall = np.array([*sampling.inflation, 1]) / kish
+        blended = (events * clustered + _FEW_EVENTS * overall) / (events + _FEW_EVENTS)
+        vagueness = np.maximum(vagueness, np.maximum(clustered, blended))
+
+    errors = np.sqrt(spreads * vagueness)
+    scale = errors[..., :, None] * errors[..., None, :]
+    correlations = np.divide(matrix, scale, np.zeros_like(matrix), where=scale > 0)
+    correlations = np.where(np.eye(3, dtype=bool), 1, correlations.clip(-1, 1))
+    return Rates(shares, 1 / (vagueness * sampling.penalties(level)), correlations)
+
+
+def wilson(share: Any, size: Any, z: Any) -> Any:
+    """Wilson's score limit for a proportion: the upper one, or with a negative z the lower."""
+    spread = z * z / size
+    reach = z * np.sqrt(share * (1 - share) / size + spread / (4 * size))
+    limit = np.clip((share + spread / 2 + reach) / (1 + spread), 0, 1)
+    return np.where(share == (z > 0), share, limit)
+
+
+def limit(share: Any, size: Any, z: Any) -> Any:
+    """Wilson's limit, moved out to the Poisson one where a few events stand near 0 or 1.
+
+    One false positive is common at a true rate that Wilson's limit rules out (Brown, Cai and
+    DasGupta, 2001). That hardly shows in the rate itself, but precision magnifies it.
+    """
+    near = np.where(z < 0, share, 1 - share)
+    events = near * size
+    # The cube root of a Poisson count is close to normal.
+    poisson = near * np.maximum(1 - np.abs(z) / (3 * np.sqrt(np.maximum(events, _NOTHING))), 0) ** 3
+    plain = wilson(share, size, z)
+    moved = np.where(z < 0, np.minimum(plain, poisson), np.maximum(plain, 1 - poisson))
+    return np.where((events < _FEW_EVENTS) & (near <= 0.5), moved, plain)

@@ -1,0 +1,1 @@
+"""The table, and counting it in memory or in a frame's engine."""

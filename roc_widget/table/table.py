@@ -1,0 +1,208 @@
+"""The table: each distinct score with the positives and negatives flagged down to it."""
+
+import math
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..inputs.arrays import Array
+from .decimals import shortest_between, shortest_in_middle_half
+
+CELLS = ("tp", "fp", "fn", "tn")
+# Passes over the table work on pieces that stay in the processor's cache.
+CHUNK = 1 << 15
+
+
+class Outcomes(NamedTuple):
+    """A number, or an array of numbers, for each cell of the confusion matrix."""
+
+    tp: Any
+    fp: Any
+    fn: Any
+    tn: Any
+
+
+@dataclass(frozen=True, eq=False)
+class Clusters:
+    """How the cases hang together, for intervals."""
+
+    count: int
+    #: At each row, products of a cluster's totals, summed over the clusters. "tp_n" is its true
+    #: positives times all its negatives, and so on.
+    products: dict[str, Array]
+    #: How much clustering inflates the variance of recall and of the FPR, over all thresholds.
+    inflation: tuple[float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Row 0 flags nothing, and row ``i`` flags the ``i`` most suspicious distinct scores."""
+
+    #: The distinct scores, ascending, in their own precision.
+    ascending: Array
+    tp: Array
+    fp: Array
+    direction: str
+    #: The number of cases, whatever their weights.
+    cases: int
+    #: Running sums of squared weights, for intervals; None without weights.
+    squares: tuple[Array, Array] | None = None
+    #: In a summary each row adds a range of scores. This is its most suspicious end, and
+    #: ``ascending`` its least.
+    far_ends: Array | None = None
+    clusters: Clusters | None = None
+
+    def __len__(self) -> int:
+        return len(self.tp)
+
+    @property
+    def sign(self) -> int:
+        return 1 if self.direction == "higher" else -1
+
+    @property
+    def scores(self) -> Array:
+        """The distinct scores in the order in which they get flagged."""
+        return self.ascending[:: -self.sign]
+
+    @property
+    def positives(self) -> float:
+        return self.tp[-1].item()
+
+    @property
+    def negatives(self) -> float:
+        return self.fp[-1].item()
+
+    @property
+    def _far_scores(self) -> Array:
+        return self.scores if self.far_ends is None else self.far_ends[:: -self.sign]
+
+    @property
+    def extremes(self) -> tuple[float, float]:
+        """The lowest and the highest score."""
+        low, high = sorted((float(self._far_scores[0]), float(self.scores[-1])))
+        return low, high
+
+    @property
+    def within_unit_range(self) -> bool:
+        low, high = self.extremes
+        return low >= 0 and high <= 1
+
+    @property
+    def holds_probabilities(self) -> bool:
+        return self.within_unit_range and self.direction == "higher"
+
+    def row_at(self, threshold: Any) -> Any:
+        """Find the row of a threshold, or of each in an array."""
+        return self._count_flagged(self.ascending, threshold)
+
+    def is_exact_at(self, threshold: Any) -> Any:
+        """False only where a threshold cuts through one of a summary's ranges."""
+        far_ends = self.ascending if self.far_ends is None else self.far_ends
+        return self._count_flagged(far_ends, threshold) == self.row_at(threshold)
+
+    def nearest_exact(self, threshold: float) -> float:
+        if self.is_exact_at(threshold):
+            return threshold
+        row = int(self.row_at(threshold))
+        return min(map(self.short_threshold, (row, row + 1)), key=lambda t: abs(t - threshold))
+
+    def portable(self, threshold: float) -> float:
+        """A threshold for the same row that does not rely on being rounded to the scores' type.
+
+        0.35 flags a float32 score of 0.35 in NumPy, but not in engines that compare in float64.
+        """
+        row = int(self.row_at(threshold))
+        if not row or (last := float(self.scores[row - 1])) * self.sign >= threshold * self.sign:
+            return threshold
+        room = abs(last) / 10_000
+        if row < len(self) - 1:
+            room = min(room, abs(last - float(self._far_scores[row])) / 4)
+        return shortest_between(last, last - self.sign * room)
+
+    def _count_flagged(self, ascending: Array, threshold: Any) -> Any:
+        # NumPy 2 compares a Python float in the array's precision.
+        with np.errstate(over="ignore"):
+            cast = np.asarray(threshold, dtype=np.float64).astype(ascending.dtype)
+        if self.direction == "lower":
+            return np.searchsorted(ascending, cast, side="right")
+        return len(ascending) - np.searchsorted(ascending, cast, side="left")
+
+    def counts(self, rows: Any) -> Outcomes:
+        tp, fp = np.asarray(self.tp[rows], float), np.asarray(self.fp[rows], float)
+        return Outcomes(tp, fp, self.tp[-1] - tp, self.fp[-1] - fp)
+
+    @property
+    def columns(self) -> dict[str, Array]:
+        """Every running total, by the name that the browser knows too."""
+        columns = {"tp": self.tp, "fp": self.fp}
+        if self.squares is not None:
+            columns["tp_squares"], columns["fp_squares"] = self.squares
+        return columns | (self.clusters.products if self.clusters else {})
+
+    def totals(self, rows: Any) -> dict[str, Any]:
+        return {name: np.asarray(column[rows], float) for name, column in self.columns.items()}
+
+    def last_scores(self, rows: Any) -> Array:
+        """The least suspicious score that each row flags, as that row's threshold."""
+        rows = np.arange(*rows.indices(len(self))) if isinstance(rows, slice) else np.asarray(rows)
+        scores = self.scores[np.maximum(rows - 1, 0)].astype(np.float64)
+        return np.where(rows == 0, self.short_threshold(0), scores)
+
+    def threshold_between(self, row: int, later: int) -> float:
+        """A short threshold that flags all that ``row`` does, and less than ``later`` does."""
+        flagged = float(self.scores[row - 1])
+        short = shortest_in_middle_half(flagged, float(self._far_scores[later - 1]))
+        return short if row <= self.row_at(short) < later and self.is_exact_at(short) else flagged
+
+    def short_threshold(self, row: int) -> float:
+        """A threshold for this row that is easy to quote and sits clear of the scores."""
+        if 0 < row < len(self) - 1:
+            return self.threshold_between(row, row + 1)
+        edge, outward = (self.scores[-1], -self.sign) if row else (self._far_scores[0], self.sign)
+        low, high = self.extremes
+        reach = high / 10 - low / 10 or abs(high) / 10 or 1.0
+        beyond = max(min(float(edge) + outward * reach, sys.float_info.max), -sys.float_info.max)
+        nearest = float(edge)
+        if row == 0:
+            with np.errstate(over="ignore"):
+                step = np.nextafter(edge, edge.dtype.type(outward * math.inf))
+            nearest = float(step) if np.isfinite(step) else nearest * 2
+            if math.isinf(nearest):
+                raise ValueError(
+                    f"y_score holds {edge}, the largest float, so no threshold lies beyond it. "
+                    "np.nan_to_num makes it from infinity: clip the scores to a smaller number."
+                )
+        return shortest_between(nearest, beyond if (beyond - nearest) * outward > 0 else nearest)
+
+    def chunks(self, overlap: int = 0) -> Iterator[slice]:
+        """Slices that cover all rows; with ``overlap=1``, every pair of neighbours."""
+        for start in range(0, len(self) - overlap, CHUNK):
+            yield slice(start, min(start + CHUNK + overlap, len(self)))
+
+    def steps(self) -> Iterator[tuple[slice, Array, Array]]:
+        """Overlapping pieces of tp and fp as floats, for sums over the steps between rows."""
+        for rows in self.chunks(overlap=1):
+            yield rows, np.asarray(self.tp[rows], float), np.asarray(self.fp[rows], float)
+
+    def first_row_reaching(self, column: Array, totals: Any) -> Any:
+        """Find where a running count first reaches each total."""
+        whole = np.ceil(totals) if column.dtype.kind == "i" else totals
+        # Any other type would make searchsorted copy the column.
+        return np.minimum(np.searchsorted(column, np.asarray(whole, column.dtype)), len(self) - 1)
+
+    def spread_rows(self, count: int) -> Array:
+        """Pick about ``count`` rows along both classes, densest in the tails."""
+        picked = [np.array([0, len(self) - 1])]
+        for column in (self.tp, self.fp):
+            total = column[-1]
+            tail = np.geomspace(min(0.5 / len(self), 0.01), 0.05, max(count // 12, 2))
+            shares = np.concatenate([tail, np.linspace(0.05, 0.95, max(count // 3, 2)), 1 - tail])
+            rows, hits = np.unique(
+                self.first_row_reaching(column, shares * total), return_counts=True
+            )
+            # A row hit twice ends a long step: keep its start too.
+            picked += [rows, np.maximum(rows[hits > 1] - 1, 0)]
+        return np.unique(np.concatenate(picked))

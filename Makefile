@@ -19,6 +19,7 @@ lint: .venv/dev.done node_modules/.done
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+	$(BIN)/python -m scripts.make_protocol --check
 	npm run check
 	npm run build -- --check
 
@@ -37,7 +38,8 @@ bench: .venv/bench.done browser
 	$(BIN)/python -m benchmarks.drag
 	$(BIN)/python -m benchmarks.coverage
 
-frontend: node_modules/.done
+frontend: .venv/dev.done node_modules/.done
+	$(BIN)/python -m scripts.make_protocol
 	npm run build
 
 datasets: .venv/datasets.done

@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 
 import roc_widget as rw
+from roc_widget.panels.catalog import catalog
 from tests.browser.harness import Lab, Server, chromium
 
 from .measure import scored
 
-EVERY_PANEL = list(rw.ROCWidget([0, 1], [0.2, 0.7])._panels)
+EVERY_PANEL = list(catalog("single"))
 WIDGETS = {
     "1,000 rows": "rw.ROCWidget(*normal(1000))",
     "1 million rows": "rw.ROCWidget(*normal(10**6))",

@@ -120,3 +120,22 @@ export function onResize(el: Element, signal: AbortSignal, resized: () => void):
 
 export const prefersStillness = (): boolean =>
   matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+/** A view that is built afresh whenever `key` gives something new, within the same frame. */
+export function rebuilt(
+  key: (now: Snapshot) => unknown,
+  build: (now: Snapshot) => View,
+  el: HTMLElement,
+): View {
+  let built: { key: unknown; view: View } | undefined;
+  return {
+    el,
+    update(now) {
+      if (!built || built.key !== key(now)) {
+        built = { key: key(now), view: build(now) };
+        el.replaceChildren(built.view.el);
+      }
+      built.view.update(now);
+    },
+  };
+}

@@ -1,19 +1,26 @@
-import type { SurfaceRequest } from "./charts/surface";
-import { DEFAULTS, type State } from "./state";
+import type { Figures } from "./charts/surface";
+import type { Questions, State } from "./core/protocol";
+
+export type Ask = <K extends keyof Questions>(
+  question: K,
+  details: Questions[K][0],
+) => Promise<Questions[K][1]>;
+
+/** The kernel that made the widget has gone. */
+export class NoKernel extends Error {}
 
 /** Where the state lives: a Jupyter widget, or plain memory in a saved page. */
 export interface Host<S extends State = State> {
   read(): S;
   write(changes: Partial<S>): void;
   onChange(listener: () => void): void;
-  /** Put a question to Python. A busy or absent kernel leaves the promise open. */
-  ask?<T>(question: string, details: object): Promise<T>;
-  /** Offer a better surface for a chart than the SVG that it starts with. */
-  offerSurface?(request: SurfaceRequest): void;
+  /** Put a question to Python. A busy kernel leaves the promise open. */
+  ask?: Ask;
+  /** A better way to draw charts than the SVG that they start with. */
+  figures?: Figures;
 }
 
-export function memoryHost<S extends State>(initial: Partial<S>): Host<S> {
-  let state = { ...DEFAULTS, ...initial } as S;
+export function memoryHost<S extends State>(state: S): Host<S> {
   const listeners: (() => void)[] = [];
   return {
     read: () => state,

@@ -3,20 +3,23 @@ import { matchingThreshold } from "./core/best";
 import { type Interval, intervalsAt } from "./core/intervals";
 import { measure, type Row } from "./core/metrics";
 import { range } from "./core/numbers";
+import type { CurveState, DataState, ExactRow, Kind, Search, State } from "./core/protocol";
 import { Scenario, UNIT_COSTS } from "./core/scenario";
-import { Table, type Tally } from "./core/table";
+import { Table, type Totals } from "./core/table";
 import { latest } from "./latest";
-import type { CurveState, ExactRow, State } from "./state";
+import { holds, thresholdOf } from "./state";
 
 export interface Point extends Row {
-  tally: Tally;
+  totals: Totals;
   /** Its row in the table, or else Python's answer for this very threshold. */
   source: number | ExactRow;
 }
 
 export interface Snapshot {
   state: State;
+  kind: Kind;
   /** By the curve's index; `points` has gaps for curves that are not on show. */
+  curves: CurveState[];
   scenarios: Scenario[];
   points: Point[];
   shown: number[];
@@ -27,37 +30,48 @@ export interface Snapshot {
   /** The 95% interval of a metric at `point`. */
   interval(metric: string): Interval | null;
   pinned: Point | null;
+  /** The tiles that are chosen, and those on show. */
+  chosen: string[];
   metrics: string[];
+  /** The last search, while what it depends on is unchanged. */
+  search: Search | null;
+  shaded: Interval | null;
   /** Whether this is the view of all classes, where flagged means answered. */
   overview: boolean;
   /** Whether a threshold had to move to a kept row, for want of Python's answer. */
   moved: boolean;
+  /** A threshold that Python is still counting at. Until then the numbers are not for it. */
+  awaited: number | null;
+  /** The curve under the pointer. */
+  lit: number | null;
 }
 
 const MOST_ANSWERS = 500;
 
 /** Returns a function from state to snapshot that reuses what has not changed. */
 export function snapshotter(): (state: State) => Snapshot {
-  const decode = latest((curves: CurveState[]) => ({
-    tables: curves.map((curve) => new Table(curve.table)),
+  const decode = latest((data: DataState) => ({
+    tables: data.curves.map((curve) => new Table(curve.table)),
     answers: new Map<string, ExactRow>(),
   }));
-  const read = latest((curves: CurveState[], settings: string, isClasses: boolean) => {
+  const read = latest((data: DataState, settings: string) => {
     const [costs, prevalence] = JSON.parse(settings);
-    return decode(curves).tables.map((table, index) => {
+    return decode(data).tables.map((table, index) => {
       // The share of right answers is an outcome, so it is never resized.
-      const share = isClasses && index === 0 ? null : prevalence;
-      return new Scenario(table, costs ?? UNIT_COSTS, share, !curves[index].notProbabilities);
+      const share = data.classes && index === 0 ? null : prevalence;
+      return new Scenario(table, costs ?? UNIT_COSTS, share, !data.curves[index].notProbabilities);
     });
   });
 
   return (state) => {
-    const { selected, _curves: curves } = state;
-    const isClasses = state._several?.kind === "class";
-    const scenarios = read(curves, JSON.stringify([state.costs, state.prevalence]), isClasses);
-    const { answers } = decode(curves);
+    const { selected, _data: data, _exact: exact } = state;
+    const { curves, kind, classes } = data;
+    const scenarios = read(data, JSON.stringify([state.costs, state.prevalence]));
+    const { answers } = decode(data);
     if (answers.size > MOST_ANSWERS) answers.clear();
-    for (const row of state._exact.rows ?? []) answers.set(`${row.curve}:${row.threshold}`, row);
+    for (const row of exact?.basis.version === data.version ? exact.rows : []) {
+      answers.set(`${row.curve}:${row.threshold}`, row);
+    }
 
     let moved = false;
     function pointAt(index: number, threshold: number): Point {
@@ -67,47 +81,55 @@ export function snapshotter(): (state: State) => Snapshot {
         moved = true;
         return pointAt(index, table.nearestKept(threshold));
       }
-      const tally = typeof source === "number" ? table.tally(source) : source.tally;
-      return { ...scenarios[index].price(tally, threshold), tally, source };
+      const totals = typeof source === "number" ? table.totals(source) : source.totals;
+      return { ...scenarios[index].price(totals, threshold), totals, source };
     }
 
-    const point = pointAt(selected, state.threshold);
-    const shown = isClasses ? [selected] : range(curves.length);
+    const point = pointAt(selected, thresholdOf(state));
+    const shown = kind.layout === "single" ? [selected] : range(curves.length);
     const points: Point[] = [];
     for (const index of shown) {
       points[index] =
         index === selected ? point : pointAt(index, follow(state, point, scenarios[index], index));
     }
     const pinned = state.pinned === null ? null : pointAt(selected, state.pinned);
-    const overview = isClasses && selected === 0;
-    const chosen = overview ? Object.keys(state._classes?.labels ?? {}) : state.metrics;
-    const metrics = state.costs && !chosen.includes("cost") ? [...chosen, "cost"] : chosen;
-    const [curve, scenario] = [curves[selected], scenarios[selected]];
+    const overview = selected === 0 ? classes : null;
+    const chosen = state.metrics ?? (overview ? Object.keys(overview.labels) : kind.metrics);
+    const meant = chosen.map((name) => overview?.aliases[name] ?? name);
+    const search = state._search && holds(state._search.query.basis, state) ? state._search : null;
     return {
       state,
+      kind,
+      curves,
       scenarios,
       points,
       shown,
-      curve,
-      scenario,
+      curve: curves[selected],
+      scenario: scenarios[selected],
       point,
-      interval: intervalsAt(scenario, point, point.tally),
+      interval: intervalsAt(scenarios[selected], point, point.totals),
       pinned,
-      metrics,
-      overview,
+      chosen,
+      metrics: [...new Set(state.costs ? [...meant, "cost"] : meant)],
+      search,
+      shaded: state.shaded ?? search?.stability?.interval ?? null,
+      overview: overview !== null,
       moved,
+      awaited: null,
+      lit: null,
     };
   };
 }
 
 /** The threshold of a curve that is not the selected one. */
 function follow(state: State, leader: Point, scenario: Scenario, index: number): number {
-  const { match, selected, prevalence, _parked: parked } = state;
+  const { match, selected, _exact: exact, _data: data } = state;
   if (match === "threshold") return leader.threshold;
-  if (match === "separate") return parked[index];
-  const { matched } = state._exact;
-  if (`${matched?.asked}` === `${[selected, leader.threshold, match, prevalence]}` && matched) {
-    return matched.thresholds[index];
-  }
-  return matchingThreshold(scenario, match, measure(match, leader)) ?? parked[index];
+  if (match === "separate") return state._thresholds[index] ?? leader.threshold;
+  const isAnswered = exact?.match === match && exact.thresholds[selected] === leader.threshold;
+  if (isAnswered && holds(exact.basis, state)) return exact.thresholds[index];
+  const matched = matchingThreshold(scenario, match, measure(match, leader));
+  // Where there is nothing to match, a curve on the same scale takes the same threshold.
+  const isAlike = data.curves[index].family === data.curves[selected].family;
+  return matched ?? (isAlike ? leader.threshold : scenario.table.shortThreshold(0));
 }

@@ -11,20 +11,24 @@ Examples
 """
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from . import datasets
 from .choosing.costs import Costs
-from .classroom.lesson import Lesson
+from .classroom.lesson import FILES, Lesson
 from .classroom.playground import Playground
 from .curves.curve import Curve
 from .inputs.checks import check_keywords
 from .render.page import save_page
-from .widgets.options import curve_and_options
-from .widgets.synced import with_defaults
+from .widgets.explorer import page_state
+from .widgets.options import CurveOptions, curve_and_options, with_defaults
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 __all__ = ["area", "outcomes", "precision_recall", "rare_positives", "roc_curve", "save_html"]
 
@@ -32,61 +36,67 @@ __all__ = ["area", "outcomes", "precision_recall", "rare_positives", "roc_curve"
 _MOST_CASES = 2000
 
 
-def _tumours(count: int, decimals: int, seed: int) -> Curve:
+def _tumours(count: int, seed: int) -> Curve:
     """Some of the breast cancer data, in plain words and with scores that are easy to read."""
     rows = datasets.breast_cancer().sample(count, random_state=seed)
     labels = np.where(rows["diagnosis"] == "malignant", "cancer", "harmless")
-    return Curve(labels, rows["score"].round(decimals).to_numpy(), pos_label="cancer")
+    return Curve(labels, rows["score"].round(2).to_numpy(), pos_label="cancer")
 
 
-def _lesson(
-    number: int,
-    example: tuple[int, int, int],
-    most: int,
-    given: tuple[Any, Any],
-    options: dict[str, Any],
-    **view: Any,
-) -> Lesson:
-    y_true, y_score = given
+class _Plan(NamedTuple):
+    number: int
+    #: The most cases that the lesson can show.
+    most: int
+    view: dict[str, Any]
+    #: The built-in sample: its size and its seed.
+    cases: int = 569
+    seed: int = 0
+
+
+def _lesson(plan: _Plan, y_true: Any, y_score: Any, options: Mapping[str, Any]) -> Lesson:
     own = y_true is not None
-    curve, chosen = curve_and_options(
-        "A lesson", y_true if own else _tumours(*example), y_score, options
-    )
-    return Lesson(number, curve, most, own, with_defaults(view, chosen))
+    given = y_true if own else _tumours(plan.cases, plan.seed)
+    curve, chosen = curve_and_options("A lesson", given, y_score, options)
+    return Lesson(plan.number, curve, plan.most, own, with_defaults(plan.view, chosen))
 
 
-def outcomes(y_true: Any = None, y_score: Any = None, **options: Any) -> Lesson:
+def outcomes(y_true: Any = None, y_score: Any = None, **options: "Unpack[CurveOptions]") -> Lesson:
     """Lesson 1: a threshold makes four outcomes."""
-    return _lesson(1, (36, 2, 24), 40, (y_true, y_score), options, panels=[], metrics=[])
+    plan = _Plan(1, most=40, view={"panels": [], "metrics": []}, cases=36, seed=24)
+    return _lesson(plan, y_true, y_score, options)
 
 
-def precision_recall(y_true: Any = None, y_score: Any = None, **options: Any) -> Lesson:
+def precision_recall(
+    y_true: Any = None, y_score: Any = None, **options: "Unpack[CurveOptions]"
+) -> Lesson:
     """Lesson 2: precision and recall pull against each other."""
-    shown = {"panels": ["distributions"], "metrics": ["precision", "recall"]}
-    return _lesson(2, (150, 2, 1), _MOST_CASES, (y_true, y_score), options, **shown)
+    view = {"panels": ["distributions"], "metrics": ["precision", "recall"]}
+    return _lesson(_Plan(2, _MOST_CASES, view, cases=150, seed=1), y_true, y_score, options)
 
 
-def roc_curve(y_true: Any = None, y_score: Any = None, **options: Any) -> Lesson:
+def roc_curve(y_true: Any = None, y_score: Any = None, **options: "Unpack[CurveOptions]") -> Lesson:
     """Lesson 3: the ROC curve is every threshold at once."""
-    shown = {"panels": ["trace"], "metrics": ["recall", "fpr"]}
-    return _lesson(3, (20, 2, 321), 24, (y_true, y_score), options, **shown)
+    view = {"panels": ["trace"], "metrics": ["recall", "fpr"]}
+    return _lesson(_Plan(3, most=24, view=view, cases=20, seed=321), y_true, y_score, options)
 
 
-def area(y_true: Any = None, y_score: Any = None, **options: Any) -> Lesson:
+def area(y_true: Any = None, y_score: Any = None, **options: "Unpack[CurveOptions]") -> Lesson:
     """Lesson 4: the area under the ROC curve is a probability."""
-    shown = {"panels": ["area"], "metrics": []}
-    return _lesson(4, (569, 2, 0), _MOST_CASES, (y_true, y_score), options, **shown)
+    view = {"panels": ["area"], "metrics": []}
+    return _lesson(_Plan(4, _MOST_CASES, view), y_true, y_score, options)
 
 
-def rare_positives(y_true: Any = None, y_score: Any = None, **options: Any) -> Lesson:
+def rare_positives(
+    y_true: Any = None, y_score: Any = None, **options: "Unpack[CurveOptions]"
+) -> Lesson:
     """Lesson 5: rare positives fool accuracy, and costs move the best threshold."""
-    shown = {
+    view = {
         "panels": ["roc", "pr", "cost"],
         "metrics": ["accuracy", "precision", "recall", "cost"],
         "costs": Costs(fp=1, fn=20),
         "prevalence": 0.4,
     }
-    return _lesson(5, (569, 2, 0), _MOST_CASES, (y_true, y_score), options, **shown)
+    return _lesson(_Plan(5, _MOST_CASES, view), y_true, y_score, options)
 
 
 def save_html(
@@ -109,11 +119,11 @@ def save_html(
     check_keywords("save_html", options, ("title", "large_type", "hide_numbers"))
     lessons = (outcomes, precision_recall, roc_curve, area, rare_positives)
     parts = [*(lesson(y_true, **options) for lesson in lessons), Playground(**options)]
-    states = [part._page_state() for part in parts]
+    states = [page_state(part) for part in parts]
     for part in parts:
         part.close()
     summary = "This lecture needs JavaScript."
-    bundle, style = Lesson._page_files
+    _, bundle, style = FILES
     return save_page(
         path,
         title=title,

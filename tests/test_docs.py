@@ -1,14 +1,15 @@
 """Every example notebook and every Python block in the manual runs."""
 
-import inspect
 import re
 from pathlib import Path
 
 import nbformat
 import pytest
 from nbclient import NotebookClient
+from traitlets import TraitType
 
 import roc_widget as rw
+from roc_widget.widgets.connected import Connected
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -46,22 +47,17 @@ def test_links_lead_somewhere(page):
 
 
 def test_public_names_are_documented():
-    reference = (ROOT / "docs/api.md").read_text("utf-8")
+    quoted = re.findall(r"`([^`]+)`", (ROOT / "docs/api.md").read_text("utf-8"))
+    documented = {re.match(r"\w*", text)[0] for text in quoted}
     for name in rw.__all__:
         public = getattr(rw, name)
-        assert name in reference
+        assert name in documented
         assert ">>>" in public.__doc__, name
-        owners = [
-            base
-            for base in getattr(public, "__mro__", [])
-            if base.__module__.startswith("roc_widget")
-        ]
-        for member, value in (item for owner in owners for item in vars(owner).items()):
-            is_ours = not member.startswith("_") and member not in (
-                "open",
-                "notify_change",
-                "set_state",
-            )
-            if is_ours and (inspect.isroutine(value) or isinstance(value, property)):
-                assert getattr(public, member).__doc__, f"{name}.{member}"
-                assert member in reference, f"{name}.{member}"
+        for owner in getattr(public, "__mro__", []):
+            if not owner.__module__.startswith("roc_widget") or owner is Connected:
+                continue
+            for member, value in vars(owner).items():
+                if member.startswith("_") or not hasattr(value, "__get__"):
+                    continue
+                assert getattr(public, member).__doc__ or isinstance(value, TraitType), member
+                assert member in documented, f"{name}.{member}"

@@ -12,10 +12,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import roc_widget as rw
+from roc_widget.choosing.search import NoThreshold
 from roc_widget.classroom.playground import PRESETS
+from roc_widget.model.state import plain
+from roc_widget.panels import formats
 from roc_widget.panels.shapes import draw
-from roc_widget.render import wording
+from roc_widget.panels.summaries import summary_rows
 from roc_widget.stats.metrics import METRICS
+from roc_widget.table.decimals import in_full
+from roc_widget.widgets.explorer import page_state
 from tests.oracle import CRITERIA, LIMITS, cells, normal, samples
 from tests.widgets.test_roc import EVERY_PANEL
 
@@ -72,23 +77,25 @@ def test_points_intervals_and_best(browser_says, sample, metric, at_least, at_mo
         for name, bound in bounds.items()
     ]
     theirs, point = (
-        browser_says("view", state=widget._page_state(), goal={"metric": metric, "limits": limits}),
+        browser_says("view", state=page_state(widget), goal={"metric": metric, "limits": limits}),
         widget.point,
     )
     assert np.array(theirs["cells"]) == close_to(cells(point))
     intervals = point.to_frame()[["low", "high"]]
-    for name, text in zip(METRICS, theirs["texts"], strict=True):
+    for name, text in theirs["texts"].items():
         assert np.array(theirs["metrics"][name], float) == close_to(getattr(point, name)), name
         interval = intervals.loc[name].tolist()
         shown = [float(end) for end in theirs["intervals"][name] or [math.nan] * 2]
         assert shown == pytest.approx(interval, rel=1e-5, abs=1e-6, nan_ok=True), name
-        assert (text or "") == wording.interval(name, *shown)
+        assert (text or "") == formats.interval(name, *shown)
     try:
         best = widget.find(metric, at_least=at_least, at_most=at_most).threshold
-    except ValueError:
-        best = None
-    assert theirs.get("best") == best
-    assert (theirs["reason"] or "") == widget._reason
+        assert theirs["outcome"]["found"]["threshold"] == best
+        assert (theirs["sentence"],) == widget.model.view.remarks
+        shortfalls = []
+    except NoThreshold as failure:
+        shortfalls = [{**plain(one), "reach": pytest.approx(one.reach)} for one in failure.shortfalls]
+    assert theirs["outcome"]["shortfalls"] == shortfalls
     widget.close()
 
 
@@ -107,6 +114,10 @@ WIDGETS = {
     "ratings": lambda: rw.ROCWidget(Y, (SCORES * 5).round(), sample_weight=SCORES, **SHOWN),
     "thinned": lambda: rw.ROCWidget(*normal(30_000), scale="log", **SHOWN),
     "folds": lambda: rw.CompareWidget.by_fold(Y, SCORES, np.arange(400) % 4, **SHOWN),
+    "many groups": lambda: rw.CompareWidget.by_group(Y, SCORES, np.arange(400) % 12, **SHOWN),
+    "models": lambda: rw.CompareWidget.by_model(
+        Y, {"a": SCORES, "b": 9 * SCORES.round(1)}, **SHOWN | {"costs": rw.Costs(fp=1e3, fn=2e4)}
+    ),
     "trace": lambda: rw.lessons.roc_curve(threshold=0.4, panels=["trace", "area"]),
 }
 
@@ -118,7 +129,7 @@ WIDGETS = {
 def test_a_search_at_a_fixed_rate_gives_the_same_interval(browser_says, design, metric, held):
     widget = rw.ROCWidget(Y, SCORES.round(2), panels=[], **design)
     goal = {"metric": metric, "limits": [{"metric": held, "sign": 1, "bound": 0.9}]}
-    theirs = browser_says("view", state=widget._page_state(), goal=goal)["reason"]
+    theirs = browser_says("view", state=page_state(widget), goal=goal)["sentence"]
     widget.find(metric, at_least={held: 0.9})
     assert theirs.replace("–", "-") in repr(widget)
     assert "{:.2f}–{:.2f}".format(*widget.curve.interval(metric, at={held: 0.9})) in theirs
@@ -127,12 +138,14 @@ def test_a_search_at_a_fixed_rate_gives_the_same_interval(browser_says, design, 
 @pytest.mark.parametrize("name", WIDGETS)
 def test_screen_and_print_draw_the_same_shapes(browser_says, name):
     widget = WIDGETS[name]()
-    theirs = browser_says("view", state=widget._page_state())["shapes"]
-    for key, shapes in zip(widget.panels, theirs, strict=True):
-        panel = widget._catalog(widget.panels)[key]
-        for mark, shape, mine in zip(
-            panel.marks, shapes, draw(panel, widget._view).shapes, strict=True
-        ):
+    theirs = browser_says("view", state=page_state(widget))
+    summaries = [list(row.values()) for row in summary_rows(widget.model.view).values()]
+    assert np.array(theirs["summaries"], float) == close_to(summaries)
+    for key, shapes, scales in zip(widget.panels, theirs["shapes"], theirs["scales"], strict=True):
+        panel = widget.model.catalog(widget.panels)[key]
+        drawing = draw(panel, widget.model.view)
+        assert [scales[side]["ticks"] for side in "xy"] == plain([drawing.x.ticks, drawing.y.ticks])
+        for mark, shape, mine in zip(panel.marks, shapes, drawing.shapes, strict=True):
             shape, mine = np.array(shape, float).reshape(-1, 2), np.column_stack(mine)
             if len(shape) != len(mine) and mark.source == "curve":
                 # Halves round differently when vertices on one pixel are merged.
@@ -152,9 +165,33 @@ def test_matched_thresholds(browser_says, match, threshold):
     widget = rw.CompareWidget.by_model(
         Y, scores, direction={"c": "lower"}, match=match, threshold=threshold, panels=[]
     )
-    assert browser_says("view", state=widget._page_state())["thresholds"] == list(
+    assert browser_says("view", state=page_state(widget))["thresholds"] == list(
         widget.thresholds.values()
     )
+
+
+@given(st.floats(-1e13, 1e13) | st.integers(-4000, 4000).map(lambda k: k / 1600))
+def test_numbers_are_written_alike(browser_says, value):
+    writers = formats.count, formats.decimal, formats.percent, formats.compact, in_full
+    assert browser_says("formats", value=value) == [write(value) for write in writers]
+
+
+MOVES = st.one_of(
+    st.tuples(st.just("select"), st.integers(0, 2)),
+    st.tuples(st.just("match"), st.sampled_from(["threshold", "separate", "recall", "flagged"])),
+    st.tuples(st.just("move"), st.sampled_from([0.1, 0.35, 0.8])),
+)
+
+
+@settings(max_examples=60)
+@given(st.lists(MOVES, max_size=8))
+def test_selecting_and_matching_leave_the_same_thresholds(browser_says, moves):
+    widget = rw.CompareWidget.by_group(Y, SCORES, np.arange(400) % 3, panels=[])
+    theirs = browser_says("moves", state=page_state(widget), moves=moves)
+    for action, value in moves:
+        setattr(widget, {"select": "selected", "move": "threshold"}.get(action, action), value)
+    assert theirs == list(widget.model.thresholds)
+    widget.close()
 
 
 @pytest.mark.parametrize("preset", PRESETS)
@@ -171,5 +208,5 @@ def test_the_playground_draws_the_same_sample(browser_says, preset, seed):
         [widget.curve.auc, widget.curve.average_precision]
     )
     assert np.array(theirs["series"]["true_pr"]) == close_to(
-        widget._tracks[0].series["true_pr"], 1e-9
+        widget.model.tracks[0].series["true_pr"], 1e-9
     )

@@ -1,94 +1,87 @@
 // One panel's drawing area: keeps a surface current, and turns drags into thresholds.
 import { along } from "../core/axis";
-import { h, onDrag, onResize, type View } from "../dom";
+import type { Panel } from "../core/protocol";
+import { h, onDrag, onResize, set, type View } from "../dom";
 import { latest } from "../latest";
-import type { Store } from "../store";
+import type { Session } from "../session";
+import { painter, scaler } from "./painter";
 import { thinned } from "./scales";
-import { isUsable, MOVING, pairOf, scalesOf, shapeOf } from "./shapes";
-import type { Panel } from "./spec";
-import type { Scales, Shape, Surface } from "./surface";
+import { isUsable, pairOf } from "./shapes";
+import type { Mounted, Scales } from "./surface";
 import { svgSurface } from "./svg";
 
-export function chart(store: Store, panel: Panel, signal: AbortSignal): View {
-  let surface = svgSurface(panel);
-  let scales: Scales;
-  const shapes: Shape[] = [];
+export function chart(session: Session, panel: Panel, signal: AbortSignal): View {
+  const scalesFor = scaler(panel);
+  const svg = svgSurface(panel);
+  const paint = painter(panel, {
+    setShape: svg.setShape,
+    setScales: () => label(scalesFor(session.now), room),
+  });
   const box = h(
     "div",
-    {
-      class: "rw-chart",
-      role: "img",
-      "aria-label": `${panel.title} chart`,
-    },
-    surface.el,
+    { class: "rw-chart", role: "img", "aria-label": `${panel.title} chart` },
+    svg.el,
   );
-
-  function draw(moving: boolean): void {
-    panel.marks.forEach((mark, index) => {
-      if (MOVING.has(mark.source) !== moving) return;
-      const shape = shapeOf(panel, mark, store.now, scales);
-      if (moving && `${shape}` === `${shapes[index]}` && !rescaled) return;
-      shapes[index] = shape;
-      surface.setShape(index, shape);
-    });
-  }
+  let figure: Mounted | null = null;
 
   // Measured only when the chart changes size, never during a drag.
   let room = { width: 0, letter: 1 };
-  function label(): void {
+  const label = latest((scales: Scales, { width, letter }: typeof room) => {
     const [, right, , left] = panel.margin;
-    const { width, letter } = room;
     const x = width ? thinned(scales.x, (width - left - right) / letter, right / letter) : scales.x;
-    surface.setScales({ ...scales, x });
-  }
-  onResize(box, signal, () => {
-    const size = Number.parseFloat(getComputedStyle(surface.el).fontSize);
+    if (figure) figure.setTicks(x.ticks);
+    else svg.setScales({ ...scales, x });
+  });
+  const light = latest((lit: number | null) => {
+    for (const mark of box.querySelectorAll<SVGElement>("[data-curve]")) {
+      const isLit = Number(mark.dataset.curve) === lit;
+      set(mark, { "data-light": lit !== null && (isLit ? "on" : "off") });
+    }
+  });
+  function measure(): void {
+    const size = Number.parseFloat(getComputedStyle((figure ?? svg).el).fontSize);
     room = { width: box.clientWidth, letter: size * 0.52 };
-    label();
-  });
-
-  let rescaled = true;
-  const redrawAll = latest((..._settings: unknown[]) => {
-    scales = scalesOf(panel, store.now);
-    label();
-    draw(false);
-    rescaled = true;
-  });
-
-  function update(): void {
-    const { scenarios, state, metrics } = store.now;
-    redrawAll(surface, scenarios, state.selected, `${state.overlays}`, `${metrics}`);
-    draw(true);
-    rescaled = false;
+    label(scalesFor(session.now), room);
   }
+  onResize(box, signal, measure);
 
-  store.host.offerSurface?.({
-    panel,
-    box,
-    signal,
-    accept(better: Surface) {
-      const previous = surface;
-      surface = better;
-      update();
-      // The better surface paints in the next frame.
-      requestAnimationFrame(() => {
-        previous.el.remove();
-        better.el.classList.remove("rw-unready");
-      });
-    },
+  session.host.figures?.mount(panel, box, signal).then((mounted) => {
+    if (!mounted) return;
+    figure = mounted;
+    measure();
+    // The figure paints in the next frame.
+    requestAnimationFrame(() => {
+      svg.el.remove();
+      mounted.el.classList.remove("rw-unready");
+    });
   });
 
-  const pointerScales = () => (surface.pointerScales ? surface.pointerScales(scales) : scales);
+  const pointerScales = () =>
+    figure ? figure.pointerScales(scalesFor(session.now)) : scalesFor(session.now);
   onDrag(
     box,
-    (event) => follow(store, panel, pointerScales() ?? scales, box.getBoundingClientRect(), event),
-    () => isUsable(panel, store.now) && pointerScales() !== null,
+    (event) =>
+      follow(
+        session,
+        panel,
+        pointerScales() ?? scalesFor(session.now),
+        box.getBoundingClientRect(),
+        event,
+      ),
+    () => isUsable(panel, session.now) && pointerScales() !== null,
   );
-  return { el: box, update };
+  return {
+    el: box,
+    update(now) {
+      if (!figure) paint(now);
+      label(scalesFor(now), room);
+      light(now.lit);
+    },
+  };
 }
 
 function follow(
-  store: Store,
+  session: Session,
   panel: Panel,
   scales: Scales,
   box: DOMRect,
@@ -98,16 +91,16 @@ function follow(
   const [width, height] = [box.width - left - right, box.height - top - bottom];
   const [x, y] = [event.clientX - box.left - left, box.bottom - bottom - event.clientY];
   if (panel.x.metric === "threshold") {
-    store.slide(x / width, width, scales.x);
+    session.slide(x / width, width, scales.x);
     return;
   }
-  const { scenario } = store.now;
+  const { scenario } = session.now;
   let nearest = { distance: Infinity, row: -1 };
   scenario.rows.forEach((values, row) => {
-    const [atX, atY] = pairOf(panel, store.now, values);
+    const [atX, atY] = pairOf(panel, session.now, values);
     const across = Math.max(along(scales.x, atX), 0) * width - x;
     const distance = across ** 2 + (Math.max(along(scales.y, atY), 0) * height - y) ** 2;
     if (distance < nearest.distance) nearest = { distance, row };
   });
-  if (nearest.row >= 0) store.set({ threshold: scenario.table.shortThreshold(nearest.row) });
+  if (nearest.row >= 0) session.move(scenario.table.shortThreshold(nearest.row));
 }

@@ -1,11 +1,7 @@
 import { along, type Scale, type Tick } from "../core/axis";
+import { compact } from "../core/format";
 import { range } from "../core/numbers";
-import type { Axis } from "./spec";
-
-const COMPACT = new Intl.NumberFormat("en-US", {
-  notation: "compact",
-  maximumSignificantDigits: 3,
-});
+import type { Axis } from "../core/protocol";
 
 function roundStep(least: number): number {
   const power = 10 ** Math.floor(Math.log10(least));
@@ -27,7 +23,7 @@ export function fitted(axis: Axis, values: () => number[]): Scale {
   const first = floor === null ? Math.floor(low / step + 1e-9) : Math.ceil(low / step);
   const marks = range(Math.ceil(high / step - 1e-9) - first + 1).map((nth): Tick => {
     const position = multiple(first + nth);
-    return [position, COMPACT.format(position).replace("-", "−")];
+    return [position, compact(position)];
   });
   return {
     transform,

@@ -3,10 +3,10 @@ import { along, forward, inverse, type Scale, valueAt } from "../core/axis";
 import { measure, type Row } from "../core/metrics";
 import { clamp, defined, deviation, mean, range } from "../core/numbers";
 import { unpack } from "../core/packed";
+import type { Axis, Mark, Panel } from "../core/protocol";
 import type { Snapshot } from "../snapshot";
 import { allBars, flaggedBars } from "./bars";
 import { fitted } from "./scales";
-import type { Mark, Panel } from "./spec";
 import type { Scales, Shape } from "./surface";
 
 const SAMPLES = 200;
@@ -21,29 +21,55 @@ export const MOVING = new Set([
   "flagged_bars",
 ]);
 
+/** Up to this many curves each get a colour and a dash of their own. */
+export const SERIES = 10;
+
 export const isShown = ({ when }: Mark, now: Snapshot): boolean =>
-  when === null || now.state.overlays.includes(when) || now.metrics.includes(when);
+  when === null ||
+  when === (now.shown.length > SERIES ? "many" : "few") ||
+  now.state.overlays.includes(when) ||
+  now.metrics.includes(when);
 
 export const isUsable = (panel: Panel, now: Snapshot): boolean =>
   !(panel.needs_probabilities && now.curve.notProbabilities);
 
 const isWithin = (value: number, scale: Scale) => Math.abs(along(scale, value) - 0.5) <= 0.501;
 
+const transformOf = ({ own, transform }: Axis, now: Snapshot) =>
+  own ? now.curve.axes[own].transform : transform;
+
 export function pairOf(panel: Panel, now: Snapshot, row: Row, y = panel.y.metric): Shape[number] {
-  const { metric, transform } = panel.x;
   return [
-    forward(metric === "threshold" ? now.curve.axis.transform : transform, measure(metric, row)),
-    forward(panel.y.transform, measure(y, row)),
+    forward(transformOf(panel.x, now), measure(panel.x.metric, row)),
+    forward(transformOf(panel.y, now), measure(y, row)),
   ];
 }
 
 export function scalesOf(panel: Panel, now: Snapshot): Scales {
-  const values = (side: number) => () =>
-    panel.marks.flatMap((mark) =>
-      mark.source === "curve" ? curve(panel, mark, now).map((at) => at[side]) : [],
-    );
-  const x = panel.x.metric === "threshold" ? now.curve.axis : fitted(panel.x, values(0));
-  return { x, y: panel.y.metric === "observed" ? now.curve.rateAxis : fitted(panel.y, values(1)) };
+  const [x, y] = [panel.x, panel.y].map((axis, side) => {
+    const values = () =>
+      panel.marks
+        .filter((mark) => mark.source === "curve" && mark.curve !== "lit" && isShown(mark, now))
+        .flatMap((mark) =>
+          curvesOf(panel, mark, now).flatMap((index) => curve(panel, mark, now, index)),
+        )
+        .map((at) => at[side]);
+    return axis.own ? now.curve.axes[axis.own] : fitted(axis, values);
+  });
+  return { x, y };
+}
+
+/** Against the threshold, only curves on the selected one's scale can be drawn. */
+const isComparable = (panel: Panel, now: Snapshot, index: number) =>
+  panel.x.metric !== "threshold" ||
+  panel.needs_probabilities ||
+  now.curves[index].family === now.curve.family;
+
+function curvesOf(panel: Panel, { curve: which }: Mark, now: Snapshot): number[] {
+  if (which === null) return [now.state.selected];
+  const isWanted = (index: number) =>
+    which === "all" || index === (which === "lit" ? now.lit : which);
+  return now.shown.filter((index) => isWanted(index) && isComparable(panel, now, index));
 }
 
 export function shapeOf(panel: Panel, mark: Mark, now: Snapshot, scales: Scales): Shape {
@@ -53,7 +79,10 @@ export function shapeOf(panel: Panel, mark: Mark, now: Snapshot, scales: Scales)
   const room = top - bottom;
   const isHidden = (x: number, y: number) =>
     Number.isNaN(x) || (mark.kind === "points" && !isWithin(y, scales.y));
-  const raw = unclipped(panel, mark, now, scales);
+  const raw = curvesOf(panel, mark, now).flatMap((index, nth): Shape => {
+    const line = unclipped(panel, mark, now, scales, index);
+    return nth ? [[Number.NaN, Number.NaN], ...line] : line;
+  });
   if (mark.kind === "area" && ["curve", "worst"].includes(mark.source))
     raw.push([raw[raw.length - 1][0], 0]);
   const shape: Shape = raw.map(([x, y]) => [
@@ -69,20 +98,24 @@ export function shapeOf(panel: Panel, mark: Mark, now: Snapshot, scales: Scales)
   return shape.filter((_, index) => cells[index] !== cells[index - 1]);
 }
 
-function unclipped(panel: Panel, mark: Mark, now: Snapshot, scales: Scales): Shape {
+function unclipped(panel: Panel, mark: Mark, now: Snapshot, scales: Scales, index: number): Shape {
   const pair = (row: Row) => pairOf(panel, now, row);
   const { point, pinned, scenario } = now;
   switch (mark.source) {
     case "curve": {
-      const shape = curve(panel, mark, now);
-      return panel.x.transform === "linear" ? shape : bent(shape, scales);
+      const shape = curve(panel, mark, now, index);
+      return panel.x.metric === "threshold" || scales.x.transform === "linear"
+        ? shape
+        : bent(shape, scales);
     }
     case "traced":
       return scenario.rows.slice(0, scenario.table.rowAt(point.threshold) + 1).map(pair);
     case "point":
       return [pair(point)];
     case "points":
-      return now.points.map(pair);
+      return now.points.map((one, at) =>
+        isComparable(panel, now, at) ? pair(one) : [pair(one)[0], Number.NaN],
+      );
     case "pinned":
       return pinned ? [pair(pinned)] : [];
     case "guides": {
@@ -98,13 +131,11 @@ function unclipped(panel: Panel, mark: Mark, now: Snapshot, scales: Scales): Sha
     case "rule":
       return scales.y.domain.map((y) => [forward(scales.x.transform, point.threshold), y]);
     case "series": {
-      const [xs, ys] =
-        now.state._curves[mark.curve ?? now.state.selected].series[mark.of ?? ""]?.map(unpack) ??
-        [];
-      return Array.from(xs ?? [], (x, index) => [
+      const [xs, ys] = now.curves[index].series[mark.of ?? ""]?.map(unpack) ?? [];
+      return Array.from(xs ?? [], (x, nth) => [
         forward(scales.x.transform, x),
         // A rate of zero has no place on a log axis, whose lowest tick then reads "≤".
-        clamp(forward(scales.y.transform, ys[index]), ...scales.y.domain),
+        clamp(forward(scales.y.transform, ys[nth]), ...scales.y.domain),
       ]);
     }
     case "diagonal":
@@ -132,14 +163,13 @@ function unclipped(panel: Panel, mark: Mark, now: Snapshot, scales: Scales): Sha
   }
 }
 
-function curve(panel: Panel, mark: Mark, now: Snapshot): Shape {
-  const index = mark.curve ?? now.state.selected;
+function curve(panel: Panel, mark: Mark, now: Snapshot, index: number): Shape {
   const scenario = now.scenarios[index];
   const { table } = scenario;
   let { rows } = scenario;
   if (panel.x.metric === "threshold" && table.whole) {
     // A row holds from its own score up to the next one.
-    const { ends } = now.state._curves[index].axis;
+    const { ends } = now.curves[index].axis;
     const [everything, nothing] = table.sign > 0 ? ends : [ends[1], ends[0]];
     const bounds = [nothing, ...table.thresholds.subarray(1), everything];
     rows = rows.flatMap((_, row) => [

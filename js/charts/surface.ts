@@ -1,5 +1,5 @@
 import type { Scale } from "../core/axis";
-import type { Mark, Panel } from "./spec";
+import type { Mark, Panel } from "../core/protocol";
 
 /** Positions in the axes' transformed units. NaN breaks a line and hides a point. */
 export type Shape = [x: number, y: number][];
@@ -11,24 +11,27 @@ export interface Scales {
 
 /** Draws lines, areas and points, and knows nothing of what they mean. */
 export interface Surface {
-  el: HTMLElement;
   setScales(scales: Scales): void;
   setShape(index: number, shape: Shape): void;
-  /** The scales really in use, if the user can zoom; null while the user's own tool is active. */
-  pointerScales?(scales: Scales): Scales | null;
 }
 
-export interface SurfaceRequest {
-  panel: Panel;
-  /** The chart's box, in which the surface may get ready out of sight. */
-  box: HTMLElement;
-  signal: AbortSignal;
-  accept(surface: Surface): void;
+/** One view of a figure that the host keeps current by itself. */
+export interface Mounted {
+  el: HTMLElement;
+  /** Show only some of the x axis's labels. */
+  setTicks(ticks: Scale["ticks"]): void;
+  /** The scales really in use, since the user can zoom; null while their own tool is active. */
+  pointerScales(scales: Scales): Scales | null;
+}
+
+export interface Figures {
+  /** Get a figure ready in the box, out of sight. Null if the host has none to offer. */
+  mount(panel: Panel, box: HTMLElement, signal: AbortSignal): Promise<Mounted | null>;
 }
 
 /** What the style sheet and the tests know a mark by, on either surface. */
 export const markAttributes = (mark: Mark) => ({
   "data-mark": mark.source,
-  "data-curve": mark.curve ?? undefined,
+  "data-curve": typeof mark.curve === "number" ? mark.curve : undefined,
   "data-dashed": mark.dash.length > 0,
 });

@@ -1,10 +1,10 @@
 // Everything is placed in percentages, so resizing and printing need no script.
 import { along } from "../core/axis";
+import type { Mark, Panel } from "../core/protocol";
 import { color, h, set, svg } from "../dom";
-import type { Mark, Panel } from "./spec";
 import { markAttributes, type Scales, type Shape, type Surface } from "./surface";
 
-export function svgSurface({ marks, margin, x, y }: Panel): Surface {
+export function svgSurface({ marks, margin, x, y }: Panel): Surface & { el: HTMLElement } {
   const elements = marks.map(markElement);
   const grid = svg("g", { class: "rw-grid" });
   // One per cent of room on each side keeps a line along the frame at its full width.

@@ -4,11 +4,10 @@ import type { ScoreAxis, Tick } from "../core/axis";
 import { decimal } from "../core/format";
 import { above } from "../core/normal";
 import { clamp, range, shortestBetween } from "../core/numbers";
+import type { CurveState, Dials, TableState } from "../core/protocol";
 import { SIMPLE } from "../core/rates";
 import { Scenario, UNIT_COSTS } from "../core/scenario";
-import { Table, type TableState } from "../core/table";
-import type { CurveState } from "../state";
-import type { Settings } from "./state";
+import { Table } from "../core/table";
 
 function scramble(value: number): number {
   const first = Math.imul(value ^ (value >>> 16), 0x7feb352d);
@@ -28,7 +27,7 @@ const standardNormal = (count: number, stream: number): number[] =>
   );
 
 /** The negatives' and the positives' scores. */
-function sample({ separation, spread, prevalence, n }: Settings, seed: number): number[][] {
+function sample({ separation, spread, prevalence, n }: Dials, seed: number): number[][] {
   const positives = clamp(Math.floor(n * prevalence + 0.5), 1, n - 1);
   const classes = [
     standardNormal(n - positives, 2 * seed),
@@ -63,7 +62,7 @@ function tableOf(classes: number[][]): TableState {
 }
 
 /** Wide and steady, so that the classes are seen to move and the axis is not. */
-function axisOf({ separation, spread }: Settings, table: Table): ScoreAxis {
+function axisOf({ separation, spread }: Dials, table: Table): ScoreAxis {
   const even = (value: number) => 2 * Math.sign(value) * Math.ceil(Math.abs(value) / 2);
   const low = even(Math.min(-4, separation - 3 * spread));
   const high = even(Math.max(6, separation + 3 * spread));
@@ -84,7 +83,7 @@ function axisOf({ separation, spread }: Settings, table: Table): ScoreAxis {
   };
 }
 
-export function drawCurve(settings: Settings, seed: number): CurveState {
+export function drawCurve(settings: Dials, seed: number, rateAxes: CurveState["axes"]): CurveState {
   const { separation, spread, n } = settings;
   const state = tableOf(sample(settings, seed));
   const table = new Table(state);
@@ -97,6 +96,7 @@ export function drawCurve(settings: Settings, seed: number): CurveState {
     thresholds.map(above),
     thresholds.map((t) => above((t - separation) / spread)),
   ];
+  const axis = axisOf(settings, table);
   const share = table.total.tp / n;
   const precision = recall.map(
     (found, nth) => (share * found) / (share * found + (1 - share) * fpr[nth]),
@@ -104,8 +104,9 @@ export function drawCurve(settings: Settings, seed: number): CurveState {
   return {
     name: "",
     table: state,
-    axis: axisOf(settings, table),
-    rateAxis: { transform: "linear", domain: [0, 1], ticks: [] },
+    axis,
+    axes: { ...rateAxes, scores: axis },
+    family: 0,
     series: { true_roc: [fpr, recall], true_pr: [recall, precision] },
     words: ["positive", "negative"],
     definition: "",

@@ -4,8 +4,8 @@ import { CELLS, type Cell } from "../core/metrics";
 import { range } from "../core/numbers";
 import type { Table } from "../core/table";
 import { h, onResize, prefersStillness, set, type View } from "../dom";
+import type { Session } from "../session";
 import type { Snapshot } from "../snapshot";
-import type { Store } from "../store";
 import { matrix } from "../views/matrix";
 
 export interface Case {
@@ -36,8 +36,8 @@ export const dot = (positive: boolean): HTMLElement =>
 
 const isFlagged = ({ row }: Case, { point }: Snapshot) => row <= Number(point.source);
 
-export function dotStrip(store: Store): View {
-  const cases = casesOf(store.now.scenario.table);
+export function dotStrip(session: Session, signal: AbortSignal): View {
+  const cases = casesOf(session.now.scenario.table);
   const dots = cases.map(({ positive, score }) =>
     set(dot(positive), { title: `score ${Number(score.toPrecision(6))}` }),
   );
@@ -52,7 +52,7 @@ export function dotStrip(store: Store): View {
     const size = dots[0].offsetWidth + 2;
     const lanes: number[][] = [[], []];
     const placed = cases.map(({ positive, score }) => {
-      const share = shareOf(store.now.curve.axis, score);
+      const share = shareOf(session.now.curve.axis, score);
       const [mine, x] = [lanes[Number(positive)], share * el.clientWidth];
       const free = mine.findIndex((last) => Math.abs(last - x) >= size);
       const lane = free < 0 ? mine.length : free;
@@ -66,7 +66,7 @@ export function dotStrip(store: Store): View {
       set(dots[index], { style: `left:${share * 100}%;top:calc(50% + ${offset}px)` });
     });
   }
-  onResize(el, store.signal, arrange);
+  onResize(el, signal, arrange);
   return {
     el,
     update(now) {
@@ -84,9 +84,9 @@ export const MEANINGS: Record<Cell, string> = {
   tn: "cleared",
 };
 
-export function dotMatrix(store: Store): View {
+export function dotMatrix(session: Session): View {
   const view = matrix({ asides: MEANINGS });
-  const cases = casesOf(store.now.scenario.table);
+  const cases = casesOf(session.now.scenario.table);
   const dots = cases.map(({ positive }) => dot(positive));
   const pens = Object.fromEntries(
     CELLS.map((cell) => {

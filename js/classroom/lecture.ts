@@ -2,12 +2,12 @@
 import { button, h, set } from "../dom";
 import { memoryHost } from "../host";
 import { followTheme } from "../theme";
-import { part } from "./part";
-import { CLASSROOM_DEFAULTS, type ClassroomState } from "./state";
+import { classroom } from "./classroom";
+import type { ClassroomState } from "./state";
 
 export interface Lecture {
   title: string;
-  parts: Partial<ClassroomState>[];
+  parts: ClassroomState[];
 }
 
 const NAMES = [
@@ -20,8 +20,8 @@ const NAMES = [
 ];
 
 export function lecture({ title, parts }: Lecture, signal: AbortSignal): HTMLElement {
-  const hosts = parts.map((state) => memoryHost({ ...CLASSROOM_DEFAULTS, ...state }));
-  const pages = hosts.map((host) => part(host, signal));
+  const hosts = parts.map(memoryHost);
+  const pages = hosts.map((host) => classroom(host).show(signal));
   const tabs = NAMES.map((name, index) => button(name, () => show(index)));
   const next = button(
     "Next",

@@ -1,13 +1,12 @@
 // What every lesson has: a title, a few sentences, something to move and a task.
+import type { Classroom } from "../core/protocol";
 import { button, group, h, set, still, type View, write } from "../dom";
-import type { Host } from "../host";
+import type { Session } from "../session";
 import type { Snapshot } from "../snapshot";
-import { Store } from "../store";
 import { frame } from "../views/frame";
 import { notes, thresholdBox } from "../views/header";
 import { teachingControls } from "../views/options";
 import { stressed } from "../views/tiles";
-import type { ClassroomState } from "./state";
 
 export interface Verdict {
   solved: boolean;
@@ -37,15 +36,15 @@ export interface Lesson {
   title: string;
   /** Paragraphs, with new words wrapped in `term`. */
   text(words: Words): string[];
-  build(store: Store, words: Words, recheck: () => void): Parts;
+  build(session: Session, signal: AbortSignal, words: Words, recheck: () => void): Parts;
 }
 
 /** Marks the ends of a term in bold, with a character that no class name holds. */
 export const term = (text: string): string => `\u0000${text}\u0000`;
 
 /** Hold a check back until the threshold, or something else, has moved. */
-export function onceMoved(store: Store, check: (now: Snapshot) => Verdict): Parts["check"] {
-  const start = store.now;
+export function onceMoved(session: Session, check: (now: Snapshot) => Verdict): Parts["check"] {
+  const start = session.now;
   let moved = false;
   return (now) => {
     moved ||= now.point.threshold !== start.point.threshold || now.scenario !== start.scenario;
@@ -54,10 +53,10 @@ export function onceMoved(store: Store, check: (now: Snapshot) => Verdict): Part
 }
 
 /** The threshold's box, with buttons for single steps: a finger is wider than a case. */
-export function stepper(store: Store): View {
-  const box = thresholdBox(store);
+export function stepper(session: Session): View {
+  const box = thresholdBox(session);
   const buttons = [-1, 1].map((towards) =>
-    button(towards < 0 ? "←" : "→", () => store.step(towards), {
+    button(towards < 0 ? "←" : "→", () => session.step(towards), {
       "aria-label": `One step ${towards < 0 ? "left" : "right"}`,
     }),
   );
@@ -68,19 +67,20 @@ export function stepper(store: Store): View {
 }
 
 export function lessonView(
-  host: Host<ClassroomState>,
+  session: Session,
   signal: AbortSignal,
   lesson: Lesson,
+  { lesson: number, about, own = false }: Classroom,
 ): HTMLElement {
-  const store = new Store(host, signal);
-  const { lesson: number, about, own = false } = host.read()._classroom;
-  const { curve, scenario, state } = store.now;
+  const { curve, scenario, state } = session.now;
   // Quoted, any name reads as an adjective.
   const [positive, negative] = curve.words.map((word) =>
     own && !curve.definition ? `“${word}”` : word,
   );
   const words = { positive, negative, own, higher: scenario.table.sign > 0 };
-  const { stage, task, check, answer } = lesson.build(store, words, () => mark(store.now));
+  const { stage, task, check, answer } = lesson.build(session, signal, words, () =>
+    mark(session.now),
+  );
   const feedback = h("p", { class: "rw-feedback", role: "status" });
 
   function mark(now: Snapshot): void {
@@ -104,9 +104,10 @@ export function lessonView(
     state.title || `${number}. ${lesson.title}`,
   );
   return frame(
-    store,
+    session,
+    signal,
     "rw-lesson",
-    group("rw-header", still(title), group("rw-teacher", ...teachingControls(store))),
+    group("rw-header", still(title), group("rw-teacher", ...teachingControls(session))),
     still(h("div", "rw-text", ...paragraphs, ...(about ? [h("p", "rw-about-data", about)] : []))),
     still(
       h(
@@ -116,7 +117,7 @@ export function lessonView(
         ...(answer ? [answer] : []),
       ),
     ),
-    group("rw-stage", ...stage, notes(store)),
+    group("rw-stage", ...stage, notes(session)),
     { el: feedback, update: mark },
   );
 }

@@ -1,16 +1,18 @@
 import { forward, inverse, type Transform } from "../core/axis";
 import { count, percent } from "../core/format";
 import { clamp } from "../core/numbers";
+import type { DataState, Dials } from "../core/protocol";
 import { button, h, set, type View, write } from "../dom";
 import type { Host } from "../host";
 import { latest } from "../latest";
+import { Session } from "../session";
 import { explorer } from "../views/explorer";
 import { checkbox } from "../views/fields";
 import { drawCurve } from "./binormal";
-import type { ClassroomState, Settings } from "./state";
+import type { ClassroomState } from "./state";
 
 type Dial = [
-  key: keyof Settings,
+  key: keyof Dials,
   label: string,
   transform: Transform,
   step: number,
@@ -64,11 +66,11 @@ function dial(host: Host<ClassroomState>, [key, label, transform, step, text]: D
   };
 }
 
-function controls(host: Host<ClassroomState>): View {
+function controls(host: Host<ClassroomState>, session: Session): View {
   const dials = DIALS.map((one) => dial(host, one));
   const presets = Object.entries(host.read()._classroom.presets ?? {}).map(([name, settings]) => ({
     settings,
-    el: button(name, () => host.write({ ...settings, threshold: settings.separation / 2 })),
+    el: button(name, () => session.move(settings.separation / 2, settings)),
   }));
   const again = button("Draw again", () => host.write({ seed: (host.read().seed + 1) % 2 ** 30 }), {
     class: "rw-primary",
@@ -98,24 +100,23 @@ function controls(host: Host<ClassroomState>): View {
 }
 
 /** The ordinary explorer, on a curve that is drawn here instead of sent by Python. */
-export function playground(host: Host<ClassroomState>, signal: AbortSignal): HTMLElement {
-  const curves = latest(
-    (separation: number, spread: number, prevalence: number, n: number, seed: number) => [
-      drawCurve({ separation, spread, prevalence, n }, seed),
-    ],
-  );
+export function playground(host: Host<ClassroomState>) {
+  const { _data: sent, _classroom: described } = host.read();
+  const draw = latest((version: string): DataState => {
+    const [separation, spread, prevalence, n, seed] = version.split(" ").map(Number);
+    const curve = drawCurve({ separation, spread, prevalence, n }, seed, described.axes as never);
+    return { ...sent, version, curves: [curve] };
+  });
   const read = () => {
     const state = host.read();
     const { separation, spread, prevalence, n, seed } = state;
     // Here the prevalence is drawn, not rescaled to.
-    return {
-      ...state,
-      prevalence: null,
-      _curves: curves(separation, spread, prevalence ?? 0.5, n, seed),
-    };
+    const _data = draw([separation, spread, prevalence, n, seed].join(" "));
+    return { ...state, prevalence: null, _data };
   };
-  return explorer({ ...host, read }, signal, {
-    controls: controls(host),
-    without: ["prevalence", "pointwise_band", "simultaneous_band"],
-  });
+  const session = new Session({ ...host, read });
+  const without = ["prevalence", "pointwise_band", "simultaneous_band"];
+  const show = (signal: AbortSignal) =>
+    explorer(session, signal, { controls: controls(host, session), without });
+  return { session, show };
 }

@@ -1,23 +1,10 @@
 import { above, deviate } from "./normal";
 import { clamp } from "./numbers";
+import type { Scale, ScoreAxis } from "./protocol";
 
-export type Transform = "linear" | "log" | "logit" | "probit";
-export type Tick = [position: number, label: string];
-
-/** An axis whose range is known, in transformed units. */
-export interface Scale {
-  transform: Transform;
-  domain: [number, number];
-  ticks: Tick[];
-}
-
-export interface ScoreAxis extends Scale {
-  /** The thresholds at the far left and right: one flags everything, the other nothing. */
-  ends: [number, number];
-  /** Thresholds between the histogram's bins; null where each score has its own bar. */
-  edges: number[] | null;
-  bar_width: number;
-}
+export type { Scale, ScoreAxis };
+export type Transform = Scale["transform"];
+export type Tick = Scale["ticks"][number];
 
 export function forward(transform: Transform, value: number): number {
   if (transform === "linear") return value;

@@ -40,7 +40,7 @@ export function rateAtOther(
 ): Interval | null {
   if (!RATES[metric] || !RATES[held] || RATES[metric] === RATES[held]) return null;
   const rows = range(table.last + 1).map((row) => {
-    const rates = ratesAt(table.tally(row), table.total, table.sampling);
+    const rates = ratesAt(table.totals(row), table.total, table.sampling);
     return { ...rates, shared: rates.correlation(0, 1) };
   });
   const lines = range(48).map((nth) => {

@@ -1,22 +1,14 @@
 // The searches over thresholds. roc_widget/choosing/search.py and matching.py do the same.
+import { rateAtOther } from "./bands";
 import { GOALS, measure, type Row } from "./metrics";
 import { defined, firstWhere } from "./numbers";
+import type { Limit, Outcome, Query, Shortfall } from "./protocol";
 import type { Scenario } from "./scenario";
 
 /** Values this close, relative to their size, differ by rounding alone. */
 const ROUNDING = 1e-12;
 
-export interface Limit {
-  metric: string;
-  /** 1 for at least, -1 for at most. */
-  sign: number;
-  bound: number;
-}
-
-export interface Goal {
-  metric: string;
-  limits: Limit[];
-}
+export type Goal = Pick<Query, "metric" | "limits">;
 
 function slack(metric: string, value: number, costSize: number): number {
   if (metric === "cost") return ROUNDING * costSize;
@@ -56,10 +48,34 @@ export function bestThreshold(scenario: Scenario, goal: Goal): number | undefine
 }
 
 /** How far a limit's metric can be pushed while other limits hold; NaN if they cannot. */
-export function furthest(scenario: Scenario, { metric, sign }: Limit, held: Limit[]): number {
+function furthest(scenario: Scenario, { metric, sign }: Limit, held: Limit[]): number {
   const rows = scenario.rows.filter(within(scenario, held));
   const values = defined(rows.map((row) => measure(metric, row) * sign));
   return values.length ? Math.max(...values) * sign : Number.NaN;
+}
+
+/** Push each limit as far as it goes. With none listed, the goal's own metric is undefined. */
+function shortfalls(scenario: Scenario, { limits }: Goal): Shortfall[] {
+  if (scenario.rows.some(within(scenario, limits))) return [];
+  return limits.map((limit) => {
+    const others = limits.filter((other) => other !== limit);
+    const held = others.length ? furthest(scenario, limit, others) : Number.NaN;
+    const reach = Number.isNaN(held) ? furthest(scenario, limit, []) : held;
+    return { limit, reach: Number.isNaN(reach) ? null : reach, held: !Number.isNaN(held) };
+  });
+}
+
+/** Search the rows that the browser holds. */
+export function search(scenario: Scenario, goal: Goal): Outcome {
+  const threshold = bestThreshold(scenario, goal);
+  if (threshold === undefined) return { found: null, shortfalls: shortfalls(scenario, goal) };
+  const [held, ...more] = goal.limits;
+  const { table } = scenario;
+  const interval =
+    held && !more.length
+      ? rateAtOther(table, goal.metric, held.metric, Math.max(held.bound, 0))
+      : null;
+  return { found: { threshold, interval, complete: table.whole }, shortfalls: [] };
 }
 
 /** Reach at least the target recall, or flag as many as the other targets allow. */

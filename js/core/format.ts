@@ -1,3 +1,4 @@
+// Numbers as text. roc_widget/panels/formats.py writes the same, which a test checks.
 const DASH = "–";
 const GROUPED = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
 const minus = (text: string) => text.replace(/^-/, "−");
@@ -33,7 +34,15 @@ export const signed = (text: string): string => (/^[−–]|^[0.]+$/.test(text) 
 export const span = (low: string, high: string): string =>
   low.startsWith("−") ? `${low} to ${high}` : `${low}–${high}`;
 
-/** Write a metric's interval. roc_widget/render/wording.py does the same. */
+/** A tick's label, such as 200K. */
+export function compact(value: number): string {
+  const power = [1e3, 1e6, 1e9, 1e12].filter((size) => Math.abs(value) >= size).length;
+  return minus(
+    `${Number((value / 1000 ** power).toPrecision(3))}${["", "K", "M", "B", "T"][power]}`,
+  );
+}
+
+/** Write a metric's interval. */
 export function intervalText(name: string, [low, high]: [number, number]): string {
   if (name === "flagged" || name === "cost") {
     const places = 1 - Math.floor(Math.log10(Math.min(high - low, 10) || 1));

@@ -3,7 +3,7 @@ import { CELLS, METRICS, measure, type Row, total } from "./metrics";
 import { clamp, range, sum } from "./numbers";
 import { effectiveSize, limit, type Rates, ratesAt, squaresOf, wilson, Z_95 } from "./rates";
 import type { Scenario } from "./scenario";
-import type { Tally } from "./table";
+import type { Totals } from "./table";
 
 export type Interval = [low: number, high: number];
 
@@ -46,10 +46,10 @@ const tidied = (end: number) => (end > HUGE ? Infinity : Math.abs(end) < 1e-40 ?
 export function intervalsAt(
   scenario: Scenario,
   row: Row,
-  tally: Tally,
+  totals: Totals,
 ): (metric: string) => Interval | null {
   const { total: whole, sampling } = scenario.table;
-  const rates = ratesAt(tally, whole, sampling);
+  const rates = ratesAt(totals, whole, sampling);
   const everyone = whole.tp + whole.fp;
   let edge: Row[] | undefined;
 

@@ -1,3 +1,5 @@
+import type { Packed } from "./protocol";
+
 const TYPES = {
   u1: Uint8Array,
   u2: Uint16Array,
@@ -7,9 +9,7 @@ const TYPES = {
 };
 
 /** Numbers as a buffer (widget), as base64 (page) or made here. */
-export type Packed = { type: keyof typeof TYPES; bytes: ArrayBufferView | string } | Float64Array;
-
-export function unpack(packed: Packed): Float64Array {
+export function unpack(packed: Packed | Float64Array): Float64Array {
   if (packed instanceof Float64Array) return packed;
   const { type, bytes } = packed;
   // A copy, since a buffer from a message need not be aligned.
@@ -17,5 +17,5 @@ export function unpack(packed: Packed): Float64Array {
     typeof bytes === "string"
       ? Uint8Array.from(atob(bytes), (letter) => letter.charCodeAt(0))
       : new Uint8Array(new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength));
-  return Float64Array.from(new TYPES[type](raw.buffer));
+  return Float64Array.from(new TYPES[type as keyof typeof TYPES](raw.buffer));
 }

@@ -1,22 +1,14 @@
 // How well the sample pins down recall, the false positive rate and the prevalence.
 // roc_widget/stats/rates.py does the same, and explains each step.
 import { clamp, sum } from "./numbers";
-import type { Tally } from "./table";
+import type { SamplingState } from "./protocol";
+import type { Totals } from "./table";
 
 export const Z_95 = 1.959963984540054;
 const NOTHING = 1e-12;
 const FEW_EVENTS = 3.5;
 
-export interface Sampling {
-  /** Whether all cases are independent and weigh the same. */
-  simple: boolean;
-  /** What clustering does to the variance of recall and of the FPR, over all thresholds. */
-  inflation: number[];
-  /** For each of the three rates, what having few clusters does to it. */
-  penalties: number[];
-}
-
-export const SIMPLE: Sampling = { simple: true, inflation: [1, 1], penalties: [1, 1, 1] };
+export const SIMPLE: SamplingState = { simple: true, inflation: [1, 1], penalties: [1, 1, 1] };
 
 /** Recall, the false positive rate and the prevalence, in that order. */
 export interface Rates {
@@ -28,14 +20,14 @@ export interface Rates {
 export const effectiveSize = (total: number, squares: number): number =>
   squares > 0 ? Math.max((total * total) / squares, 1) : Number(total > 0);
 
-export const squaresOf = (of: Tally): number[] => [of.tp_squares ?? of.tp, of.fp_squares ?? of.fp];
+export const squaresOf = (of: Totals): number[] => [of.tp_squares ?? of.tp, of.fp_squares ?? of.fp];
 
-function asClustersOfOne(tally: Tally): Tally {
-  const [tp, fp] = squaresOf(tally);
+function asClustersOfOne(totals: Totals): Totals {
+  const [tp, fp] = squaresOf(totals);
   return { tp_tp: tp, tp_p: tp, fp_fp: fp, fp_n: fp, tp_fp: 0, tp_n: 0, fp_p: 0 };
 }
 
-export function ratesAt(at: Tally, whole: Tally, sampling: Sampling): Rates {
+export function ratesAt(at: Totals, whole: Totals, sampling: SamplingState): Rates {
   const everyone = whole.tp + whole.fp;
   const [p, n] = [whole.tp || 1, whole.fp || 1];
   const shares = [at.tp / p, at.fp / n, whole.tp / everyone];
@@ -47,7 +39,7 @@ export function ratesAt(at: Tally, whole: Tally, sampling: Sampling): Rates {
   const spreads = shares.map((share) => share * (1 - share));
   const dot = (a: number[], b: number[]) => sum(a.map((value, index) => value * b[index]));
 
-  function covariances(row: Tally, last: Tally) {
+  function covariances(row: Totals, last: Totals) {
     const products = [
       [row.tp_tp, row.tp_fp, row.tp_p, row.tp_n],
       [row.tp_fp, row.fp_fp, row.fp_p, row.fp_n],

@@ -1,6 +1,6 @@
 import { CELLS, type Cell, type Outcomes, type Row } from "./metrics";
 import { range, sum } from "./numbers";
-import type { Table, Tally } from "./table";
+import type { Table, Totals } from "./table";
 
 /** A null stands for a cost that differs by row, whose totals are in the table. */
 export type Costs = Record<Cell, number | null>;
@@ -27,29 +27,29 @@ export class Scenario {
     this.factors = { tp: up, fp: down, fn: up, tn: down };
   }
 
-  price(tally: Tally, threshold: number): Row {
+  price(totals: Totals, threshold: number): Row {
     const { factors } = this;
     const isRisk = this.probabilities && threshold >= 0 && threshold <= 1;
     const row = {
       threshold,
       risk: isRisk ? threshold : Number.NaN,
-      tp: tally.tp * factors.tp,
-      fp: tally.fp * factors.fp,
-      fn: (this.table.total.tp - tally.tp) * factors.fn,
-      tn: (this.table.total.fp - tally.fp) * factors.tn,
+      tp: totals.tp * factors.tp,
+      fp: totals.fp * factors.fp,
+      fn: (this.table.total.tp - totals.tp) * factors.fn,
+      tn: (this.table.total.fp - totals.fp) * factors.tn,
       cost: 0,
     };
-    for (const cell of CELLS) row.cost += this.costOf(cell, row, tally);
+    for (const cell of CELLS) row.cost += this.costOf(cell, row, totals);
     return row;
   }
 
-  costOf(cell: Cell, row: Row, tally: Tally): number {
+  costOf(cell: Cell, row: Row, totals: Totals): number {
     const each = this.costs[cell];
-    return each === null ? tally[`cost_${cell}`] * this.factors[cell] : row[cell] * each;
+    return each === null ? totals[`cost_${cell}`] * this.factors[cell] : row[cell] * each;
   }
 
   row(index: number, threshold = this.table.thresholds[index]): Row {
-    return this.price(this.table.tally(index), threshold);
+    return this.price(this.table.totals(index), threshold);
   }
 
   get rows(): Row[] {

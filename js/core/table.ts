@@ -1,23 +1,9 @@
 import { digitCount, firstWhere, shortestBetween, toPrecisionOf } from "./numbers";
-import { type Packed, unpack } from "./packed";
-import type { Sampling } from "./rates";
+import { unpack } from "./packed";
+import type { SamplingState, TableState } from "./protocol";
 
 /** One row: `tp` and `fp`, and where they exist the sums for intervals and per-row cost totals. */
-export type Tally = Record<string, number>;
-
-export interface TableState {
-  /** 1 if higher scores are flagged, -1 if lower ones are. */
-  sign: number;
-  /** The significant bits of the scores' type. */
-  bits: number;
-  /** Whether there is a row for every distinct score, or only for some thresholds. */
-  whole: boolean;
-  /** One per row, from flagging nothing to flagging everything. */
-  thresholds: Packed;
-  everything: number;
-  columns: Record<string, Packed>;
-  sampling: Sampling;
-}
+export type Totals = Record<string, number>;
 
 export class Table {
   readonly sign: number;
@@ -25,8 +11,8 @@ export class Table {
   readonly thresholds: Float64Array;
   readonly columns: Record<string, Float64Array> = {};
   readonly last: number;
-  readonly total: Tally;
-  readonly sampling: Sampling;
+  readonly total: Totals;
+  readonly sampling: SamplingState;
 
   constructor(private readonly state: TableState) {
     this.sign = state.sign;
@@ -35,13 +21,13 @@ export class Table {
     this.thresholds = unpack(state.thresholds);
     for (const [name, column] of Object.entries(state.columns)) this.columns[name] = unpack(column);
     this.last = this.thresholds.length - 1;
-    this.total = this.tally(this.last);
+    this.total = this.totals(this.last);
   }
 
-  tally(row: number): Tally {
-    const tally: Tally = {};
-    for (const name in this.columns) tally[name] = this.columns[name][row];
-    return tally;
+  totals(row: number): Totals {
+    const totals: Totals = {};
+    for (const name in this.columns) totals[name] = this.columns[name][row];
+    return totals;
   }
 
   /** The last row whose own threshold this one flags. */

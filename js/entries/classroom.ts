@@ -1,5 +1,15 @@
-import { part } from "../classroom/part";
-import { CLASSROOM_DEFAULTS } from "../classroom/state";
-import { widgetModule } from "../jupyter/host";
+import { classroom } from "../classroom/classroom";
+import type { ClassroomState } from "../classroom/state";
+import { CLASSROOM_KEYS, STATE_KEYS } from "../core/protocol";
+import { bqplotFigures } from "../jupyter/figures";
+import { jupyterHost } from "../jupyter/host";
+import type { Start } from "../jupyter/types";
+import { part } from "../views/parts";
 
-export default widgetModule(CLASSROOM_DEFAULTS, part);
+const start: Start = (model, life) => {
+  const keys = [...STATE_KEYS, ...CLASSROOM_KEYS];
+  const { session, show } = classroom(jupyterHost<ClassroomState>(model, keys, life));
+  session.host.figures = bqplotFigures(model, session, life);
+  return (signal, name) => (name ? part(session, signal, name) : show(signal));
+};
+export default start;

@@ -1,6 +1,7 @@
+import type { State } from "../core/protocol";
 import { memoryHost } from "../host";
 import { showPage } from "../page";
-import type { State } from "../state";
+import { Session } from "../session";
 import { explorer } from "../views/explorer";
 
-showPage((state: State, signal) => explorer(memoryHost(state), signal));
+showPage((state: State, signal) => explorer(new Session(memoryHost(state)), signal));

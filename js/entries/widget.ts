@@ -1,5 +1,14 @@
-import { widgetModule } from "../jupyter/host";
-import { DEFAULTS } from "../state";
+import { STATE_KEYS } from "../core/protocol";
+import { bqplotFigures } from "../jupyter/figures";
+import { jupyterHost } from "../jupyter/host";
+import type { Start } from "../jupyter/types";
+import { Session } from "../session";
 import { explorer } from "../views/explorer";
+import { part } from "../views/parts";
 
-export default widgetModule(DEFAULTS, explorer);
+const start: Start = (model, life) => {
+  const session = new Session(jupyterHost(model, STATE_KEYS, life));
+  session.host.figures = bqplotFigures(model, session, life);
+  return (signal, name) => (name ? part(session, signal, name) : explorer(session, signal));
+};
+export default start;

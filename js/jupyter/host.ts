@@ -1,62 +1,100 @@
-import type { Host } from "../host";
-import type { State } from "../state";
-import { mountFigure } from "./bqplot";
+// A widget's traits as a host. roc_widget/widgets/connected.py is the other end.
+import type { AtRest, NotebookExtras, Reply, Request, State } from "../core/protocol";
+import { type Ask, type Host, NoKernel } from "../host";
+import { slotOf } from "../state";
 import { listen, type RootModel } from "./types";
 
-/** The widget's traits as a host. `defaults` names them, and fills in those it lacks. */
-function jupyterHost<S extends State>(model: RootModel, defaults: S, signal: AbortSignal): Host<S> {
-  const keys = Object.keys(defaults) as (keyof S & string)[];
-  const pending = new Map<string, (reply: { result?: never; error?: string }) => void>();
-  listen(model, "msg:custom", signal, (reply) => pending.get(reply.id)?.(reply));
+/** A pause of this many milliseconds counts as coming to rest. */
+const REST = 50;
+// Every browser that shows the widget hears every reply, so these must differ between them.
+const unique = () => Math.random().toString(36).slice(2);
 
-  return {
-    read: () => Object.fromEntries(keys.map((key) => [key, model.get(key) ?? defaults[key]])) as S,
-    write(changes) {
-      for (const [key, value] of Object.entries(changes)) model.set(key, value);
-      model.save_changes();
-    },
-    onChange(listener) {
-      for (const key of keys) listen(model, `change:${key}`, signal, listener);
-    },
-    ask: (question, details) =>
-      new Promise((resolve, reject) => {
-        // Every view of the widget hears every reply.
-        const id = Math.random().toString(36);
-        pending.set(id, ({ result, error }) => {
-          pending.delete(id);
-          if (error === undefined) resolve(result as never);
-          else reject(new Error(error));
-        });
-        model.send({ ...details, id, ask: question });
-      }),
-    offerSurface(request) {
-      let tried = false;
-      // A panel opened from the menu gets its figure once Python has heard of it.
-      const attempt = () => {
-        const ids = model.get("_figures")?.[request.panel.name];
-        if (tried || !ids || !model.widget_manager) return;
-        tried = true;
-        mountFigure(model.widget_manager, ids, request).catch((error) =>
-          console.info("roc_widget draws this chart itself:", error.message),
-        );
-      };
-      listen(model, "change:_figures", request.signal, attempt);
-      attempt();
-    },
+/**
+ * ipywidgets holds updates back while the kernel is busy, so a queued cell would overtake all but
+ * the first. Changes therefore go as a message too when they rest. Python tells by their stamps
+ * which it has seen.
+ */
+function writer<S extends State>(model: RootModel, signal: AbortSignal): Host<S>["write"] {
+  let changes: Record<string, unknown> = {};
+  let edits: NotebookExtras["_edits"] = {};
+  let timer: ReturnType<typeof setTimeout> | undefined;
+
+  function rest(): void {
+    const message: AtRest = { changes };
+    if ("_edits" in changes) send(model, message);
+    [changes, edits] = [{}, {}];
+  }
+  addEventListener("pointerup", () => queueMicrotask(rest), { signal });
+
+  return (written) => {
+    const [stamp, before] = [unique(), model.get("_thresholds")];
+    for (const [key, value] of Object.entries(written)) {
+      if (key !== "threshold" && key !== "_thresholds") edits[key] = [stamp, value];
+    }
+    written._thresholds?.forEach((threshold, slot, all) => {
+      const path = `_thresholds.${slot === all.length - 1 ? -1 : slot}`;
+      if (threshold !== before[slot]) edits[path] = [stamp, threshold];
+    });
+    const update = { ...written, _edits: { ...edits } };
+    Object.assign(changes, update);
+    for (const [key, value] of Object.entries(update)) model.set(key, value);
+    model.save_changes();
+    if (timer === undefined) rest();
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      timer = undefined;
+      rest();
+    }, REST);
   };
 }
 
-/** What anywidget loads: `show` builds one view of the widget. */
-export function widgetModule<S extends State>(
-  defaults: S,
-  show: (host: Host<S>, signal: AbortSignal) => HTMLElement,
-) {
+/** Returns whether there is still a kernel to send to. */
+function send(model: RootModel, message: AtRest | Request): boolean {
+  try {
+    model.send(message);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function asker(model: RootModel, signal: AbortSignal): Ask {
+  const pending = new Map<string, (reply: Reply) => void>();
+  listen(model, "msg:custom", signal, (reply: Reply) => pending.get(reply.id)?.(reply));
+  return (ask, details) =>
+    new Promise((resolve, reject) => {
+      const id = unique();
+      if (!send(model, { id, ask, details })) return reject(new NoKernel());
+      pending.set(id, ({ result, error }) => {
+        pending.delete(id);
+        if (error === null) resolve(result as never);
+        else reject(new Error(error));
+      });
+    });
+}
+
+export function jupyterHost<S extends State>(
+  model: RootModel,
+  keys: readonly (keyof S & string)[],
+  signal: AbortSignal,
+): Host<S> {
+  const read = () => Object.fromEntries(keys.map((key) => [key, model.get(key) ?? null])) as S;
+  const write = writer<S>(model, signal);
+  // jslink sets `threshold` alone.
+  listen(model, "change:threshold", signal, () =>
+    queueMicrotask(() => {
+      const state = read();
+      const { threshold, _thresholds: all } = state;
+      if (threshold === all[slotOf(state)]) return;
+      write({ threshold, _thresholds: all.with(slotOf(state), threshold) } as Partial<S>);
+    }),
+  );
   return {
-    render({ model, el }: { model: RootModel; el: HTMLElement }) {
-      const life = new AbortController();
-      el.classList.add("rw-host");
-      el.append(show(jupyterHost(model, defaults, life.signal), life.signal));
-      return () => life.abort();
+    read,
+    write,
+    onChange(listener) {
+      for (const key of keys) listen(model, `change:${key}`, signal, listener);
     },
+    ask: asker(model, signal),
   };
 }

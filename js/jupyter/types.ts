@@ -1,12 +1,12 @@
 // The little of ipywidgets and anywidget that is used here.
 
+// biome-ignore lint/suspicious/noExplicitAny: traits and messages hold any JSON
+type Json = any;
+
 export interface Model {
-  // biome-ignore lint/suspicious/noExplicitAny: traits hold any JSON
-  get(key: string): any;
-  // biome-ignore lint/suspicious/noExplicitAny: messages hold any JSON
-  on(event: string, listener: (message: any) => void): void;
-  // biome-ignore lint/suspicious/noExplicitAny: as above
-  off(event: string, listener: (message: any) => void): void;
+  get(key: string): Json;
+  on(event: string, listener: (message: Json) => void): void;
+  off(event: string, listener: (message: Json) => void): void;
 }
 
 export interface RootModel extends Model {
@@ -33,6 +33,12 @@ export interface FigureView {
   relayout(): void;
   remove(): void;
 }
+
+/** Shows a widget, or the part with this name, until the signal is aborted. */
+export type Show = (signal: AbortSignal, part?: string) => HTMLElement;
+
+/** What a frontend bundle exports: it serves a model until the signal is aborted. */
+export type Start = (model: RootModel, signal: AbortSignal) => Show;
 
 export function listen(
   model: Model,

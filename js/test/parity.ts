@@ -2,40 +2,54 @@
 import { createInterface } from "node:readline";
 import { scalesOf, shapeOf } from "../charts/shapes";
 import { drawCurve } from "../classroom/binormal";
-import { bestThreshold } from "../core/best";
-import { intervalText } from "../core/format";
+import { search } from "../core/best";
+import { compact, count, decimal, intervalText, percent } from "../core/format";
 import { CELLS, METRICS, measure } from "../core/metrics";
-import { snapshotter } from "../snapshot";
-import { DEFAULTS, panelName } from "../state";
-import { reason } from "../views/find";
+import { summary } from "../core/summaries";
+import { memoryHost } from "../host";
+import { Session } from "../session";
+import { panelName } from "../state";
+import { foundSentence } from "../views/sentences";
+
+const byMetric = (read) =>
+  Object.fromEntries(Object.keys(METRICS).map((name) => [name, read(name)]));
 
 const answers = {
   declarations: () => METRICS,
+  formats: ({ value }) => [count, decimal, percent, compact, String].map((write) => write(value)),
   view({ state, goal }) {
-    const now = snapshotter()({ ...DEFAULTS, ...state });
-    const best = goal && bestThreshold(now.scenario, goal);
-    const names = Object.keys(METRICS);
-    const shapes = state.panels.map((key) => {
-      const panel = state._panels[panelName(key)];
-      return panel.marks.map((mark) => shapeOf(panel, mark, now, scalesOf(panel, now)));
-    });
+    const { now } = new Session(memoryHost(state));
+    const panels = state.panels.map((key) => state._panels[panelName(key)]);
+    const outcome = goal && search(now.scenario, goal);
+    const values = (name) => now.points.map((point) => measure(name, point));
     return {
       thresholds: now.points.map((point) => point.threshold),
       cells: CELLS.map((cell) => now.point[cell]),
-      metrics: Object.fromEntries(names.map((name) => [name, measure(name, now.point)])),
-      intervals: Object.fromEntries(names.map((name) => [name, now.interval(name)])),
-      best,
-      reason: goal && best !== undefined && reason(goal, best, now),
-      texts: names.map((name) => now.interval(name) && intervalText(name, now.interval(name))),
-      shapes,
+      metrics: byMetric((name) => measure(name, now.point)),
+      intervals: byMetric(now.interval),
+      texts: byMetric((name) => now.interval(name) && intervalText(name, now.interval(name))),
+      summaries: now.kind.summaries.map((label) =>
+        now.metrics.map((name) => summary(label, name, values(name), now.points)),
+      ),
+      outcome,
+      sentence: outcome && foundSentence({ query: goal, ...outcome }, now),
+      scales: panels.map((panel) => scalesOf(panel, now)),
+      shapes: panels.map((panel) =>
+        panel.marks.map((mark) => shapeOf(panel, mark, now, scalesOf(panel, now))),
+      ),
     };
   },
-  playground: ({ settings, seed }) => drawCurve(settings, seed),
+  async moves({ state, moves }) {
+    const session = new Session(memoryHost(state));
+    for (const [action, value] of moves) await session[action](value);
+    return session.host.read()._thresholds;
+  },
+  playground: ({ settings, seed }) => drawCurve(settings, seed, {}),
 };
 
 for await (const line of createInterface({ input: process.stdin })) {
   const { ask, ...details } = JSON.parse(line);
   const plain = (_key, value) =>
     value instanceof Float64Array ? [...value] : value === Infinity ? "inf" : value;
-  console.log(JSON.stringify(answers[ask](details), plain));
+  console.log(JSON.stringify(await answers[ask](details), plain));
 }

@@ -2,11 +2,11 @@
 import { count, decimal } from "../core/format";
 import { range } from "../core/numbers";
 import { unpack } from "../core/packed";
-import { button, h, set, type View, write } from "../dom";
+import type { ClassesState } from "../core/protocol";
+import { button, h, rebuilt, set, type View, write } from "../dom";
 import { latest } from "../latest";
+import type { Session } from "../session";
 import type { Point } from "../snapshot";
-import type { ClassesState } from "../state";
-import type { Store } from "../store";
 import { scroller } from "./scroller";
 import { masked, shortened } from "./words";
 
@@ -125,14 +125,36 @@ function paintedGrid(names: string[], open: (index: number) => void): Grid {
   };
 }
 
-export function classMatrix(store: Store): View {
-  const names = store.now.state._curves.slice(1).map((curve) => curve.name);
+/** Built again for new data, and shown only in the view of all classes. */
+function ofClasses(name: string, build: (classes: ClassesState, names: string[]) => View): View {
+  const view = rebuilt(
+    ({ state }) => state._data,
+    ({ state, curves }) =>
+      build(
+        state._data.classes as ClassesState,
+        curves.slice(1).map((curve) => curve.name),
+      ),
+    h("div", name),
+  );
+  return {
+    el: view.el,
+    update(now) {
+      view.el.hidden = !now.overview;
+      if (now.overview) view.update(now);
+    },
+  };
+}
+
+export const classMatrix = (session: Session): View =>
+  ofClasses("rw-class-matrix", (classes, names) => matrixOf(session, classes, names));
+
+export const classTable = (session: Session): View =>
+  ofClasses("rw-classes", (classes, names) => tableOf(session, classes, names));
+
+function matrixOf(session: Session, classes: ClassesState, names: string[]): View {
   const size = names.length;
-  const open = (index: number) => store.select(index + 1);
-  const sizes =
-    store.now.state._classes?.summary.rows
-      .slice(0, size)
-      .map(([cases]) => count(cases ?? 0).length) ?? [];
+  const open = (index: number) => session.select(index + 1);
+  const sizes = classes.summary.rows.slice(0, size).map(([cases]) => count(cases ?? 0).length);
   const grid =
     size > MOST_WRITTEN ? paintedGrid(names, open) : writtenGrid(names, open, Math.max(...sizes));
   const heading = h(
@@ -142,15 +164,12 @@ export function classMatrix(store: Store): View {
     " ",
     h("span", "rw-muted", "true class by row, predicted by column"),
   );
-  const el = h("div", "rw-class-matrix", heading, grid.el);
-  const counterFor = latest(counter);
+  const countsAt = counter(classes, size);
   return {
-    el,
+    el: h("div", "rw-contents", heading, grid.el),
     update(now) {
-      const { _classes: classes, hide_numbers } = now.state;
-      el.hidden = !now.overview;
-      if (!now.overview || !classes) return;
-      const counts = counterFor(classes, size)(now.point.source);
+      const { hide_numbers } = now.state;
+      const counts = countsAt(now.point.source);
       const classSize = (cell: number) => classes.summary.rows[Math.floor(cell / size)][0] || 1;
       // The root makes a few mistakes visible beside a large class.
       const shade = (cell: number) =>
@@ -160,13 +179,12 @@ export function classMatrix(store: Store): View {
   };
 }
 
-export function classTable(store: Store, { summary }: ClassesState): View {
-  const names = store.now.state._curves.slice(1).map((curve) => curve.name);
+function tableOf(session: Session, { summary }: ClassesState, names: string[]): View {
   const table = h("table");
   const aside = h("span", "rw-muted", "on all cases; choose one to explore it against the rest");
   const el = h(
     "div",
-    "rw-classes",
+    "rw-contents",
     h("div", "rw-heading", h("strong", {}, "Classes"), " ", aside),
     scroller("Classes", table),
   );
@@ -175,13 +193,13 @@ export function classTable(store: Store, { summary }: ClassesState): View {
       const name = names[index] ?? `${summary.averages[index - names.length]} average`;
       const head =
         index < names.length
-          ? button(shortened(name, 30), () => store.select(index + 1), {
+          ? button(shortened(name, 30), () => session.select(index + 1), {
               class: "rw-plain rw-link",
               title: name,
             })
           : name;
       const cells = values.map((value, place) =>
-        h("td", {}, place ? masked(store.now, decimal(value)) : count(value ?? 0)),
+        h("td", {}, place ? masked(session.now, decimal(value)) : count(value ?? 0)),
       );
       return h("tr", { "data-row": name }, h("th", { scope: "row" }, head), ...cells);
     });
@@ -197,7 +215,6 @@ export function classTable(store: Store, { summary }: ClassesState): View {
   return {
     el,
     update(now) {
-      el.hidden = !now.overview;
       fill(now.state.hide_numbers);
     },
   };

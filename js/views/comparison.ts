@@ -1,15 +1,19 @@
 // The table with a row per curve.
-import type { Mark } from "../charts/spec";
+
+import { isShown } from "../charts/shapes";
 import { count, decimal, metricValue, signed } from "../core/format";
-import { CELLS, measure } from "../core/metrics";
-import { defined, mean, sum } from "../core/numbers";
+import { measure } from "../core/metrics";
+import { sum } from "../core/numbers";
+import type { Mark, State } from "../core/protocol";
+import { summary } from "../core/summaries";
 import { button, h, select, set, swatch, type View, write } from "../dom";
 import { latest } from "../latest";
+import type { Session } from "../session";
 import type { Snapshot } from "../snapshot";
-import type { Match, Several } from "../state";
-import type { Store } from "../store";
 import { scroller } from "./scroller";
 import { labelOf, masked, shortened } from "./words";
+
+type Match = State["match"];
 
 const MATCHES: Record<Match, string> = {
   threshold: "the same threshold",
@@ -30,9 +34,10 @@ interface Column {
   value?(index: number, now: Snapshot): number;
 }
 
-function columnsFor(view: Snapshot, { kind, tests }: Several): Column[] {
-  const { metrics, state, scenarios } = view;
-  const letters = Math.max(6, count(sum(state._curves.map(({ rows }) => rows))).length);
+function columnsFor(view: Snapshot): Column[] {
+  const { metrics, state, scenarios, curves, kind } = view;
+  const { tests } = state._data;
+  const letters = Math.max(6, count(sum(curves.map(({ rows }) => rows))).length);
   const costLetters = count(sum(scenarios.map(({ costSize }) => costSize))).length;
   const mixed = scenarios.some(({ table }) => table.sign < 0);
   const sign = (index: number) => (mixed ? `${scenarios[index].table.sign > 0 ? "≥" : "≤"} ` : "");
@@ -54,8 +59,8 @@ function columnsFor(view: Snapshot, { kind, tests }: Several): Column[] {
       width: 25,
       text(index, now) {
         if (!test(index, now)) return "";
-        const [difference, low, high] = test(index, now);
-        const interval = low === null ? "no interval" : `${decimal(low)} to ${decimal(high)}`;
+        const { difference, interval: ends } = test(index, now);
+        const interval = ends ? `${decimal(ends[0])} to ${decimal(ends[1])}` : "no interval";
         return masked(now, `${signed(decimal(difference))} (${interval})`);
       },
     },
@@ -63,7 +68,7 @@ function columnsFor(view: Snapshot, { kind, tests }: Several): Column[] {
       label: () => "p (DeLong)",
       width: 11,
       text(index, now) {
-        const p = test(index, now)?.[3];
+        const p = test(index, now)?.p;
         return p === undefined ? "" : masked(now, p !== null && p < 0.001 ? "< 0.001" : decimal(p));
       },
     },
@@ -71,7 +76,7 @@ function columnsFor(view: Snapshot, { kind, tests }: Several): Column[] {
   const size: Column = {
     label: () => "Cases",
     width: letters + 2,
-    text: (index, now) => count(now.state._curves[index].rows),
+    text: (index, now) => count(now.curves[index].rows),
   };
   return [
     {
@@ -82,64 +87,23 @@ function columnsFor(view: Snapshot, { kind, tests }: Several): Column[] {
     ...metrics.map((name) =>
       numeric(name, labelOf(name, view), (index, now) => measure(name, now.points[index])),
     ),
-    numeric("auc", "AUC", (index, now) => now.state._curves[index].auc ?? Number.NaN),
-    ...(kind === "model" ? paired : [size]),
+    numeric("auc", "AUC", (index, now) => now.curves[index].auc ?? Number.NaN),
+    ...(kind.same_rows ? paired : [size]),
   ];
 }
 
-type Summary = [label: string, (values: number[], metric: string, now: Snapshot) => number];
-
-/** A metric over all groups together, each at its own threshold. */
-function pooled(_values: number[], metric: string, { points, point }: Snapshot): number {
-  const sums = [...CELLS, "cost" as const].map((key) => [key, sum(points.map((one) => one[key]))]);
-  const risk = points.every((one) => one.risk === point.risk) ? point.risk : Number.NaN;
-  return metric === "auc"
-    ? Number.NaN
-    : measure(metric, { ...point, ...Object.fromEntries(sums), risk });
-}
-
-const SUMMARIES: Partial<Record<Several["kind"], Summary[]>> = {
-  group: [
-    ["All", pooled],
-    [
-      "Gap",
-      (values) => (values.length > 1 ? Math.max(...values) - Math.min(...values) : Number.NaN),
-    ],
-  ],
-  fold: [
-    ["Mean", mean],
-    ["Lowest", (values) => Math.min(...values)],
-    ["Highest", (values) => Math.max(...values)],
-  ],
-};
-
-export function comparison(store: Store, several: Several): View {
-  const { _curves: curves, _panels: panels } = store.now.state;
-  const match = select(
-    "Hold the curves at",
-    several.matches.map((name) => [name, MATCHES[name]]),
-  );
-  match.addEventListener("change", () => store.match(match.value as Match));
-  const heading = h(
-    "label",
-    { class: "rw-setting", hidden: several.matches.length < 2 },
-    `Hold the ${several.kind}s at`,
-    match,
-  );
+export function comparison(session: Session): View {
+  const match = select("Hold the curves at", []);
+  match.addEventListener("change", () => session.match(match.value as Match));
+  const { kind } = session.now;
+  const heading = h("label", "rw-setting", `Hold the ${kind.name}s at`, match);
   const table = h("table", "rw-fixed");
   const el = h("div", "rw-comparison", heading, scroller("Curves", table));
 
-  function light(lit?: number): void {
-    for (const mark of el.closest(".rw")?.querySelectorAll<SVGElement>(".rw-chart [data-curve]") ??
-      []) {
-      set(mark, {
-        "data-light": lit !== undefined && (Number(mark.dataset.curve) === lit ? "on" : "off"),
-      });
-    }
-  }
-
   function curveRow(index: number, columns: Column[]) {
-    const line = panels.roc.marks.find((mark) => mark.curve === index) as Mark;
+    const { curves, state } = session.now;
+    const lines = state._panels.roc.marks.filter((mark) => isShown(mark, session.now));
+    const line = lines.find(({ curve }) => curve === index || curve === "all") as Mark;
     const name = button(swatch(line.colors[0], line.dash), () => {}, {
       class: "rw-plain",
       title: curves[index].name,
@@ -152,20 +116,23 @@ export function comparison(store: Store, several: Several): View {
       h("th", { scope: "row" }, name),
       ...cells,
     );
-    row.addEventListener("click", () => store.select(index));
+    row.addEventListener("click", () => session.select(index));
     for (const event of ["pointerenter", "focusin"])
-      row.addEventListener(event, () => light(index));
-    for (const event of ["pointerleave", "focusout"]) row.addEventListener(event, () => light());
+      row.addEventListener(event, () => session.light(index));
+    for (const event of ["pointerleave", "focusout"])
+      row.addEventListener(event, () => session.light(null));
     return { row, name, cells };
   }
 
-  const build = latest((_metrics: string, _costs: unknown) => {
-    const columns = columnsFor(store.now, several);
+  const build = latest((_metrics: string, _costs: unknown, { curves, matches }: State["_data"]) => {
+    match.replaceChildren(...matches.map((value) => h("option", { value }, MATCHES[value])));
+    heading.hidden = matches.length < 2;
+    const columns = columnsFor(session.now);
     const rows = curves.map((_, index) => curveRow(index, columns));
-    const summaries = (SUMMARIES[several.kind] ?? []).map(([label, summarise]) => {
+    const summaries = kind.summaries.map((label) => {
       const cells = columns.map(({ metric }) => h("td", { "data-column": metric }));
       return {
-        summarise,
+        label,
         cells,
         row: h("tr", { "data-summary": label }, h("th", { scope: "row" }, label), ...cells),
       };
@@ -173,12 +140,12 @@ export function comparison(store: Store, several: Several): View {
     const nameWidth = Math.min(Math.max(...curves.map(({ name }) => name.length), 6), 24) + 6;
     const head = (label: string, width: number) =>
       h("th", { scope: "col", style: `width:${width}ch` }, label);
-    const kind = several.kind[0].toUpperCase() + several.kind.slice(1);
+    const title = kind.name[0].toUpperCase() + kind.name.slice(1);
     table.replaceChildren(
       h(
         "thead",
         {},
-        h("tr", {}, head(kind, nameWidth), ...columns.map(({ width }) => head("", width))),
+        h("tr", {}, head(title, nameWidth), ...columns.map(({ width }) => head("", width))),
       ),
       h("tbody", {}, ...rows.map(({ row }) => row)),
       h("tfoot", {}, ...summaries.map(({ row }) => row)),
@@ -191,7 +158,8 @@ export function comparison(store: Store, several: Several): View {
     update(now) {
       const { columns, rows, summaries, heads } = build(
         `${now.metrics}`,
-        now.state.costs && now.scenario,
+        now.state.costs && now.scenarios,
+        now.state._data,
       );
       match.value = now.state.match;
       for (const [place, { label }] of columns.entries()) write(heads[place + 1], label(now));
@@ -201,14 +169,14 @@ export function comparison(store: Store, several: Several): View {
           write(set(cells[place], { "data-value": value?.(index, now) }), text(index, now));
         });
       });
-      for (const { summarise, cells } of summaries) {
+      for (const { label, cells } of summaries) {
         columns.forEach(({ metric, value }, place) => {
           if (!metric || !value) return;
-          const values = defined(now.shown.map((index) => value(index, now)));
-          const summary = values.length ? summarise(values, metric, now) : Number.NaN;
+          const values = now.shown.map((index) => value(index, now));
+          const figure = summary(label, metric, values, now.points);
           write(
-            set(cells[place], { "data-value": summary }),
-            masked(now, metricValue(metric, summary)),
+            set(cells[place], { "data-value": figure }),
+            masked(now, metricValue(metric, figure)),
           );
         });
       }

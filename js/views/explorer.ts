@@ -1,6 +1,5 @@
 import type { View } from "../dom";
-import type { Host } from "../host";
-import { Store } from "../store";
+import type { Session } from "../session";
 import { classMatrix, classTable } from "./classes";
 import { comparison } from "./comparison";
 import { findDrawer } from "./find";
@@ -21,40 +20,48 @@ interface Variation {
   without?: string[];
 }
 
-export function explorer(
-  host: Host,
-  signal: AbortSignal,
-  { controls, without = [] }: Variation = {},
-): HTMLElement {
-  const store = new Store(host, signal);
-  const { _several: several, _classes: classes } = store.now.state;
-  const [find, options, rows] = [
-    findDrawer(store),
-    optionsDrawer(store, without),
-    rowsPreview(store),
-  ];
-  const matrices = [
-    matrix({ onPick: host.ask && rows.toggle }),
-    ...(classes ? [classMatrix(store)] : []),
-  ];
-  return frame(
-    store,
-    "rw-explorer",
-    header(store, [
+/** The header with its drawers, and the settings that are in use. */
+export function controlsOf(session: Session, { controls, without = [] }: Variation = {}): View[] {
+  const [find, options] = [findDrawer(session), optionsDrawer(session, without)];
+  return [
+    header(session, [
       ["Find", find],
       ["Panels", options],
     ]),
     find,
     options,
     ...(controls ? [controls] : []),
-    costControls(store),
-    prevalenceControl(store),
-    slider(store),
-    panelGrid(store, ...matrices),
-    ...(several && !classes ? [comparison(store, several)] : []),
-    tiles(store),
-    notes(store),
-    ...(classes ? [classTable(store, classes)] : []),
+    costControls(session),
+    prevalenceControl(session),
+  ];
+}
+
+/** The matrices, of which one is on show at a time, and the rows that a cell opens. */
+export function matricesOf(session: Session): { matrices: View[]; rows: View } {
+  const rows = rowsPreview(session);
+  const matrices = [matrix({ onPick: session.host.ask && rows.toggle })];
+  if (session.now.state._data.classes) matrices.push(classMatrix(session));
+  return { matrices, rows };
+}
+
+export function explorer(
+  session: Session,
+  signal: AbortSignal,
+  variation?: Variation,
+): HTMLElement {
+  const { kind, state } = session.now;
+  const { matrices, rows } = matricesOf(session);
+  return frame(
+    session,
+    signal,
+    "rw-explorer",
+    ...controlsOf(session, variation),
+    slider(session, signal),
+    panelGrid(session, signal, ...matrices),
+    ...(kind.layout === "single" ? [] : [comparison(session)]),
+    tiles(session),
+    notes(session),
+    ...(state._data.classes ? [classTable(session)] : []),
     rows,
   );
 }

@@ -1,239 +1,151 @@
 // The Find drawer: the best threshold under limits, without code.
-import { rateAtOther } from "../core/bands";
-import { bestThreshold, furthest, type Goal, type Limit } from "../core/best";
-import { intervalText, metricValue, parseNumber } from "../core/format";
-import { GOALS, METRICS } from "../core/metrics";
-import { clamp } from "../core/numbers";
-import { UNIT_COSTS } from "../core/scenario";
+import { type Goal, search } from "../core/best";
+import { GOALS } from "../core/metrics";
+import type { Outcome, Query, Search } from "../core/protocol";
 import { button, h, select, type View, write } from "../dom";
+import { NoKernel } from "../host";
 import { latest } from "../latest";
+import { PATIENCE, type Session } from "../session";
 import type { Snapshot } from "../snapshot";
-import { PATIENCE, type Store } from "../store";
-import { NOT_A_NUMBER } from "./fields";
-import { inSentence, labelOf } from "./words";
+import { basisOf, holds } from "../state";
+import { limitRows, problemWith } from "./limits";
+import { aim, failureSentence, foundSentence, KEPT_ONLY, stabilitySentence } from "./sentences";
+import { offered } from "./words";
 
-const named = (metric: string, now: Snapshot) => inSentence(labelOf(metric, now));
-const extreme = (sign: number) => (sign > 0 ? "highest" : "lowest");
-const aim = (metric: string, now: Snapshot) =>
-  metric in METRICS
-    ? `${extreme(METRICS[metric].better)} ${named(metric, now)}`
-    : "closest to equal error rates";
+const written = ({ metric, limits }: Goal) =>
+  `${[metric, limits.map((limit) => [limit.metric, limit.sign, limit.bound])]}`;
 
-/** Say what a search found. roc_widget/render/wording.py writes the same sentence. */
-export function reason({ metric, limits }: Goal, threshold: number, now: Snapshot): string {
-  const each = limits.map(
-    (limit) => `${named(limit.metric, now)} at ${limit.sign > 0 ? "least" : "most"} ${limit.bound}`,
-  );
-  const within = limits.length ? ` with ${each.join(" and ")}` : "";
-  const whose = now.curve.name && ` for ${now.curve.name} alone`;
-  const found = `The ${aim(metric, now)}${within}${whose} is at ${threshold}.`;
-  if (limits.length !== 1) return found;
-  const [held, bound] = [limits[0].metric, clamp(limits[0].bound, 0, 1)];
-  const interval = rateAtOther(now.scenario.table, metric, held, bound);
-  return interval
-    ? `${found} At ${named(held, now)} ${bound}, ${named(metric, now)} has a 95% interval of ` +
-        `${intervalText(metric, interval)}, which allows for that threshold being an estimate.`
-    : found;
-}
-
-/** Say how far each limit can be pushed, with the others held where that is possible. */
-function explainFailure({ metric, limits }: Goal, now: Snapshot): string {
-  const { scenario } = now;
-  if (!Number.isNaN(furthest(scenario, { metric: "flagged", sign: 1, bound: 0 }, limits))) {
-    return `${labelOf(metric, now)} is undefined at every threshold that is allowed.`;
-  }
-  const reachable = limits.map((limit) => {
-    const others = limits.filter((other) => other !== limit);
-    const held = furthest(scenario, limit, others);
-    const reach = Number.isNaN(held) ? furthest(scenario, limit, []) : held;
-    const when = others.length && !Number.isNaN(held) ? "With the other limits, the" : "The";
-    if (Number.isNaN(reach)) return `${labelOf(limit.metric, now)} is undefined here.`;
-    return `${when} ${extreme(limit.sign)} ${named(limit.metric, now)} is ${metricValue(limit.metric, reach)}.`;
-  });
-  return `No threshold meets ${limits.length > 1 ? "these limits" : "this limit"}. ${reachable.join(" ")}`;
-}
-
-function limitRow(now: Snapshot, onRemove: () => void) {
-  const metric = select(
-    "Limited metric",
-    Object.keys(METRICS).map((name) => [name, named(name, now)]),
-  );
-  const sign = select("Kind of limit", [
-    ["1", "at least"],
-    ["-1", "at most"],
-  ]);
-  const bound = h("input", {
-    type: "text",
-    "aria-label": "Limit",
-    value: "0.9",
-    autocomplete: "off",
-  });
-  metric.value = "recall";
-  metric.addEventListener("change", () => {
-    sign.value = METRICS[metric.value].better > 0 ? "1" : "-1";
-    bound.value = "";
-  });
-  const remove = button("×", onRemove, { "aria-label": "Remove this limit", class: "rw-plain" });
-  return {
-    el: h("span", "rw-limit", "with", metric, sign, bound, remove),
-    read: (): Limit => ({
-      metric: metric.value,
-      sign: Number(sign.value),
-      bound: parseNumber(bound.value),
-    }),
-  };
-}
-
-function problemWith({ metric, bound }: Limit, now: Snapshot): string {
-  if (Number.isNaN(bound)) return NOT_A_NUMBER;
-  if (
-    metric === "flagged" &&
-    bound > 0 &&
-    bound < 1 &&
-    now.scenario.table.total.tp_squares === undefined
-  ) {
-    return "Flagged is a number of cases. For a share, limit the share flagged.";
-  }
-  const tooLarge = METRICS[metric].parts && bound > 1;
-  return tooLarge ? `${labelOf(metric, now)} is at most 1. Type ${bound}% or ${bound / 100}.` : "";
-}
-
-interface Stability {
-  interval: [number, number];
-  draws: number;
-  inSample: number | null;
-  outOfBag: number | null;
-}
-
-export function findDrawer(store: Store): View {
-  const { host } = store;
-  const criteria = Object.keys(GOALS).filter((name) => GOALS[name].better);
-  const criterion = select(
-    "What to find",
-    criteria.map((name) => [name, ""]),
-  );
-  criterion.value = "youden";
+export function findDrawer(session: Session): View {
+  const { host } = session;
+  const criterion = select("What to find", []);
+  const limits = limitRows(session);
   const result = h("p", { role: "status", class: "rw-result" });
-  const limits = new Set<ReturnType<typeof limitRow>>();
-  const add = button("Add a limit", () => {
-    const row = limitRow(store.now, () => {
-      limits.delete(row);
-      row.el.remove();
-      add.focus();
-    });
-    limits.add(row);
-    add.before(row.el);
-    row.el.querySelector("select")?.focus();
-  });
   const stability = button("How stable is it?", () => run(bootstrap), {
     title: "Bootstrap the search, and shade its range",
+    hidden: !host.ask,
   });
-  stability.hidden = !host.ask;
-  const go = h("button", { type: "submit", class: "rw-primary" }, "Go");
-  const form = h(
-    "form",
-    { class: "rw-drawer rw-find", "aria-label": "Find a threshold" },
+  const go = button("Go", () => run(find), { class: "rw-primary" });
+  // Not a form: Jupyter serves a saved page in a sandbox that blocks those.
+  const el = h(
+    "div",
+    { class: "rw-drawer rw-find", role: "group", "aria-label": "Find a threshold" },
     "Find the",
     criterion,
-    add,
+    limits.el,
     go,
     stability,
     result,
   );
-
-  /** The search whose late answer is still wanted. */
-  let current: object | undefined;
-  let reported: { threshold: number; scenario: unknown } | undefined;
-  const usesCost = () =>
-    criterion.value === "cost" || [...limits].some((row) => row.read().metric === "cost");
-  form.addEventListener("change", () => {
-    if (usesCost() && !store.now.state.costs) store.set({ costs: UNIT_COSTS });
+  el.addEventListener("keydown", ({ key, shiftKey, target }) => {
+    if (key === "Enter" && !shiftKey && target instanceof HTMLInputElement) run(find);
   });
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    run(search);
-  });
+  const typed = (): Goal => ({ metric: criterion.value, limits: limits.read() });
 
-  function report(text: string, threshold = host.read().threshold): void {
-    reported = { threshold, scenario: store.now.scenario };
-    write(result, text);
+  /** Costs that a search depends on must be on screen. */
+  function showCostsIfUsed(): void {
+    const { metric, limits: all } = typed();
+    const usesCost = [metric, ...all.map((limit) => limit.metric)].includes("cost");
+    if (usesCost && !host.read().costs) host.write({ costs: session.last.costs });
   }
+  el.addEventListener("change", showCostsIfUsed);
 
-  function run(action: (goal: Goal) => void): void {
-    const goal = { metric: criterion.value, limits: [...limits].map((row) => row.read()) };
-    const problem = goal.limits.map((limit) => problemWith(limit, store.now)).find(Boolean);
-    current = goal;
-    if (problem) report(problem);
-    else action(goal);
-  }
-
-  function ask<T>(question: string, goal: Goal, answered: (answer: T) => void): void {
-    const { state, scenario } = store.now;
-    host
-      .ask?.<T>(question, {
-        ...goal,
-        curve: state.selected,
-        costs: state.costs,
-        prevalence: scenario.prevalence,
-      })
-      .then(
-        (answer) => current === goal && answered(answer),
-        (error) => current === goal && report(error.message),
-      );
-  }
-
-  function search(goal: Goal): void {
-    const found = (threshold: number, caveat = "") => {
-      const _reason = `${reason(goal, threshold, store.now)} ${caveat}`.trim();
-      report(_reason, threshold);
-      store.set({ threshold, _reason });
+  /** A search that has left no result: it is under way, or it failed. */
+  let open: { query: Query; threshold: number; say(now: Snapshot): string } | undefined;
+  const isOpen = (query: Query) => open?.query === query;
+  function say(query: Query, text: string | ((now: Snapshot) => string)): void {
+    open = {
+      query,
+      threshold: session.threshold,
+      say: typeof text === "string" ? () => text : text,
     };
-    const searchHere = () => {
-      const { scenario } = store.now;
-      const caveat = scenario.table.whole
-        ? ""
-        : "Without Python, only the kept thresholds were searched.";
-      const threshold = bestThreshold(scenario, goal);
-      if (threshold === undefined) report(`${explainFailure(goal, store.now)} ${caveat}`);
-      else found(threshold, caveat);
-    };
-    if (store.now.scenario.table.whole || !host.ask) {
-      searchHere();
-      return;
-    }
-    const searching = "Searching every threshold…";
-    report(searching);
-    setTimeout(
-      () => current === goal && result.textContent === searching && searchHere(),
-      PATIENCE,
-    );
-    ask<number>("best", goal, found);
+    write(result, open.say(session.now));
   }
 
-  function bootstrap(goal: Goal): void {
-    report("Resampling in Python. This needs a running kernel…");
-    ask<Stability>("bootstrap", goal, ({ interval, draws, inSample, outOfBag }) => {
-      const [low, high] = interval.map((end) => Number(end.toPrecision(3)));
-      const figure = (value: number | null) => metricValue(goal.metric, value ?? Number.NaN);
-      store.set({ shaded: interval });
-      report(
-        `In 95% of ${draws} resamples the best threshold lay from ${low} to ${high}, now shaded. ` +
-          `${goal.metric === "eer" ? "Mean error rate" : labelOf(goal.metric, store.now)}: ${figure(inSample)} here, ${figure(outOfBag)} on cases left out.`,
-      );
+  function run(action: (query: Query) => void): void {
+    showCostsIfUsed();
+    // Once the snapshot has caught up with that.
+    queueMicrotask(() => {
+      const query = { ...typed(), basis: basisOf(host.read()) };
+      const problem = query.limits.map((limit) => problemWith(limit, session.now)).find(Boolean);
+      if (problem) say(query, problem);
+      else action(query);
     });
   }
 
+  /** A result stays beside the other one if that was for the same search. */
+  function withResult(query: Query, more: Partial<Search>): Search {
+    const last = session.now.search;
+    open = undefined;
+    const kept = last && written(last.query) === written(query) ? last : undefined;
+    return { found: null, stability: null, ...kept, query, ...more };
+  }
+
+  function find(query: Query): void {
+    const { scenario } = session.now;
+    function settle({ found, shortfalls }: Outcome, caveat = ""): void {
+      if (found) session.move(found.threshold, { _search: withResult(query, { found }) });
+      else say(query, (now) => `${failureSentence(query, shortfalls, now)} ${caveat}`);
+    }
+    const searchHere = () => settle(search(scenario, query), scenario.table.whole ? "" : KEPT_ONLY);
+    if (scenario.table.whole || !host.ask) {
+      searchHere();
+      return;
+    }
+    say(query, "Searching every threshold…");
+    const impatient = setTimeout(() => isOpen(query) && searchHere(), PATIENCE);
+    // Python's answer may still improve on the browser's, unless the user has moved on.
+    const isWanted = () => {
+      const last = session.now.search;
+      return (
+        isOpen(query) || (last?.query === query && last.found?.threshold === session.threshold)
+      );
+    };
+    host
+      .ask("best", query)
+      .then(
+        (outcome) => isWanted() && settle(outcome),
+        (error) =>
+          isOpen(query) && (error instanceof NoKernel ? searchHere() : say(query, error.message)),
+      )
+      .finally(() => clearTimeout(impatient));
+  }
+
+  function bootstrap(query: Query): void {
+    say(query, "Resampling in Python. This needs a running kernel…");
+    const gone = "The kernel has stopped. Run the cell again to resample.";
+    host.ask?.("bootstrap", query).then(
+      (stability) =>
+        isOpen(query) && host.write({ shaded: null, _search: withResult(query, { stability }) }),
+      (error) => isOpen(query) && say(query, error instanceof NoKernel ? gone : error.message),
+    );
+  }
+
   const relabel = latest((_overview: boolean, _labels: unknown) => {
-    for (const option of criterion.options) option.text = aim(option.value, store.now);
+    const { now } = session;
+    const names = offered(Object.keys(GOALS), now).filter((name) => GOALS[name].better);
+    const chosen = names.includes(criterion.value) ? criterion.value : "youden";
+    criterion.replaceChildren(...names.map((value) => h("option", { value }, aim(value, now))));
+    criterion.value = chosen;
+    limits.show(limits.read().filter(({ bound }) => !Number.isNaN(bound)));
+  });
+  // A search that was made elsewhere, as from Python, fills in the controls.
+  const adopt = latest((goal: string | null) => {
+    const query = session.now.search?.query;
+    if (!query || goal === written(typed())) return;
+    criterion.value = query.metric;
+    limits.show(query.limits);
   });
   return {
-    el: form,
+    el,
     update(now) {
-      relabel(now.overview, now.state._labels);
-      // A report, or an answer on its way, holds only for the settings and place it was made at.
-      if (reported?.threshold === now.state.threshold && reported.scenario === now.scenario) return;
-      current = reported = undefined;
-      write(result, "");
+      const { search: last } = now;
+      relabel(now.overview, `${Object.values(now.state._labels)}`);
+      adopt(last && written(last.query));
+      if (open && !(holds(open.query.basis, host.read()) && open.threshold === session.threshold)) {
+        open = undefined;
+      }
+      const sentences = last ? [foundSentence(last, now), stabilitySentence(last, now)] : [];
+      write(result, open?.say(now) ?? sentences.join(" ").trim());
     },
   };
 }

@@ -1,42 +1,44 @@
 import { count, percent } from "../core/format";
 import { button, h, select, set, type View, write } from "../dom";
+import { latest } from "../latest";
+import type { Session } from "../session";
 import type { Snapshot } from "../snapshot";
-import type { Store } from "../store";
 import { numberField } from "./fields";
+import { foundSentence } from "./sentences";
 import { shortened } from "./words";
 
 /** The threshold, in full, with the rule that it belongs to. */
-export function thresholdBox(store: Store): View {
+export function thresholdBox(session: Session): View {
   const [words, level] = [h("span"), h("span", "rw-level")];
-  const field = numberField({ name: "threshold" }, (threshold) => store.set({ threshold }));
+  const field = numberField({ name: "threshold" }, (threshold) => session.move(threshold));
   return {
     el: h("label", "rw-rule", words, field.el, level),
-    update({ curve, scenario, point, overview }) {
+    update({ curve, scenario, point, overview, awaited }) {
+      const threshold = awaited ?? point.threshold;
       const sign = scenario.table.sign > 0 ? "≥" : "≤";
       write(words, `${overview ? "answer" : curve.words[0]} when ${curve.scoreName} ${sign}`);
-      field.show(point.threshold);
+      field.show(threshold);
       level.hidden = !curve.levels;
       if (curve.levels) {
-        const last =
-          curve.levels[(scenario.table.sign > 0 ? Math.ceil : Math.floor)(point.threshold)];
+        const last = curve.levels[(scenario.table.sign > 0 ? Math.ceil : Math.floor)(threshold)];
         write(level, last ? `(${shortened(last, 28)})` : "");
         level.style.width = `${Math.min(Math.max(...curve.levels.map(({ length }) => length)), 28) + 3}ch`;
       }
       // Wide enough for any drag, so the header does not jitter; longer values get more room.
-      const length = String(point.threshold).length;
+      const length = String(threshold).length;
       field.el.style.setProperty("--rw-letters", String(length > 10 ? 23 : 10));
     },
   };
 }
 
-function describe({ curve, scenario, overview, state }: Snapshot): string {
+function describe({ curve, scenario, overview, kind, curves }: Snapshot): string {
   const { tp, fp, tp_squares } = scenario.table.total;
   const share = percent(tp / (tp + fp));
   const word = curve.words[0];
   const positives =
     tp_squares === undefined ? `${count(tp)} ${word} (${share})` : `${share} ${word} by weight`;
-  const name = state._several?.kind === "class" ? "" : curve.name;
-  const classes = overview && `${state._curves.length - 1} classes`;
+  const name = kind.layout === "single" ? "" : curve.name;
+  const classes = overview && `${curves.length - 1} classes`;
   const definition = curve.definition && `${word}: ${curve.definition}`;
   const clusters =
     curve.clusters === null
@@ -72,28 +74,30 @@ function drawerButtons(drawers: [string, View][]): HTMLElement[] {
   return buttons;
 }
 
-export function header(store: Store, drawers: [string, View][]): View {
+export function header(session: Session, drawers: [string, View][]): View {
   const [title, about] = [h("strong", "rw-title"), h("span", "rw-muted")];
-  const rule = thresholdBox(store);
+  const rule = thresholdBox(session);
   const pin = button(
     "Pin",
-    () => store.set({ pinned: store.now.pinned ? null : store.now.point.threshold }),
+    () =>
+      session.host.write({
+        pinned: session.host.read().pinned === null ? session.threshold : null,
+      }),
     {
       class: "rw-pin",
       title: "Keep this threshold to compare others with",
     },
   );
-  const reveal = button("Reveal", () => store.set({ hide_numbers: false }), {
+  const reveal = button("Reveal", () => session.host.write({ hide_numbers: false }), {
     class: "rw-primary",
   });
-  const { _curves: curves, _several: several } = store.now.state;
-  const names = several?.kind === "class" ? curves.map((curve) => curve.name || "All classes") : [];
-  const classes = select(
-    "Class",
-    names.map((name, index) => [`${index}`, name]),
-  );
-  classes.hidden = !names.length;
-  classes.addEventListener("change", () => store.select(Number(classes.value)));
+  const classes = select("Class", []);
+  classes.hidden = !session.now.state._data.classes;
+  const listClasses = latest((curves: Snapshot["curves"]) => {
+    const names = classes.hidden ? [] : curves.map((curve) => curve.name || "All classes");
+    classes.replaceChildren(...names.map((name, value) => h("option", { value }, name)));
+  });
+  classes.addEventListener("change", () => session.select(Number(classes.value)));
 
   const controls = h(
     "div",
@@ -107,34 +111,36 @@ export function header(store: Store, drawers: [string, View][]): View {
       write(title, now.state.title);
       title.hidden = !now.state.title;
       write(about, describe(now));
-      write(pin, now.pinned ? "Unpin" : "Pin");
+      write(pin, session.host.read().pinned === null ? "Pin" : "Unpin");
       reveal.hidden = !now.state.hide_numbers;
-      if (names.length) classes.value = `${now.state.selected}`;
+      listClasses(now.curves);
+      classes.value = `${now.state.selected}`;
       rule.update(now);
     },
   };
 }
 
 /** Hints about the data, and word of anything that is not as it was asked for. */
-export function notes(store: Store): View {
+export function notes(session: Session): View {
   const el = h("div", { class: "rw-notes", role: "status" });
   let last = "";
   return {
     el,
-    update({ state, shown, moved, overview }) {
+    update(now) {
+      const { state, shown, moved, overview, search } = now;
       const named = (name: string, note: string) => (shown.length > 1 ? `${name}: ${note}` : note);
-      const curves = shown.map((index) => state._curves[index]);
+      const curves = shown.map((index) => now.curves[index]);
       const onAll = (note: string) => curves.every((curve) => curve.notes.includes(note));
       const lines = new Set(
         curves.flatMap(({ name, notes }) =>
           notes.map((note) => (onAll(note) ? note : named(name, note))),
         ),
       );
-      if (state._reason) lines.add(state._reason);
+      if (search?.found) lines.add(foundSentence(search, now));
       if (overview && state.prevalence !== null)
         lines.add("The prevalence applies once a class is open.");
       if (moved) {
-        const why = store.host.ask
+        const why = session.host.ask
           ? "Python has not answered"
           : "This page keeps only some of the thresholds";
         lines.add(`${why}, so the nearest kept threshold is shown. Its counts are exact.`);

@@ -87,7 +87,7 @@ function cellView(cell: Cell, aside: string, onPick?: (cell: Cell) => void): Vie
     update(now) {
       const { point, pinned, curve, state } = now;
       const part = point[cell] / (isPositive ? point.tp + point.fn : point.fp + point.tn);
-      set(el, { "data-value": point[cell] });
+      set(el, { "data-value": now.awaited === null && point[cell] });
       write(value, cases(now, point[cell]));
       write(share, `${masked(now, percent(part))} of ${curve.words[Number(!isPositive)]}`);
       change.hidden = !pinned;

@@ -1,30 +1,33 @@
 // The Panels drawer: what is on show.
 import { METRICS } from "../core/metrics";
-import { UNIT_COSTS } from "../core/scenario";
+import type { State } from "../core/protocol";
 import { button, group, h, still, type View } from "../dom";
 import { latest } from "../latest";
+import type { Session } from "../session";
 import type { Snapshot } from "../snapshot";
-import { type PanelKey, panelName, type State } from "../state";
-import type { Store } from "../store";
+import { type PanelKey, panelName } from "../state";
 import { checkbox } from "./fields";
+import { labelOf, offered } from "./words";
 
 interface Switch {
   /** The trait, or the entry of a list trait, that it turns. */
   key: string;
   label: string;
-  isOn(state: State): boolean;
-  turn(on: boolean, now: Snapshot): Partial<State>;
+  isOn(now: Snapshot): boolean;
+  turn(on: boolean, session: Session): Partial<State>;
   isLocked?(now: Snapshot): boolean;
 }
 
 function member(list: "panels" | "metrics" | "overlays", label: string, entry: PanelKey): Switch {
   const isEntry = (other: PanelKey) => panelName(other) === panelName(entry);
+  const entries = (now: Snapshot): PanelKey[] =>
+    list === "metrics" ? now.chosen : now.state[list];
   return {
     key: panelName(entry),
     label,
-    isOn: (state) => state[list].some(isEntry),
-    turn: (on, { state }) => ({
-      [list]: [...state[list].filter((other) => !isEntry(other)), ...(on ? [entry] : [])],
+    isOn: (now) => entries(now).some(isEntry),
+    turn: (on, { now }) => ({
+      [list]: [...entries(now).filter((other) => !isEntry(other)), ...(on ? [entry] : [])],
     }),
   };
 }
@@ -32,7 +35,7 @@ function member(list: "panels" | "metrics" | "overlays", label: string, entry: P
 const flag = (key: "hide_numbers" | "large_type", label: string): Switch => ({
   key,
   label,
-  isOn: (state) => state[key],
+  isOn: ({ state }) => state[key],
   turn: (on) => ({ [key]: on }),
 });
 
@@ -42,16 +45,18 @@ const WHAT_IF: Switch[] = [
   {
     key: "costs",
     label: "Costs",
-    isOn: (state) => state.costs !== null,
-    turn: (on) => ({ costs: on ? UNIT_COSTS : null }),
+    isOn: ({ state }) => state.costs !== null,
+    turn: (on, { last }) => ({ costs: on ? last.costs : null }),
     // Costs by row could not be brought back from here.
     isLocked: ({ state }) => Object.values(state.costs ?? {}).includes(null),
   },
   {
     key: "prevalence",
     label: "Prevalence",
-    isOn: (state) => state.prevalence !== null,
-    turn: (on, now) => ({ prevalence: on ? samplePrevalence(now) : null }),
+    isOn: ({ state }) => state.prevalence !== null,
+    turn: (on, { now, last }) => ({
+      prevalence: on ? (last.prevalence ?? samplePrevalence(now)) : null,
+    }),
     isLocked: (now) => now.overview,
   },
 ];
@@ -61,36 +66,36 @@ function samplePrevalence({ scenario }: Snapshot): number {
   return tp && fp ? tp / (tp + fp) : 0.5;
 }
 
-function switches(store: Store, ...all: Switch[]): View[] {
+function switches(session: Session, ...all: Switch[]): View[] {
   return all.map(({ label, isOn, turn, isLocked }) => {
-    const { el, input } = checkbox(label, (on) => store.set(turn(on, store.now)));
+    const { el, input } = checkbox(label, (on) => session.host.write(turn(on, session)));
     return {
       el,
       update(now) {
-        input.checked = isOn(now.state);
+        input.checked = isOn(now);
         input.disabled = isLocked?.(now) ?? false;
       },
     };
   });
 }
 
-export function teachingControls(store: Store): View[] {
+export function teachingControls(session: Session): View[] {
   const fullScreen = button("Full screen", () =>
     document.fullscreenElement
       ? document.exitFullscreen()
       : (fullScreen.closest(".rw-page") ?? fullScreen.closest(".rw-outer"))?.requestFullscreen(),
   );
   fullScreen.hidden = !document.fullscreenEnabled;
-  return [...switches(store, ...TEACHING), still(fullScreen)];
+  return [...switches(session, ...TEACHING), still(fullScreen)];
 }
 
 /** `without` names switches to leave out, by key. */
-export function optionsDrawer(store: Store, without: string[]): View {
+export function optionsDrawer(session: Session, without: string[]): View {
   const el = h("div", "rw-drawer rw-options");
   const some = (all: Switch[]) =>
-    switches(store, ...all.filter(({ key }) => !without.includes(key)));
+    switches(session, ...all.filter(({ key }) => !without.includes(key)));
   const build = latest((_names: string) => {
-    const panels = Object.values(store.now.state._panels).map(({ name, title, x, y }) =>
+    const panels = Object.values(session.now.state._panels).map(({ name, title, x, y }) =>
       member("panels", title, name.includes(":") ? [x.metric, y.metric] : name),
     );
     const sections = Object.entries({
@@ -102,9 +107,11 @@ export function optionsDrawer(store: Store, without: string[]): View {
       ]),
       "What if": some(WHAT_IF),
       Metrics: some(
-        Object.keys(METRICS).map((name) => member("metrics", METRICS[name].label, name)),
+        offered(Object.keys(METRICS), session.now).map((name) =>
+          member("metrics", labelOf(name, session.now), name),
+        ),
       ),
-      Teaching: teachingControls(store),
+      Teaching: teachingControls(session),
     }).map(([name, views]) =>
       group(
         { role: "group", "aria-label": name },
@@ -118,7 +125,8 @@ export function optionsDrawer(store: Store, without: string[]): View {
   return {
     el,
     update(now) {
-      for (const section of build(`${Object.keys(now.state._panels)}`)) section.update(now);
+      for (const section of build(`${Object.keys(now.state._panels)} ${now.overview}`))
+        section.update(now);
     },
   };
 }

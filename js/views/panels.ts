@@ -1,21 +1,21 @@
 // The grid of charts, each with its title, summary figure and legend.
 import { chart } from "../charts/chart";
 import { isShown, isUsable } from "../charts/shapes";
-import type { Panel } from "../charts/spec";
 import { averagePrecision } from "../core/areas";
 import { decimal, span } from "../core/format";
 import { defined, deviation, mean } from "../core/numbers";
+import type { Panel } from "../core/protocol";
 import { h, swatch, type View, write } from "../dom";
 import { latest } from "../latest";
+import type { Session } from "../session";
 import type { Snapshot } from "../snapshot";
 import { panelName } from "../state";
-import type { Store } from "../store";
 import { masked, shortened } from "./words";
 
 const FIGURES: Record<string, (now: Snapshot) => string> = {
-  auc({ curve: { auc, aucInterval, aucNote }, state }) {
-    if (state._several?.kind === "fold") {
-      const areas = defined(state._curves.map((fold) => fold.auc ?? Number.NaN));
+  auc({ curve: { auc, aucInterval, aucNote }, kind, curves }) {
+    if (kind.layout === "folds") {
+      const areas = defined(curves.map((fold) => fold.auc ?? Number.NaN));
       return `mean AUC ${decimal(mean(areas))} ± ${decimal(deviation(areas))}`;
     }
     const interval = aucInterval && span(decimal(aucInterval[0]), decimal(aucInterval[1]));
@@ -33,8 +33,8 @@ const FIGURES: Record<string, (now: Snapshot) => string> = {
   brier_score: ({ curve: { brier } }) => (brier === null ? "" : `Brier ${decimal(brier)}`),
 };
 
-export function panelView(store: Store, panel: Panel, signal: AbortSignal): View {
-  const drawing = chart(store, panel, signal);
+export function panelView(session: Session, panel: Panel, signal: AbortSignal): View {
+  const drawing = chart(session, panel, signal);
   const [figure, legend, excuse] = [
     h("span", "rw-muted"),
     h("div", "rw-legend"),
@@ -48,7 +48,7 @@ export function panelView(store: Store, panel: Panel, signal: AbortSignal): View
     figure,
   );
   const annotate = latest((..._settings: unknown[]) => {
-    const { now } = store;
+    const { now } = session;
     const usable = isUsable(panel, now);
     const text = panel.figure ? FIGURES[panel.figure](now) : "";
     const named = now.shown.length > 1 && !text.startsWith("mean");
@@ -84,10 +84,10 @@ export function panelView(store: Store, panel: Panel, signal: AbortSignal): View
 }
 
 /** The open panels, with `matrices` kept in the first row. */
-export function panelGrid(store: Store, ...matrices: View[]): View {
+export function panelGrid(session: Session, signal: AbortSignal, ...matrices: View[]): View {
   const el = h("div", "rw-panels", ...matrices.map((view) => view.el));
   const open = new Map<string, { view: View; life: AbortController }>();
-  store.signal.addEventListener("abort", () => arrange(""));
+  signal.addEventListener("abort", () => arrange(""));
 
   const arrange = latest((joined: string) => {
     const names = joined.split(" ").filter(Boolean);
@@ -100,7 +100,7 @@ export function panelGrid(store: Store, ...matrices: View[]): View {
     names.forEach((name, place) => {
       const life = new AbortController();
       const entry = open.get(name) ?? {
-        view: panelView(store, store.now.state._panels[name], life.signal),
+        view: panelView(session, session.now.state._panels[name], life.signal),
         life,
       };
       if (!open.has(name)) el.append(entry.view.el);

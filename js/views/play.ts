@@ -1,11 +1,11 @@
 import { shareOf } from "../core/axis";
 import { button, prefersStillness, set } from "../dom";
-import type { Store } from "../store";
+import type { Session } from "../session";
 
 const SWEEP_MILLISECONDS = 10_000;
 
 /** Sweeps from flagging nothing to flagging everything, and stops when anything else moves. */
-export function playButton(store: Store): HTMLElement {
+export function playButton(session: Session, signal: AbortSignal): HTMLElement {
   let frame: number | undefined;
   const el = button("", () => (frame === undefined ? play() : stop()), { class: "rw-play" });
 
@@ -20,7 +20,7 @@ export function playButton(store: Store): HTMLElement {
   }
 
   function play(): void {
-    const { curve, point, scenario } = store.now;
+    const { curve, point, scenario } = session.now;
     const flip = (share: number) => (scenario.table.sign > 0 ? 1 - share : share);
     const paused = point.threshold === reached && point.fn + point.tn > 0;
     const began =
@@ -28,13 +28,13 @@ export function playButton(store: Store): HTMLElement {
       (paused ? flip(shareOf(curve.axis, point.threshold)) * SWEEP_MILLISECONDS : 0);
     // For those who want less motion, it moves in ten still steps.
     const steps = prefersStillness() ? 10 : 1000;
-    reached = store.host.read().threshold;
+    reached = session.threshold;
     const tick = () => {
-      if (store.signal.aborted || store.host.read().threshold !== reached) return stop();
+      if (signal.aborted || session.threshold !== reached) return stop();
       const progress =
         Math.floor(((performance.now() - began) / SWEEP_MILLISECONDS) * steps) / steps;
-      store.slide(flip(progress), 1000);
-      reached = store.host.read().threshold;
+      session.slide(flip(progress), 1000);
+      reached = session.threshold;
       if (progress >= 1) stop();
       else frame = requestAnimationFrame(tick);
     };

@@ -1,11 +1,13 @@
 // The first few of the user's rows in a cell. They come by message, so nothing ever saves them.
 import type { Cell } from "../core/metrics";
+import type { RowsQuery } from "../core/protocol";
 import { button, h, type View, write } from "../dom";
-import { PATIENCE, type Store } from "../store";
+import { NoKernel } from "../host";
+import { PATIENCE, type Session } from "../session";
 import { scroller } from "./scroller";
 import { CELL_NAMES } from "./words";
 
-export function rowsPreview(store: Store): View & { toggle(cell: Cell): void } {
+export function rowsPreview(session: Session): View & { toggle(cell: Cell): void } {
   const [caption, table] = [h("span"), h("table")];
   const close = button("×", () => cell && toggle(cell), {
     "aria-label": "Hide these rows",
@@ -27,11 +29,7 @@ export function rowsPreview(store: Store): View & { toggle(cell: Cell): void } {
     update();
   }
 
-  async function fetchRows(question: {
-    cell: Cell;
-    curve: number;
-    threshold: number;
-  }): Promise<void> {
+  async function fetchRows(question: RowsQuery): Promise<void> {
     const isCurrent = () => asked === JSON.stringify(question);
     const fail = (why: string) => {
       if (!isCurrent()) return;
@@ -41,10 +39,7 @@ export function rowsPreview(store: Store): View & { toggle(cell: Cell): void } {
     timer = setTimeout(fail, PATIENCE, "Waiting for Python. Rows need a running kernel.");
     const waiting = timer;
     try {
-      const answer = await store.host.ask?.<{ header: string[]; rows: string[][] }>(
-        "rows",
-        question,
-      );
+      const answer = await session.host.ask?.("rows", question);
       if (!answer || !isCurrent()) return;
       const line = (tag: "th" | "td", texts: string[]) =>
         h("tr", {}, ...texts.map((text) => h(tag, {}, text)));
@@ -60,7 +55,8 @@ export function rowsPreview(store: Store): View & { toggle(cell: Cell): void } {
         h("tbody", {}, ...answer.rows.map((row) => line("td", row))),
       );
     } catch (error) {
-      fail((error as Error).message);
+      const gone = "The kernel has stopped. Run the cell again to see rows.";
+      fail(error instanceof NoKernel ? gone : (error as Error).message);
     } finally {
       clearTimeout(waiting);
     }
@@ -69,8 +65,9 @@ export function rowsPreview(store: Store): View & { toggle(cell: Cell): void } {
   function update(): void {
     const question = cell && {
       cell,
-      curve: store.now.state.selected,
-      threshold: store.now.point.threshold,
+      curve: session.now.state.selected,
+      threshold: session.now.point.threshold,
+      version: session.now.state._data.version,
     };
     if (asked === (JSON.stringify(question) ?? "")) return;
     asked = JSON.stringify(question) ?? "";

@@ -3,7 +3,7 @@ import { forward, inverse } from "../core/axis";
 import { percent } from "../core/format";
 import type { Cell } from "../core/metrics";
 import { h, set, type View, write } from "../dom";
-import type { Store } from "../store";
+import type { Session } from "../session";
 import { numberField } from "./fields";
 import { CELL_NAMES, inSentence } from "./words";
 
@@ -12,7 +12,7 @@ const EVERY_COST = Object.fromEntries(
 );
 
 export function costControls(
-  store: Store,
+  session: Session,
   names: Partial<Record<Cell, string>> = EVERY_COST,
 ): View {
   const cells = Object.keys(names) as Cell[];
@@ -20,8 +20,8 @@ export function costControls(
     numberField(
       { name: `cost-${cell}` },
       (cost) => {
-        const { costs } = store.host.read();
-        if (costs) store.set({ costs: { ...costs, [cell]: cost } });
+        const { costs } = session.host.read();
+        if (costs) session.host.write({ costs: { ...costs, [cell]: cost } });
       },
       { live: true },
     ),
@@ -47,7 +47,7 @@ export function costControls(
   };
 }
 
-export function prevalenceControl(store: Store, explained = true): View {
+export function prevalenceControl(session: Session, explained = true): View {
   // In log-odds, so that 1 in 10,000 is as easy to reach as 1 in 2.
   const range = h("input", {
     type: "range",
@@ -57,20 +57,21 @@ export function prevalenceControl(store: Store, explained = true): View {
     "aria-label": "Prevalence",
   });
   range.addEventListener("input", () => {
-    store.set({ prevalence: Number(inverse("logit", range.valueAsNumber).toPrecision(2)) });
+    session.host.write({
+      prevalence: Number(inverse("logit", range.valueAsNumber).toPrecision(2)),
+    });
   });
   const field = numberField(
     { name: "prevalence", "aria-label": "Prevalence in per cent" },
-    // "5%" has already been divided by 100.
-    (typed) =>
-      store.set({
-        prevalence: field.el.value.includes("%") ? typed : Number((typed / 100).toPrecision(15)),
-      }),
+    (typed) => session.host.write({ prevalence: asShare(typed) }),
     {
       refuse: (typed) =>
-        typed > 0 && typed < 100 ? "" : "Type a percentage above 0 and below 100.",
+        asShare(typed) > 0 && asShare(typed) < 1 ? "" : "Type a percentage above 0 and below 100.",
     },
   );
+  // "5%" has already been divided by 100.
+  const asShare = (typed: number): number =>
+    field.el.value.includes("%") ? typed : Number((typed / 100).toPrecision(15));
   const aside = h("span", { class: "rw-muted", hidden: !explained });
   const el = h(
     "div",

@@ -4,14 +4,15 @@ import { along, type ScoreAxis, shareOf } from "../core/axis";
 import { clamp } from "../core/numbers";
 import { h, onDrag, onResize, set, type View, write } from "../dom";
 import { latest } from "../latest";
-import type { Store } from "../store";
+import type { Session } from "../session";
 import { playButton } from "./play";
 import { sentence, verdicts } from "./words";
 
 const percentage = (share: number) => `${share * 100}%`;
 
-/** `above` takes the place of the distributions panel. */
-export function slider(store: Store, above?: View): View {
+/** `over` takes the place of the distributions panel, or shows it even while it is closed. */
+export function slider(session: Session, signal: AbortSignal, over?: View | "distributions"): View {
+  const above = over === "distributions" ? undefined : over;
   const [handle, pin, shade] = [
     h("div", "rw-handle"),
     h("div", "rw-pin-mark"),
@@ -36,7 +37,7 @@ export function slider(store: Store, above?: View): View {
     h("div", "rw-class-names", ...names),
     picture,
     stem,
-    h("div", "rw-slider-name", h("strong", {}, "Threshold"), playButton(store)),
+    h("div", "rw-slider-name", h("strong", {}, "Threshold"), playButton(session, signal)),
     track,
     ticks,
     caption,
@@ -44,7 +45,7 @@ export function slider(store: Store, above?: View): View {
 
   const slide = (event: PointerEvent) => {
     const { left, width } = track.getBoundingClientRect();
-    store.slide((event.clientX - left) / width, width);
+    session.slide((event.clientX - left) / width, width);
   };
   onDrag(track, slide);
   if (above) onDrag(picture, slide);
@@ -53,7 +54,7 @@ export function slider(store: Store, above?: View): View {
       event.ctrlKey ||
       event.metaKey ||
       event.altKey ||
-      !press(store, event.key, track.clientWidth)
+      !press(session, event.key, track.clientWidth)
     )
       return;
     event.preventDefault();
@@ -61,13 +62,13 @@ export function slider(store: Store, above?: View): View {
   });
 
   let life = new AbortController();
-  store.signal.addEventListener("abort", () => life.abort());
+  signal.addEventListener("abort", () => life.abort());
   const pictureFor = latest((open: boolean) => {
     life.abort();
     life = new AbortController();
     const view =
       above ??
-      (open ? chart(store, store.now.state._panels.distributions, life.signal) : undefined);
+      (open ? chart(session, session.now.state._panels.distributions, life.signal) : undefined);
     picture.replaceChildren(...(view ? [view.el] : []));
     set(picture, { "data-panel": !above && open && "distributions" });
     el.classList.toggle("rw-bare", !view);
@@ -82,13 +83,13 @@ export function slider(store: Store, above?: View): View {
     placeSides();
   }
   function placeSides(): void {
-    const at = shareOf(store.now.curve.axis, store.now.point.threshold);
+    const at = shareOf(session.now.curve.axis, session.now.point.threshold);
     sides.forEach((side, index) => {
       side.style.visibility =
         (index ? 1 - at : at) * room.track < room.sides[index] ? "hidden" : "";
     });
   }
-  for (const watched of [track, ...sides]) onResize(watched, store.signal, measure);
+  for (const watched of [track, ...sides]) onResize(watched, signal, measure);
   const drawTicks = latest((axis: ScoreAxis) => {
     ticks.replaceChildren(
       ...axis.ticks.map(([position, label]) =>
@@ -101,9 +102,9 @@ export function slider(store: Store, above?: View): View {
   return {
     el,
     update(now) {
-      const { curve, point, pinned, scenario, state } = now;
+      const { curve, point, pinned, scenario, state, shaded } = now;
       const { axis } = curve;
-      pictureFor(state.panels.includes("distributions"))?.update(now);
+      pictureFor(over === "distributions" || state.panels.includes("distributions"))?.update(now);
       drawTicks(axis);
       const [flagged, spared] = verdicts(now);
       const [left, right] = scenario.table.sign > 0 ? [spared, flagged] : [flagged, spared];
@@ -111,18 +112,18 @@ export function slider(store: Store, above?: View): View {
       write(sides[1], `${right} →`);
       write(names[0], curve.words[1]);
       write(names[1], curve.words[0]);
-      const at = percentage(shareOf(axis, point.threshold));
+      const at = percentage(shareOf(axis, now.awaited ?? point.threshold));
       handle.style.left = at;
       stem.style.setProperty("--rw-at", at);
       placeSides();
       pin.hidden = !pinned;
       if (pinned) pin.style.left = percentage(shareOf(axis, pinned.threshold));
-      shade.hidden = !state.shaded;
-      if (state.shaded) {
-        const [from, to] = state.shaded.map((end) => shareOf(axis, end));
+      shade.hidden = !shaded;
+      if (shaded) {
+        const [from, to] = shaded.map((end) => shareOf(axis, end));
         set(shade, {
           style: `left:${percentage(from)};width:${percentage(to - from)}`,
-          title: state.shaded.map((end) => end.toPrecision(3)).join(" to "),
+          title: shaded.map((end) => end.toPrecision(3)).join(" to "),
         });
       }
       set(track, {
@@ -154,13 +155,13 @@ function thin(ticks: HTMLElement): void {
 }
 
 /** Returns whether the key is one of the slider's. */
-function press(store: Store, key: string, pixels: number): boolean {
-  const { curve, point } = store.now;
+function press(session: Session, key: string, pixels: number): boolean {
+  const { curve, point } = session.now;
   const towards = /Right|Up|End/.test(key) ? 1 : -1;
-  if (key.startsWith("Arrow")) store.step(towards);
+  if (key.startsWith("Arrow")) session.step(towards);
   else if (key.startsWith("Page"))
-    store.slide(shareOf(curve.axis, point.threshold) + towards / 10, pixels);
-  else if (key === "Home" || key === "End") store.slide(towards, pixels);
+    session.slide(shareOf(curve.axis, point.threshold) + towards / 10, pixels);
+  else if (key === "Home" || key === "End") session.slide(towards, pixels);
   else return false;
   return true;
 }

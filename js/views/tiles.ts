@@ -3,8 +3,8 @@ import { count, decimal, intervalText, metricValue, percent, signed } from "../c
 import { CELLS, type Cell, METRICS, measure, total } from "../core/metrics";
 import { h, set, type View, write } from "../dom";
 import { latest } from "../latest";
+import type { Session } from "../session";
 import type { Snapshot } from "../snapshot";
-import type { Store } from "../store";
 import { cases, labelOf, masked, sentence } from "./words";
 
 function cellsUsed(name: string, { scenario }: Snapshot): Cell[] {
@@ -21,7 +21,7 @@ function workings(name: string, now: Snapshot): string[] {
   if (name === "cost") {
     const term = (cell: Cell) => {
       const each = scenario.costs[cell];
-      const own = masked(now, count(scenario.costOf(cell, point, point.tally)));
+      const own = masked(now, count(scenario.costOf(cell, point, point.totals)));
       return each === null
         ? `${own} for these ${cell.toUpperCase()}`
         : `${count(each)} × ${cell.toUpperCase()}`;
@@ -79,7 +79,7 @@ function tile(name: string, explain: (name?: string) => void): View {
     update(now) {
       const { point, pinned } = now;
       const amount = measure(name, point);
-      set(el, { "data-value": amount, "aria-label": labelOf(name, now) });
+      set(el, { "data-value": now.awaited === null && amount, "aria-label": labelOf(name, now) });
       write(label, labelOf(name, now));
       const isCount = name === "flagged" || name === "cost";
       write(value, isCount ? cases(now, amount) : masked(now, decimal(amount)));
@@ -106,7 +106,7 @@ export function stressed(el: HTMLElement, pieces: string[]): void {
   });
 }
 
-export function tiles(store: Store): View {
+export function tiles(session: Session): View {
   const row = h("div", "rw-tiles");
   const line = h("p", "rw-sentence");
   // Never seen: it holds open the room for the longest sentence, so that nothing below jumps.
@@ -117,8 +117,8 @@ export function tiles(store: Store): View {
   let speaking: ReturnType<typeof setTimeout>;
 
   function say(): void {
-    const { now } = store;
-    const name = now.metrics.find((metric) => metric === explained);
+    const { now } = session;
+    const name = now.metrics.find((metric) => metric === explained && now.awaited === null);
     const pin = now.pinned ? ` The pin is at ${now.pinned.threshold}.` : "";
     const pieces = name ? workings(name, now) : sentence(now);
     if (!name) pieces[pieces.length - 1] += pin;
@@ -145,11 +145,11 @@ export function tiles(store: Store): View {
     return views;
   });
   const reserve = latest((..._settings: unknown[]) => {
-    const { point, scenario, metrics, pinned } = store.now;
+    const { point, scenario, metrics, pinned } = session.now;
     const { tp, fp } = scenario.row(scenario.table.last);
     const longest = { ...point, threshold: 0.0000888, tp, fp, fn: 0, tn: 0 };
     set(spacer, {
-      "data-text": `${sentence({ ...store.now, point: longest }).join("")} 000${pinned ? " The pin is at 0.000." : ""}`,
+      "data-text": `${sentence({ ...session.now, point: longest, awaited: null }).join("")} 000${pinned ? " The pin is at 0.000." : ""}`,
     });
     row.classList.toggle(
       "rw-short",

@@ -11,7 +11,7 @@ export const CELL_NAMES = {
 };
 
 export const labelOf = (metric: string, now: Snapshot): string =>
-  (now.overview && now.state._classes?.labels[metric]) ||
+  (now.overview && now.state._data.classes?.labels[metric]) ||
   now.state._labels[metric] ||
   GOALS[metric].label;
 
@@ -41,6 +41,7 @@ export const cases = (now: Snapshot, value: number): string =>
 
 /** The outcome in plain words. Every second piece is a figure to stress. */
 export function sentence(now: Snapshot): string[] {
+  if (now.awaited !== null) return [`Waiting for Python to count at ${now.awaited}…`];
   const { threshold, tp, fp, fn, tn } = now.point;
   const [positive, negative] = now.curve.words;
   const n = (value: number) => cases(now, value);
@@ -54,10 +55,9 @@ export function sentence(now: Snapshot): string[] {
       " of those wrong.",
     ];
   }
-  const several = now.state._several?.kind;
-  const where = several === "model" ? `${now.curve.name} ` : "the model ";
-  const within =
-    several && several !== "model" && several !== "class" ? ` in ${now.curve.name}` : "";
+  const { same_rows: isModel, layout } = now.kind;
+  const where = isModel ? `${now.curve.name} ` : "the model ";
+  const within = layout === "single" || isModel ? "" : ` in ${now.curve.name}`;
   const total = (value: number) => (now.scenario.prevalence === null ? "" : "≈") + count(value);
   const alarms = fp === 1 && !now.state.hide_numbers ? "false alarm" : "false alarms";
   return [
@@ -68,3 +68,7 @@ export function sentence(now: Snapshot): string[] {
     ` ${alarms} among ${total(fp + tn)} ${negative} ones.`,
   ];
 }
+
+/** The metrics that can be chosen. Among all classes, some are only other names. */
+export const offered = (names: string[], { overview, state }: Snapshot): string[] =>
+  names.filter((name) => !(overview && state._data.classes?.aliases[name]));

@@ -15,7 +15,7 @@ from ..table.table import CELLS, Outcomes
 from .point import OperatingPoint
 from .resampling import ResampledClass, Resampler
 from .scenario import Scenario
-from .search import Goal
+from .search import Goal, best_threshold
 
 # For these, flagging one more negative and nothing else never helps.
 _HURT_BY_NEGATIVES = {
@@ -46,12 +46,17 @@ class Bootstrap:
     (100, 0)
     """
 
-    metric: str
+    goal: Goal
     point: OperatingPoint
     draws: pd.DataFrame
     level: float
     failed: int
     _shown: tuple[str, ...]
+
+    @property
+    def metric(self) -> str:
+        """The metric that was optimised."""
+        return self.goal.metric
 
     @property
     def thresholds(self) -> Array:
@@ -111,13 +116,13 @@ def bootstrap(
     scenario: Scenario,
     cases: Cases,
     goal: Goal,
-    point: OperatingPoint,
     n: int,
     seed: Any,
     level: float,
 ) -> Bootstrap:
     """Resample, choose as ``best`` does, and score the choice on the rest."""
     table, cost_size = scenario.table, scenario.cost_size
+    point = scenario.point(best_threshold(scenario, goal))
     resampler = Resampler(scenario, cases, seed)
     classes = positives, negatives = resampler.classes
     candidates = np.arange(len(table))
@@ -150,7 +155,7 @@ def bootstrap(
     aim = ("fpr", "fnr") if goal.metric == "eer" else (goal.metric,)
     shown = (*aim, *(limit.metric for limit in goal.limits), "recall", "precision", "fpr")
     draws = _with_metrics(scenario, pd.DataFrame(records))
-    return Bootstrap(goal.metric, point, draws, level, n - len(draws), tuple(dict.fromkeys(shown)))
+    return Bootstrap(goal, point, draws, level, n - len(draws), tuple(dict.fromkeys(shown)))
 
 
 def _ends_on_a_positive(scenario: Scenario, goal: Goal) -> bool:

@@ -7,8 +7,6 @@ from ..stats.metrics import METRICS
 from .scenario import Scenario
 from .search import ROUNDING
 
-MATCHED_METRICS = ("recall", "fpr", "flagged", "flagged_share")
-
 
 def matching_threshold(scenario: Scenario, metric: str, target: float) -> float | None:
     """Reach at least the target recall, or flag as many as the other targets allow.

@@ -1,12 +1,14 @@
 """The outcome of one threshold."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import ClassVar
 
 import pandas as pd
 
 from ..inputs.checks import as_share, suggestion, suggests_keywords
 from ..stats.intervals import Intervals
-from ..stats.metrics import ALIASES, METRICS, Rows, metric_name
+from ..stats.metrics import ALIASES, METRICS, metric_name
 from ..table.decimals import in_full
 from ..table.table import CELLS
 
@@ -36,14 +38,17 @@ class OperatingPoint:
     fp: float
     fn: float
     tn: float
-    _row: Rows = field(compare=False)
-    _intervals: Intervals = field(compare=False)
+    cost: float
+    #: What the metrics and their intervals are worked out from, for this package's own use.
+    intervals: Intervals = field(compare=False)
+    #: Other names for metrics.
+    _aliases: ClassVar[Mapping[str, str]] = ALIASES
 
     def __getattr__(self, name: str) -> float:
-        metric = METRICS.get(ALIASES.get(name, name))
+        metric = METRICS.get(self._aliases.get(name, name))
         if metric is None:
             raise AttributeError(f"There is no metric {name!r}. {suggestion(name, METRICS)}")
-        return self.tp + self.fp if name == "flagged" else float(metric.compute(self._row))
+        return self.tp + self.fp if name == "flagged" else float(metric.compute(self.intervals.row))
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *METRICS, *ALIASES]
@@ -62,7 +67,7 @@ class OperatingPoint:
         >>> [round(end, 3) for end in point.interval("recall")]
         [0.237, 0.763]
         """
-        name, intervals = metric_name(metric), self._at_level(level)
+        name, intervals = metric_name(self._aliases.get(metric, metric)), self._at_level(level)
         if name == "cost" and len(intervals.costs) < len(CELLS):
             raise ValueError(
                 "With costs by row, the total does not follow from the four counts, so it has no "
@@ -83,13 +88,16 @@ class OperatingPoint:
         """
         intervals = self._at_level(level)
         return pd.DataFrame(
-            [(getattr(self, name), *intervals.of(name)) for name in METRICS],
+            [
+                (getattr(self, name), *intervals.of(self._aliases.get(name, name)))
+                for name in METRICS
+            ],
             index=pd.Index(list(METRICS), name="metric"),
             columns=["estimate", "low", "high"],
         )
 
     def _at_level(self, level: float) -> Intervals:
-        usual = self._intervals
+        usual = self.intervals
         return usual if level == usual.level else replace(usual, level=as_share("level", level))
 
     def to_dict(self) -> dict[str, float]:
@@ -102,3 +110,13 @@ class OperatingPoint:
             f"OperatingPoint(threshold={in_full(self.threshold)}, {counts}, "
             f"precision={self.precision:.3f}, recall={self.recall:.3f})"
         )
+
+
+#: Where flagged means answered, the accuracy is that of the answers.
+ANSWERED_ALIASES = {"accuracy": "precision", "coverage": "flagged_share"}
+
+
+class AnsweredPoint(OperatingPoint):
+    """A threshold on the confidence, under which cases are set aside."""
+
+    _aliases: ClassVar[Mapping[str, str]] = {**ALIASES, **ANSWERED_ALIASES}

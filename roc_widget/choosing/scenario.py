@@ -86,7 +86,7 @@ class Scenario:
             self.costs.flat,
             rescaled=self.prevalence is not None,
         )
-        return OperatingPoint(threshold, tp, fp, fn, tn, values, intervals)
+        return OperatingPoint(threshold, tp, fp, fn, tn, float(values.cost), intervals)
 
     @property
     def cost_size(self) -> float:

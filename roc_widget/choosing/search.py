@@ -111,7 +111,7 @@ def best_row(scenario: Scenario, goal: Goal) -> int:
             contenders.append(near + piece.start)
             their_merits.append(merits[near])
     if not contenders:
-        raise ValueError(_explain_failure(scenario, goal))
+        raise NoThreshold(goal, shortfalls(scenario, goal))
     rows = np.concatenate(contenders)
     return int(rows[goal.pick(np.concatenate(their_merits), table.fp[rows], cost_size)])
 
@@ -138,25 +138,53 @@ def best_threshold(scenario: Scenario, goal: Goal) -> float:
     return scenario.table.short_threshold(row)
 
 
-def _explain_failure(scenario: Scenario, goal: Goal) -> str:
-    """Say how far each limit can be pushed, with the others held where that is possible."""
-    wanted = " and ".join(map(str, goal.limits))
-    if not wanted or not np.isnan(_furthest(scenario, Limit("flagged", 1, 0), goal.limits)):
-        where = f"wherever {wanted}" if wanted else "at every threshold"
-        return f"{goal.metric} is undefined {where}. Choose another metric or loosen the limits."
-    reachable = []
+@dataclass(frozen=True)
+class Shortfall:
+    """How far one limit can be pushed."""
+
+    limit: Limit
+    #: None where its metric is undefined at every threshold.
+    reach: float | None
+    #: Whether the other limits hold meanwhile.
+    held: bool
+
+
+class NoThreshold(ValueError):
+    """A search that found nothing. With no shortfalls, the goal's own metric is undefined."""
+
+    def __init__(self, goal: Goal, shortfalls: list[Shortfall]) -> None:
+        super().__init__(goal, shortfalls)
+        self.goal, self.shortfalls = goal, shortfalls
+
+    def __str__(self) -> str:
+        wanted = " and ".join(map(str, self.goal.limits))
+        if not self.shortfalls:
+            where = f"wherever {wanted}" if wanted else "at every threshold"
+            remedy = "Choose another metric or loosen the limits."
+            return f"{self.goal.metric} is undefined {where}. {remedy}"
+        return " ".join([f"No threshold has {wanted}.", *map(self._reachable, self.shortfalls)])
+
+    def _reachable(self, shortfall: Shortfall) -> str:
+        limit = shortfall.limit
+        if shortfall.reach is None:
+            return f"{limit.metric} is undefined at every threshold."
+        others = " and ".join(str(other) for other in self.goal.limits if other != limit)
+        held = f" with {others}" if shortfall.held else ""
+        end = "highest" if limit.sign > 0 else "lowest"
+        return f"The {end} {limit.metric} that can be reached{held} is {shortfall.reach:.6g}."
+
+
+def shortfalls(scenario: Scenario, goal: Goal) -> list[Shortfall]:
+    """Push each limit as far as it goes, with the others held where that is possible."""
+    if not np.isnan(_furthest(scenario, Limit("flagged", 1, 0), goal.limits)):
+        return []
+    found = []
     for limit in goal.limits:
         others = [other for other in goal.limits if other is not limit]
         if np.isnan(reach := _furthest(scenario, limit, others)):
             others, reach = [], _furthest(scenario, limit, [])
-        held = f" with {' and '.join(map(str, others))}" if others else ""
-        end = "highest" if limit.sign > 0 else "lowest"
-        reachable.append(
-            f"{limit.metric} is undefined at every threshold."
-            if np.isnan(reach)
-            else f"The {end} {limit.metric} that can be reached{held} is {reach:.6g}."
-        )
-    return f"No threshold has {wanted}. {' '.join(reachable)}"
+        found.append(Shortfall(limit, None if np.isnan(reach) else reach, bool(others)))
+    return found
 
 
 def _furthest(scenario: Scenario, limit: Limit, held: Iterable[Limit]) -> float:

@@ -1,6 +1,5 @@
 """The widget behind each lesson. The lessons' words and tasks are in ``js/classroom/lessons``."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,51 +9,50 @@ import traitlets
 from ..curves.curve import Curve
 from ..curves.record import Record
 from ..inputs.cases import Design
-from ..panels.catalog import PanelKey
-from ..panels.spec import Mark, Panel
-from ..render.state import frontend
+from ..model.data import Data, Panels
+from ..model.protocol import Classroom
+from ..panels.spec import Mark
+from ..render.page import frontend
 from ..widgets.explorer import Explorer
+from ..widgets.options import with_defaults
+
+FILES = ("classroom.js", "classroom-page.js", "classroom.css")
 
 
 class Lesson(Explorer):
     """One lesson of :mod:`roc_widget.lessons`, with the traits and methods of the other widgets."""
 
-    _esm = frontend("classroom.js")
     _css = frontend("classroom.css")
-    _page_files = ("classroom-page.js", "classroom.css")
-
+    _files = FILES
     _classroom: Any = traitlets.Dict().tag(sync=True)
 
     def __init__(
         self, number: int, curve: Curve, most: int, own: bool, options: dict[str, Any]
     ) -> None:
         sample, about = _at_most(curve, most)
-        self._described = {"lesson": number, "about": about, "own": own}
-        super().__init__([[("", sample)]], options)
+        table = sample.record.table
+        # Lesson 3 traces its curve from the very start; the others begin far from the answer.
+        start = table.short_threshold(0 if number == 3 else max(len(table) // 6, 1))
+        data = Data(
+            {None: sample},
+            adjust_panels=_with_lesson_panels,
+            with_intervals=False,
+            fixed="its task is set on these cases, so make another lesson",
+        )
+        described = Classroom(lesson=number, about=about, own=own)
+        super().__init__(data, with_defaults({"threshold": start}, options), _classroom=described)
 
-    def _settle(self) -> None:
-        self._classroom = self._described
-        if not self.trait_has_value("threshold"):
-            # Lesson 3 traces its curve from the very start; the others begin far from the answer.
-            table = self.curve.record.table
-            row = 0 if self._described["lesson"] == 3 else max(len(table) // 6, 1)
-            self.threshold = table.short_threshold(row)
 
-    def _curve_state(self, index: int) -> dict[str, Any]:
-        """Intervals are no part of the lecture."""
-        return super()._curve_state(index) | {"aucInterval": None, "aucNote": "", "series": {}}
-
-    def _catalog(self, keys: Sequence[PanelKey] = ()) -> dict[PanelKey, Panel]:
-        panels = super()._catalog(keys)
-        roc = panels["roc"]
-        chance, curve = (next(m for m in roc.marks if m.source == s) for s in ("random", "curve"))
-        moving = [mark for mark in roc.marks if mark.source in ("guides", "point")]
-        trace = replace(curve, source="traced", size=3.5)
-        area = Mark("area", "curve", ("curve",), opacity=0.2)
-        return panels | {
-            "trace": replace(roc, name="trace", marks=(chance, trace, *moving), figure=None),
-            "area": replace(roc, name="area", marks=(area, chance, curve)),
-        }
+def _with_lesson_panels(panels: Panels) -> Panels:
+    roc = panels["roc"]
+    chance, curve = (next(m for m in roc.marks if m.source == s) for s in ("random", "curve"))
+    moving = [mark for mark in roc.marks if mark.source in ("guides", "point")]
+    trace = replace(curve, source="traced", size=3.5)
+    area = Mark("area", "curve", ("curve",), opacity=0.2)
+    return panels | {
+        "trace": replace(roc, name="trace", marks=(chance, trace, *moving), figure=None),
+        "area": replace(roc, name="area", marks=(area, chance, curve)),
+    }
 
 
 def _at_most(curve: Curve, most: int) -> tuple[Curve, str]:

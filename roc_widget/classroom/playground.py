@@ -1,26 +1,32 @@
 """An explorer that makes its own data."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 import traitlets
 
 from ..curves.curve import Curve
-from ..inputs.checks import as_count, as_number, check_choice
-from ..panels.catalog import PanelKey, with_marks_behind
-from ..panels.spec import Mark, Panel
-from ..panels.tracks import Series, Track
-from ..render.state import frontend
-from ..widgets import traits
+from ..inputs.checks import as_count, as_number, check_choice, check_keywords
+from ..model.changes import with_data
+from ..model.data import Data, Panels
+from ..model.protocol import Classroom, Dials
+from ..model.state import plain
+from ..panels.spec import Mark
+from ..panels.tracks import error_axes
+from ..render.page import frontend
+from ..table.decimals import in_full
 from ..widgets.explorer import Explorer
-from ..widgets.options import hints_on_screen
-from ..widgets.synced import with_defaults
-from ..widgets.traits import Checked
+from ..widgets.options import Look, hints_on_screen, with_defaults
+from ..widgets.traits import Trait, refusing
 from . import binormal
+from .lesson import FILES
 
-_TYPICAL = {"separation": 1.5, "spread": 1, "prevalence": 0.3, "n": 200}
-PRESETS: dict[str, dict[str, float]] = {
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+_TYPICAL: Dials = {"separation": 1.5, "spread": 1, "prevalence": 0.3, "n": 200}
+PRESETS: dict[str, Dials] = {
     "useless": _TYPICAL | {"separation": 0},
     "typical": _TYPICAL,
     "perfect": _TYPICAL | {"separation": 8},
@@ -28,18 +34,68 @@ PRESETS: dict[str, dict[str, float]] = {
     "rare disease": _TYPICAL | {"separation": 2, "prevalence": 0.01, "n": 5000},
     "unequal spread": _TYPICAL | {"separation": 1, "spread": 2.5, "n": 1000},
 }
-RANGES = {"separation": (-4, 8), "spread": (0.25, 4), "prevalence": (0.001, 0.999), "n": (10, 5000)}
-_SETTINGS = (*RANGES, "seed")
+RANGES: dict[str, tuple[float, float]] = {
+    "separation": (-4, 8),
+    "spread": (0.25, 4),
+    "prevalence": (0.001, 0.999),
+    "n": (10, 5000),
+}
+_DIALS = (*RANGES, "seed")
 
 
-def _within(low: float, high: float, *, whole: bool = False) -> Callable[[str, Any], float]:
-    def checked(name: str, value: Any) -> float:
-        number = as_count(name, value, int(low), int(high)) if whole else as_number(name, value)
-        if not low <= number <= high:
+class PlaygroundOptions(Look, total=False):
+    separation: float | None
+    spread: float | None
+    prevalence: float | None
+    n: int | None
+    seed: int | None
+
+
+def _dial(name: str, value: Any) -> float:
+    low, high = RANGES.get(name, (0, 2**30))
+    with refusing():
+        if name in ("n", "seed"):
+            return as_count(name, value, int(low), int(high))
+        if not low <= (number := as_number(name, value)) <= high:
             raise ValueError(f"{name} must be from {low:,} to {high:,}, not {value!r}.")
         return number
 
-    return checked
+
+class Dial(Trait[Any, Any]):
+    def validate(self, obj: Any, value: Any) -> float:
+        return _dial(self.name or "", value)
+
+
+def _sample(dials: dict[str, Any]) -> pd.DataFrame:
+    labels, scores = binormal.sample(**dials)
+    return pd.DataFrame({"label": labels, "score": scores})
+
+
+def _data_for(dials: dict[str, Any]) -> Data:
+    with hints_on_screen():
+        curve = Curve("label", "score", data=_sample(dials))
+    fpr, recall = binormal.true_rates(dials["separation"], dials["spread"])
+    share = curve.prevalence
+    precision = share * recall / (share * recall + (1 - share) * fpr)
+    return Data(
+        {None: curve},
+        series={"true_roc": (fpr, recall), "true_pr": (recall, precision)},
+        adjust_panels=_with_true_curves,
+        recipe=" ".join(in_full(dials[name]) for name in _DIALS),
+        fixed="it is drawn from separation, spread, prevalence, n and seed",
+    )
+
+
+def _with_true_curves(panels: Panels) -> Panels:
+    """The true curves take the place of the bands."""
+    kept = {key: panel for key, panel in panels.items() if not panel.needs_probabilities}
+    for key, panel in kept.items():
+        marks = [mark for mark in panel.marks if not (mark.when or "").endswith("_band")]
+        if key in ("roc", "pr"):
+            style: Any = {"size": 3, "opacity": 0.6, "when": "true_curve", "legend": "true curve"}
+            marks.insert(0, Mark("line", "series", ("series1",), f"true_{key}", **style))
+        kept[key] = replace(panel, marks=tuple(marks))
+    return kept
 
 
 class Playground(Explorer):
@@ -74,89 +130,44 @@ class Playground(Explorer):
     0.8595 0.8595
     """
 
-    _esm = frontend("classroom.js")
     _css = frontend("classroom.css")
-    _page_files = ("classroom-page.js", "classroom.css")
+    _files = FILES
+    _classroom = traitlets.Dict(
+        plain(Classroom(presets=PRESETS, ranges=RANGES, axes=error_axes(5000)))
+    ).tag(sync=True)
 
-    separation = Checked(_within(*RANGES["separation"]), 1.5)
-    spread = Checked(_within(*RANGES["spread"]), 1.0)
-    prevalence = Checked(_within(*RANGES["prevalence"]), 0.3)
-    n = Checked(_within(*RANGES["n"], whole=True), 200)
-    seed = Checked(_within(0, 2**30, whole=True), 0)
-    scale = Checked(traits.one_of("auto", "linear"), "auto")
-    overlays = Checked(traits.overlays_among("true_curve", "unreachable"), ())
-    _classroom: Any = traitlets.Dict({"presets": PRESETS, "ranges": RANGES}).tag(sync=True)
+    separation: Trait[float, float] = Dial(1.5).tag(sync=True)
+    spread: Trait[float, float] = Dial(1.0).tag(sync=True)
+    #: Here the prevalence is drawn, not rescaled to.
+    prevalence: Any = Dial(0.3).tag(sync=True)
+    n: Trait[int, int] = Dial(200).tag(sync=True)
+    seed: Trait[int, int] = Dial(0).tag(sync=True)
 
-    _options = (*Explorer._options, "separation", "spread", "n", "seed")
-    _drawn: tuple[Any, ...] = ()
-
-    def __init__(self, preset: str | None = None, **options: Any) -> None:
+    def __init__(self, preset: str | None = None, **options: "Unpack[PlaygroundOptions]") -> None:
+        check_keywords("Playground", options, PlaygroundOptions.__annotations__)
         if preset is not None:
             check_choice("preset", preset, PRESETS)
-        defaults = {"title": "Playground", **PRESETS[preset or "typical"]}
-        super().__init__([], with_defaults(defaults, options))
+        view = with_defaults(
+            {"title": "Playground", "seed": 0, **PRESETS[preset or "typical"]}, options
+        )
+        dials = {name: _dial(name, view.pop(name)) for name in _DIALS}
+        view.setdefault("threshold", dials["separation"] / 2)
+        super().__init__(_data_for(dials), view, **dials)
+        self.observe(self._draw, list(_DIALS))
+
+    @property
+    def _dials(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in _DIALS}
+
+    def _draw(self, change: Any) -> None:
+        self.model = with_data(self.model, _data_for(self._dials))
 
     @property
     def data(self) -> pd.DataFrame:
         """The very sample on screen, as the columns ``label`` and ``score``."""
-        labels, scores = binormal.sample(*(getattr(self, name) for name in _SETTINGS))
-        return pd.DataFrame({"label": labels, "score": scores})
+        return _sample(self._dials)
 
     @property
     def true_auc(self) -> float:
         """The AUC of the population that the sample comes from."""
         return binormal.true_auc(self.separation, self.spread)
-
-    def _tracks_for(self, scale: str, costs: Any) -> list[Track]:
-        settings = tuple(getattr(self, name) for name in _SETTINGS)
-        if settings != self._drawn:
-            with hints_on_screen():
-                self._families = [[("", Curve("label", "score", data=self.data))]]
-            self._drawn, self._prepared = settings, (None, [])
-        return super()._tracks_for(scale, costs)
-
-    @traitlets.validate("costs")
-    def _check_costs(self, proposal: Any) -> Any:
-        if proposal.value is not None and proposal.value.per_row:
-            raise traits.RefusedValue("The playground's rows change, so give one cost per outcome.")
-        return proposal.value
-
-    def _nearest_exact(self, threshold: float) -> float:
-        return threshold
-
-    @property
-    def _rescaled_to(self) -> float | None:
-        """Here the prevalence is drawn, not rescaled to."""
-        return None
-
-    def _settle(self) -> None:
-        if not self.trait_has_value("threshold"):
-            self.threshold = self.separation / 2
-
-    def _extra_series(self) -> Series:
-        fpr, recall = binormal.true_rates(self.separation, self.spread)
-        share = self._families[0][0][1].prevalence
-        precision = share * recall / (share * recall + (1 - share) * fpr)
-        return {"true_roc": (fpr, recall), "true_pr": (recall, precision)}
-
-    def _catalog(self, keys: Sequence[PanelKey] = ()) -> dict[PanelKey, Panel]:
-        panels = {k: p for k, p in super()._catalog(keys).items() if not p.needs_probabilities}
-        for name in ("roc", "pr"):
-            true = Mark(
-                "line",
-                "series",
-                ("series1",),
-                f"true_{name}",
-                size=3,
-                opacity=0.6,
-                when="true_curve",
-                legend="true curve",
-            )
-            panels[name] = with_marks_behind(panels[name], true)
-        return panels
-
-    def _send_curves(self) -> None:
-        """The browser draws the same sample itself, so that its sliders never wait."""
-
-    def _send_exact(self) -> None:
-        """Its table is always whole."""

@@ -501,8 +501,7 @@ class Curve:
         n, level = as_count("n", n, 2, 100_000), as_share("level", level)
         scenario = self.record.scenario(costs, prevalence)
         goal = Goal.read(metric, at_least, at_most)
-        point = scenario.point(best_threshold(scenario, goal))
-        return bootstrap(scenario, self.record.cases, goal, point, n, seed, level)
+        return bootstrap(scenario, self.record.cases, goal, n, seed, level)
 
     def __repr__(self) -> str:
         return (

@@ -157,14 +157,22 @@ def _influences(curve: Curve) -> Array:
     return auc_intervals.influences(curve.record.table, curve.record.cases, curve.record.auc)
 
 
-def paired_tests(curves: Mapping[str, Curve]) -> dict[tuple[int, int], DeLongTest]:
+def have_same_rows(a: Curve, b: Curve) -> bool:
+    """Whether nothing but the scores tells two curves' rows apart."""
+    one, two = a.record.held_cases, b.record.held_cases
+    if one is None or two is None:
+        return False
+    pairs = zip(vars(one.design).values(), vars(two.design).values(), strict=True)
+    return all(x is y or np.array_equal(x, y) for x, y in [(one.positive, two.positive), *pairs])
+
+
+def paired_tests(names: list[str], curves: list[Curve]) -> dict[tuple[int, int], DeLongTest]:
     """Test every ordered pair of curves that share their rows, by their positions."""
-    names, all_curves = list(curves), list(curves.values())
-    pulls = list(map(_influences, all_curves))
+    pulls = list(map(_influences, curves))
     tests = {}
     for a, b in combinations(range(len(names)), 2):
         tests[a, b] = test = _paired_test(
-            all_curves[a], all_curves[b], pulls[a], pulls[b], (names[a], names[b]), 0.95, "auto"
+            curves[a], curves[b], pulls[a], pulls[b], (names[a], names[b]), 0.95, "auto"
         )
         tests[b, a] = replace(
             test,

@@ -262,7 +262,7 @@ class Multiclass:
             threshold = as_number("threshold", threshold, finite=False)
             kept = is_flagged(self.confidence.record.cases.scores, threshold, "higher")
         return pd.DataFrame(
-            self._add_up(self._cells, count * count, kept).reshape(count, count),
+            self._add_up(self.cells, count * count, kept).reshape(count, count),
             index=pd.Index(self.classes, name="true"),
             columns=pd.Index(self.classes, name="predicted"),
         )
@@ -283,12 +283,13 @@ class Multiclass:
         )
 
     @cached_property
-    def _cells(self) -> Array:
-        """Each case's place in the flattened confusion matrix."""
+    def cells(self) -> Array:
+        """Each row's place in the flattened confusion matrix."""
         return self._truth * len(self.classes) + self._predicted
 
     @property
-    def _holds_probabilities(self) -> bool:
+    def holds_probabilities(self) -> bool:
+        """Whether every score lies between 0 and 1."""
         return all(self.curve(label).record.table.holds_probabilities for label in self.classes)
 
     def to_frame(self) -> pd.DataFrame:
@@ -300,7 +301,7 @@ class Multiclass:
                 if name == "fpr_at_95_tpr"
                 else getattr(self, name)(average)
                 for name in SUMMARY
-                if name != "brier_score" or self._holds_probabilities
+                if name != "brier_score" or self.holds_probabilities
             }
 
         classes = pd.DataFrame({"cases": self._support, **summary(None)})

@@ -1,23 +1,19 @@
 """Every panel. To add one, give ``catalog`` a name, a title and a pair of metrics."""
 
-import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any, Literal
+from functools import lru_cache
+from typing import Any
 
 from ..inputs.checks import check_choice
 from ..stats.metrics import METRICS, metric_name
-from .palette import series_color, series_dash
+from .kinds import Layout
+from .palette import SERIES, series_color, series_dash
 from .spec import Axis, Mark, Panel, Source
-from .ticks import log_ticks, probit_ticks
-from .tracks import Track
 
-#: One curve at a time, several side by side, or folds around their mean.
-Layout = Literal["single", "compare", "folds"]
 PanelKey = str | tuple[str, str]
 
 DEFAULT_PANELS = ("distributions", "roc", "pr")
-OVERLAYS = ("pointwise_band", "simultaneous_band", "unreachable")
 _QUARTERS = ((0, "0"), (0.25, ""), (0.5, "0.5"), (0.75, ""), (1, "1"))
 _BANDS = tuple(
     Mark(
@@ -39,7 +35,7 @@ _RULE = Mark("line", "rule", ("ink",), size=1)
 
 def axis(metric: str, label: str | None = None) -> Axis:
     if metric == "threshold":
-        return Axis(metric, "Threshold")
+        return Axis(metric, "Threshold", own="scores")
     label = label or METRICS[metric].label
     return (
         Axis(metric, label, domain=(0, 1), ticks=_QUARTERS)
@@ -56,27 +52,19 @@ def with_marks_behind(panel: Panel, *marks: Mark) -> Panel:
     return replace(panel, marks=(*marks, *panel.marks))
 
 
-def catalog(
-    tracks: Sequence[Track], layout: Layout, keys: Iterable[PanelKey] = ()
-) -> dict[PanelKey, Panel]:
-    """Describe the named panels, and any pairs of metrics among ``keys``."""
-    one_axis = all(track.axis is tracks[0].axis for track in tracks)
+@lru_cache(maxsize=64)
+def catalog(layout: Layout, keys: tuple[PanelKey, ...] = ()) -> dict[PanelKey, Panel]:
+    """Describe the named panels, and any pairs of metrics among ``keys``.
+
+    No description depends on the data, so new data needs no new figure.
+    """
 
     def pair(name: str, title: str, x: Axis, y: Axis, *behind: Mark, **options: Any) -> Panel:
-        shown = layout if one_axis or x.metric != "threshold" else "single"
-        return Panel(name, title, x, y, (*behind, *_curves(len(tracks), shown)), **options)
+        return Panel(name, title, x, y, (*behind, *_curves(layout)), **options)
 
     fpr, recall, threshold = axis("fpr"), axis("recall"), axis("threshold")
     tpr, chance = axis("recall", "Recall (true positive rate)"), reference("random")
-    decades = min(max(math.ceil(math.log10(max(t.curve.n_rows for t in tracks))), 2), 8)
-    log_fpr = Axis(
-        "fpr", "False positive rate (log)", "log", (-decades, 0), log_ticks(-decades, 0, 4)
-    )
-
-    def deviates(metric: str) -> Axis:
-        marks = probit_ticks(min(decades, 6))
-        return Axis(metric, METRICS[metric].label, "probit", (marks[0][0], marks[-1][0]), marks)
-
+    log_fpr = Axis("fpr", "False positive rate (log)", own="log_rates")
     # The band follows the selection, so among coloured curves it takes no colour of theirs.
     bands = _BANDS if layout == "single" else [replace(b, colors=("muted",)) for b in _BANDS]
     panels = [
@@ -114,13 +102,13 @@ def catalog(
             margin=(10, 16, 44, 72),
             needs_probabilities=True,
         ),
-        _calibration(len(tracks), layout),
+        _calibration(layout),
         pair("roc_log", "ROC, log scale", log_fpr, tpr, chance),
         pair(
             "det",
             "DET",
-            deviates("fpr"),
-            deviates("fnr"),
+            Axis("fpr", fpr.label, own="deviates"),
+            Axis("fnr", METRICS["fnr"].label, own="deviates"),
             reference("diagonal", "equal errors"),
             figure="eer",
             margin=(10, 16, 44, 72),
@@ -136,27 +124,39 @@ def catalog(
     return described
 
 
-def _curves(count: int, layout: Layout) -> tuple[Mark, ...]:
+def _lines(layout: Layout, source: Source, of: str | None = None) -> list[Mark]:
+    """A line for each of several curves: in colours while they are few, and otherwise faint."""
+    crowded = "many" if layout == "compare" else None
+    lines = [
+        Mark("line", source, ("muted",), of, "all", size=1, opacity=0.4, when=crowded),
+        Mark("line", source, ("ink",), of, "lit", when=crowded),
+    ]
+    if layout == "folds":
+        return lines
+    each = [
+        Mark("line", source, (series_color(i),), of, i, size=1.75, dash=series_dash(i), when="few")
+        for i in range(SERIES)
+    ]
+    return [*each, *lines, Mark("line", source, ("curve",), of, size=2.5, when="many")]
+
+
+def _curves(layout: Layout) -> tuple[Mark, ...]:
     """The lines of a pair of metrics, and the marks that move with the threshold."""
-    colors = tuple(map(series_color, range(count)))
     lines = [Mark("line", "curve", ("curve",))]
     points = []
     if layout == "compare":
-        lines = [
-            Mark("line", "curve", (colors[i],), curve=i, size=1.75, dash=series_dash(i))
-            for i in range(count)
+        lines = _lines(layout, "curve")
+        points = [
+            Mark("points", "points", tuple(map(series_color, range(SERIES))), size=10, when="few"),
+            Mark("points", "points", ("muted",), size=6, when="many"),
         ]
-        points = [Mark("points", "points", colors, size=10)]
     elif layout == "folds":
         lines = [
             Mark("area", "spread", ("curve",), opacity=0.16, legend="± 1 SD"),
-            *(
-                Mark("line", "curve", ("muted",), curve=i, size=1, opacity=0.55)
-                for i in range(count)
-            ),
+            *_lines(layout, "curve"),
             Mark("line", "mean", ("curve",), size=2.5, legend="mean"),
         ]
-        points = [Mark("points", "points", ("muted",) * count, size=8)]
+        points = [Mark("points", "points", ("muted",), size=8)]
     return (
         *lines,
         Mark("line", "guides", ("muted",), size=1, opacity=0.6),
@@ -199,23 +199,20 @@ def _metrics() -> Panel:
     return Panel("metrics", "Metrics by threshold", axis("threshold"), values, (*lines, _RULE))
 
 
-def _calibration(count: int, layout: Layout) -> Panel:
+def _calibration(layout: Layout) -> Panel:
     marks = [
         reference("diagonal"),
         Mark("line", "series", ("muted",), "calibration_intervals", size=1.25, legend="95% CI"),
     ]
     if layout != "single":
-        marks += [
-            Mark("line", "series", (series_color(i),), "calibration", i, dash=series_dash(i))
-            for i in range(count)
-        ]
+        marks += _lines(layout, "series", "calibration")
     color = "curve" if layout == "single" else "ink"
     marks += [Mark("points", "series", (color,), "calibration", size=9), _RULE]
     return Panel(
         "calibration",
         "Calibration",
-        Axis("threshold", "Predicted probability"),
-        Axis("observed", "Observed rate in the sample"),
+        Axis("threshold", "Predicted probability", own="scores"),
+        Axis("observed", "Observed rate in the sample", own="observed"),
         tuple(marks),
         margin=(10, 16, 44, 80),
         figure="brier_score",

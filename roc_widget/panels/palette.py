@@ -22,7 +22,8 @@ COLORS = {
     "series9": "#6e7781",
 }
 
-# Seven dashes against ten colours: no pair repeats within the limit on curves.
+#: Up to this many curves each get a colour and a dash of their own.
+SERIES = 10
 DASHES: tuple[tuple[float, ...], ...] = (
     (),
     (7, 3),
@@ -35,7 +36,7 @@ DASHES: tuple[tuple[float, ...], ...] = (
 
 
 def series_color(position: int) -> str:
-    return f"series{position % 10}"
+    return f"series{position % SERIES}"
 
 
 def series_dash(position: int) -> tuple[float, ...]:

@@ -13,7 +13,7 @@ from ..inputs.checks import check_choice
 from ..table.decimals import shortest_between
 from ..table.table import Table
 from . import ticks
-from .spec import Axis, Transform, forward, inverse
+from .spec import Scale, Transform, forward, inverse
 
 SCALES = ("auto", "linear", "log", "logit")
 BINS = 40
@@ -22,18 +22,12 @@ FEW_SCORES = 30
 
 
 @dataclass(frozen=True)
-class ScoreAxis:
-    transform: Transform
-    domain: tuple[float, float]
-    ticks: ticks.Ticks
+class ScoreAxis(Scale):
     #: The thresholds at the far left and right: one flags everything, the other nothing.
     ends: tuple[float, float]
     #: Thresholds between the histogram's bins; None where each score has its own bar.
     edges: tuple[float, ...] | None
     bar_width: float
-
-    def as_axis(self, label: str) -> Axis:
-        return Axis("threshold", label, self.transform, self.domain, self.ticks)
 
 
 def score_axis(
@@ -90,7 +84,7 @@ def portable(tables: Sequence[Table], threshold: float) -> float:
     return threshold
 
 
-def rate_axis(axis: ScoreAxis, rates: Array) -> Axis:
+def rate_axis(axis: ScoreAxis, rates: Array) -> Scale:
     """An axis on the scores' own scale that holds these rates too, so calibration is a diagonal."""
     positions = forward(axis.transform, rates)
     inside = positions[np.isfinite(positions)]
@@ -98,13 +92,13 @@ def rate_axis(axis: ScoreAxis, rates: Array) -> Axis:
     if axis.transform == "linear":
         low, high = max(float(low), 0.0), min(float(high), 1.0)
         around = ticks.multiples_around(low, high, ticks.round_step((high - low) / 5))
-        return Axis("observed", "", "linear", (around[0], around[-1]), ticks.labelled(around))
+        return Scale("linear", (around[0], around[-1]), ticks.labelled(around))
     low, high = math.floor(low + 0.05), math.ceil(high - 0.05)
     if axis.transform == "logit":
         low, high = _decade_of_odds(low), _decade_of_odds(high)
     marks = _ticks(axis.transform, low, high, None)
     marks = _mark_overflow(marks, low, high, (positions < low).any(), (positions > high).any())
-    return Axis("observed", "", axis.transform, (float(low), float(high)), marks)
+    return Scale(axis.transform, (float(low), float(high)), marks)
 
 
 def _quantiles(table: Table) -> Array:

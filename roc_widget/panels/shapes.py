@@ -9,8 +9,9 @@ import numpy as np
 from ..inputs.arrays import Array
 from ..stats.metrics import METRICS, Rows
 from ..table.table import Outcomes
+from .formats import compact
 from .spec import Axis, Mark, Panel, forward, inverse
-from .ticks import linear_ticks, multiples_around, round_step
+from .ticks import multiples_around, round_step
 from .view import View
 
 Shape = tuple[Array, Array]
@@ -29,22 +30,21 @@ class Drawing:
 
 def draw(panel: Panel, view: View, pixels: int = 1000) -> Drawing:
     """Vertices of a curve that fall on the same one of ``pixels`` x ``pixels`` are merged."""
-    x = view.track.axis.as_axis(panel.x.label) if panel.x.metric == "threshold" else panel.x
-    y = (
-        replace(view.track.rate_axis, label=panel.y.label)
-        if panel.y.metric == "observed"
-        else panel.y
+    x, y = (
+        axis if axis.own is None else replace(axis, **vars(view.track.axes[axis.own]))
+        for axis in (panel.x, panel.y)
     )
     shaper = _Shaper(replace(panel, x=x, y=y), view, pixels)
-    curves = [shaper.curve(mark) for mark in panel.marks if mark.source == "curve"]
-    x, y = _fitted(x, [c[0] for c in curves]), _fitted(y, [c[1] for c in curves])
-    shaper = _Shaper(replace(panel, x=x, y=y), view, pixels)
+    if x.domain is None or y.domain is None:
+        curves = [shaper.raw(mark) for mark in panel.marks if mark.source == "curve"]
+        x, y = _fitted(x, [c[0] for c in curves]), _fitted(y, [c[1] for c in curves])
+        shaper = _Shaper(replace(panel, x=x, y=y), view, pixels)
     usable = view.track.table.holds_probabilities or not panel.needs_probabilities
-    shapes = [shaper.shape(m) if usable and view.shows(m.when) else EMPTY for m in panel.marks]
-    return Drawing(x, y, shapes)
+    return Drawing(x, y, [shaper.shape(mark) if usable else EMPTY for mark in panel.marks])
 
 
 def _fitted(axis: Axis, values: list[Array]) -> Axis:
+    """Give an axis without a range one that covers these values and zero."""
     if axis.domain is not None:
         return axis
     seen = np.concatenate([[0.0], *values])
@@ -55,7 +55,8 @@ def _fitted(axis: Axis, values: list[Array]) -> Axis:
     low = low if axis.floor is None else -axis.floor * high
     around = multiples_around(low, high, round_step((high - low) / 5))
     low = around[0] if axis.floor is None else low
-    return replace(axis, domain=(low, around[-1]), ticks=linear_ticks(low, around[-1], 6))
+    marks = tuple((at, compact(at)) for at in around if at >= low)
+    return replace(axis, domain=(low, around[-1]), ticks=marks)
 
 
 def _domain(axis: Axis) -> tuple[float, float]:
@@ -76,7 +77,9 @@ class _Shaper:
 
     def shape(self, mark: Mark) -> Shape:
         """Coordinates in the axes' transformed units. NaN breaks a line and hides a point."""
-        x, y = getattr(self, mark.source, self.imagined)(mark)
+        x, y = self.raw(mark)
+        if not len(x):
+            return EMPTY
         if mark.kind == "area" and mark.source in ("curve", "worst"):
             x, y = np.append(x, x[-1]), np.append(y, 0)
         (left, right), (bottom, top) = _domain(self.panel.x), _domain(self.panel.y)
@@ -97,8 +100,32 @@ class _Shaper:
             x, y = x[moved], y[moved]
         return x, y
 
+    def raw(self, mark: Mark) -> Shape:
+        if not self.view.shows(mark.when) or mark.curve == "lit":
+            return EMPTY
+        source = getattr(self, mark.source, self.imagined)
+        if mark.curve is None:
+            return source(mark)
+        wanted = [i for i in self._comparable() if mark.curve in (i, "all")]
+        gap = np.full((2, 1), np.nan)
+        lines = [part for i in wanted for part in (gap, np.array(source(replace(mark, curve=i))))]
+        x, y = np.hstack(lines[1:]) if lines else EMPTY
+        return x, y
+
+    def _comparable(self) -> list[int]:
+        """Against the threshold, only curves on the selected one's scale can be drawn."""
+        view, needs_scale = (
+            self.view,
+            self.panel.x.metric == "threshold" and not self.panel.needs_probabilities,
+        )
+        return [
+            i
+            for i, track in enumerate(view.tracks)
+            if not needs_scale or track.family == view.track.family
+        ]
+
     def _index(self, mark: Mark) -> int:
-        return self.view.selected if mark.curve is None else mark.curve
+        return mark.curve if isinstance(mark.curve, int) else self.view.selected
 
     def _pair(self, mark: Mark, rows: Rows, thresholds: Any) -> Shape:
         x = self.panel.x
@@ -154,7 +181,7 @@ class _Shaper:
 
     def points(self, mark: Mark) -> Shape:
         x, y = np.hstack([self._at(mark, i, t) for i, t in enumerate(self.view.thresholds)])
-        return x, y
+        return x, np.where(np.isin(np.arange(len(y)), self._comparable()), y, np.nan)
 
     def guides(self, mark: Mark) -> Shape:
         (x,), (y,) = self.point(mark)

@@ -1,4 +1,4 @@
-"""The vocabulary of a chart. ``js/charts/spec.ts`` reads the same fields."""
+"""The vocabulary of a chart."""
 
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -7,6 +7,7 @@ import numpy as np
 from scipy import special
 
 Transform = Literal["linear", "log", "logit", "probit"]
+OwnAxis = Literal["scores", "observed", "log_rates", "deviates"]
 Source = Literal[
     # A pair of metrics along a curve, and at single rows of it.
     "curve", "traced", "point", "points", "pinned", "guides", "rule",
@@ -22,9 +23,17 @@ Source = Literal[
 
 
 @dataclass(frozen=True)
-class Axis:
-    """The metrics "threshold" and "observed" stand for the selected curve's own two axes."""
+class Scale:
+    """An axis whose range is known."""
 
+    transform: Transform
+    #: In transformed units, as the ticks' positions are.
+    domain: tuple[float, float]
+    ticks: tuple[tuple[float, str], ...]
+
+
+@dataclass(frozen=True)
+class Axis:
     metric: str
     label: str = ""
     transform: Transform = "linear"
@@ -33,6 +42,8 @@ class Axis:
     ticks: tuple[tuple[float, str], ...] = ()
     #: When fitting, show no more below zero than this share of the top.
     floor: float | None = None
+    #: Which of the selected curve's own axes gives the transform, the range and the ticks.
+    own: OwnAxis | None = None
 
 
 @dataclass(frozen=True)
@@ -43,13 +54,14 @@ class Mark:
     colors: tuple[str, ...]
     #: The metric or series to draw, where it is not the y axis's.
     of: str | None = None
-    #: Which curve; None follows the selection.
-    curve: int | None = None
+    #: Which curve: by position, "all" as one line, or the one that is "lit" by the pointer.
+    #: None follows the selection.
+    curve: int | Literal["all", "lit"] | None = None
     #: A line's width or a point's diameter, in pixels.
     size: float = 2
     opacity: float = 1
     dash: tuple[float, ...] = ()
-    #: Shown only while this overlay or metric is switched on.
+    #: Shown only while this overlay or metric is switched on, or with "few" or "many" curves.
     when: str | None = None
     legend: str | None = None
 

@@ -16,7 +16,8 @@ from ..stats.bands import BAND_KINDS
 from ..table.decimals import shortest_between
 from ..table.table import Table
 from .score_axis import ScoreAxis, portable, rate_axis, score_axis
-from .spec import Axis, inverse
+from .spec import OwnAxis, Scale, inverse
+from .ticks import log_ticks, probit_ticks
 
 #: Bytes of table for one curve, and for all of a widget's curves together.
 ONE_TABLE, ALL_TABLES = 200_000, 1_600_000
@@ -33,6 +34,10 @@ class Track:
     #: The thresholds that stand for a large table, in flagging order; None if it is sent whole.
     kept: Array | None
     extra_series: Series
+    #: Curves with the same number share their score axis.
+    family: int
+    #: The cases of the largest curve on show.
+    most_cases: int
 
     @property
     def table(self) -> Table:
@@ -53,11 +58,15 @@ class Track:
         return self.curve.calibration(bins=calibration_bins(self.curve.n_rows), strategy="quantile")
 
     @cached_property
-    def rate_axis(self) -> Axis:
-        """The axis of the calibration panel's observed rates."""
-        if self._calibration is None:
-            return Axis("observed", domain=(0, 1))
-        return rate_axis(self.axis, self._calibration[["observed", "high"]].to_numpy().ravel())
+    def axes(self) -> dict[OwnAxis, Scale]:
+        """The axes whose range depends on the data."""
+        observed = Scale("linear", (0, 1), ())
+        if self._calibration is not None:
+            observed = rate_axis(
+                self.axis, self._calibration[["observed", "high"]].to_numpy().ravel()
+            )
+        scores = Scale(self.axis.transform, self.axis.domain, self.axis.ticks)
+        return {"scores": scores, "observed": observed, **error_axes(self.most_cases)}
 
     @cached_property
     def series(self) -> Series:
@@ -99,6 +108,22 @@ class Track:
         return [note for note in notes if note]
 
 
+def error_axes(cases: int) -> dict[OwnAxis, Scale]:
+    """Axes that reach down to a rate of one case in so many."""
+    decades = min(max(math.ceil(math.log10(cases)), 2), 8)
+    deviates = probit_ticks(min(decades, 6))
+    return {
+        "log_rates": Scale("log", (-decades, 0), log_ticks(-decades, 0, 4)),
+        "deviates": Scale("probit", (deviates[0][0], deviates[-1][0]), deviates),
+    }
+
+
+def auc_interval_note(curve: Curve) -> str:
+    if not math.isnan(curve.auc_interval()[0]):
+        return ""
+    return f"no interval: too few {'clusters' if curve.n_clusters else 'cases'}"
+
+
 def calibration_bins(cases: int) -> int:
     """Tenths, or fewer where those would hold under twenty cases."""
     return min(max(cases // 20, 2), 10)
@@ -113,14 +138,18 @@ def make_tracks(
     """The curves of one family share an axis and, if any of them is thinned, the kept rows."""
     budget = min(ONE_TABLE, ALL_TABLES // sum(map(len, families)))
     tracks = []
-    for family in families:
+    most_cases = max(curve.n_rows for family in families for _, curve in family)
+    for number, family in enumerate(families):
         tables = [curve.record.table for _, curve in family]
         columns = 1 + cost_columns + max(len(table.columns) for table in tables)
         most = budget // (8 * columns)
         axis, kept = score_axis(tables, scale, family[0][1].record.scoring.levels), None
         if any(len(table) > most or table.far_ends is not None for table in tables):
             kept = _kept_thresholds(tables, axis, min(most, MOST_KEPT_ROWS))
-        tracks += [Track(name, curve, axis, kept, extra_series) for name, curve in family]
+        tracks += [
+            Track(name, curve, axis, kept, extra_series, number, most_cases)
+            for name, curve in family
+        ]
     return tracks
 
 

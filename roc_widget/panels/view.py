@@ -1,19 +1,21 @@
 """Everything that decides what a widget shows at one moment."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from ..choosing.point import OperatingPoint
 from ..choosing.scenario import Scenario
 from ..curves.delong import DeLongTest
 from ..stats.metrics import METRICS
-from .catalog import Layout
+from .kinds import Kind
+from .palette import SERIES
 from .tracks import Track
 
 
 @dataclass(frozen=True)
 class View:
     title: str
-    layout: Layout
+    kind: Kind
     #: The curves on show, each with its scenario and threshold.
     tracks: list[Track]
     scenarios: list[Scenario]
@@ -48,7 +50,7 @@ class View:
     def point(self) -> OperatingPoint:
         return self.scenario.point(self.threshold)
 
-    @property
+    @cached_property
     def points(self) -> list[OperatingPoint]:
         return [s.point(t) for s, t in zip(self.scenarios, self.thresholds, strict=True)]
 
@@ -56,4 +58,5 @@ class View:
         return self.labels.get(metric, METRICS[metric].label)
 
     def shows(self, when: str | None) -> bool:
-        return when is None or when in self.overlays or when in self.metrics
+        crowd = "few" if len(self.tracks) <= SERIES else "many"
+        return when in (None, crowd, *self.overlays, *self.metrics)

@@ -5,6 +5,7 @@ from typing import Any
 import bqplot as bq
 import numpy as np
 
+from ..model.protocol import FigureIds
 from ..panels.palette import COLORS
 from ..panels.shapes import Shape, draw
 from ..panels.spec import Axis, Mark, Panel
@@ -41,8 +42,8 @@ class Chart:
             self.figure.display_toolbar = False
         self._own = [self.figure.layout, self.figure.scale_x, self.figure.scale_y]
 
-    def redraw(self, panel: Panel, view: View) -> None:
-        """Replace what saved state would otherwise keep of an old axis or old costs."""
+    def redraw(self, panel: Panel, view: View) -> int:
+        """Replace what saved state would otherwise keep of old data, and count the messages."""
         drawing = draw(panel, view, _PIXELS)
         for side in ("x", "y"):
             if getattr(panel, side).domain is None:
@@ -53,10 +54,10 @@ class Chart:
         for mark, shape, drawn in zip(panel.marks, drawing.shapes, self._marks, strict=True):
             with drawn.hold_sync():
                 drawn.x, drawn.y = _positions(mark, shape)
+        return len(self._marks) + 8
 
     @property
-    def ids(self) -> dict[str, Any]:
-        """Plain ids, not widget references, so that a host without bqplot still loads the rest."""
+    def ids(self) -> FigureIds:
         return {
             "figure": self.figure.model_id,
             "marks": [mark.model_id for mark in self._marks],

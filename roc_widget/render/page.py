@@ -4,11 +4,17 @@ import base64
 import html
 import json
 import os
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 from ..files import write_whole
-from .state import frontend
+
+
+def frontend(name: str) -> str:
+    """Read a built file. anywidget gets text, because given a path it keeps widgets alive."""
+    return files("roc_widget").joinpath(f"static/{name}").read_text(encoding="utf-8")
+
 
 _PAGE = """<!doctype html>
 <html lang="en" class="rw-page">

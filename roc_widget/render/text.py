@@ -1,16 +1,25 @@
 """The summary that stands in where no widget can show."""
 
 import math
+from typing import Any
 
 import pandas as pd
 
 from ..curves.delong import DeLongTest
+from ..model.model import Model
+from ..panels import formats
+from ..panels.summaries import summary_rows
 from ..panels.view import View
 from . import wording
 
 
-def summary(view: View) -> str:
-    point = view.point
+def summary(model: Model) -> str:
+    view, point, classes = model.view, model.point, model.data.multiclass
+    if classes and model.is_overview:
+        return (
+            f"{view.title or classes}\nAnswering when confidence ≥ {view.threshold}: coverage "
+            f"{point.flagged_share:.3f}, accuracy on those {point.precision:.3f}\n\n"
+        ) + classes.confusion_matrix(view.threshold).to_string(max_rows=20, max_cols=20)
     positive, negative = view.track.curve.record.classes.words
     matrix = pd.DataFrame(
         [[point.tn, point.fp], [point.fn, point.tp]],
@@ -19,13 +28,13 @@ def summary(view: View) -> str:
     )
     width = max((len(view.label(name)) for name in view.metrics), default=0)
     metrics = [
-        f"{view.label(name):<{width}}  {wording.metric_value(name, getattr(point, name))}"
+        f"{view.label(name):<{width}}  {formats.metric_value(name, getattr(point, name))}"
         + (f"  (95% CI {interval})" if (interval := wording.metric_interval(point, name)) else "")
         for name in view.metrics
     ]
     blocks = [
         [view.title, *wording.circumstances(view)],
-        [matrix.map(wording.count).to_string()],
+        [matrix.map(formats.count).to_string()],
         [*metrics, *(wording.summary_figure(name, view) for name in ("auc", "average_precision"))],
         [comparison(view).to_string() if len(view.tracks) > 1 else ""],
     ]
@@ -38,12 +47,10 @@ def comparison(view: View) -> pd.DataFrame:
     values = pd.DataFrame(
         [[getattr(p, name) for name in view.metrics] for p in points], columns=view.metrics
     )
-    summaries = {"mean": values.mean(), "lowest": values.min(), "highest": values.max()}
-    if view.layout != "folds":
-        summaries = {}
+    summaries = summary_rows(view)
 
-    def written(row: pd.Series) -> dict[str, str]:
-        return {view.label(name): wording.metric_value(name, row[name]) for name in view.metrics}
+    def written(row: Any) -> dict[str, str]:
+        return {view.label(name): formats.metric_value(name, row[name]) for name in view.metrics}
 
     rows = [
         {
@@ -62,12 +69,12 @@ def comparison(view: View) -> pd.DataFrame:
 def _difference(test: DeLongTest | None) -> dict[str, str]:
     if test is None:
         return {}
-    low, high = map(wording.decimal, test.interval)
+    low, high = map(formats.decimal, test.interval)
     interval = "no interval" if math.isnan(test.z) else f"{low} to {high}"
     heading = f"AUC minus that of {test.names[1]} (95% CI)"
     return {
-        heading: f"{wording.decimal(test.difference)} ({interval})",
-        "DeLong's p": "< 0.001" if test.p_value < 0.001 else wording.decimal(test.p_value),
+        heading: f"{formats.decimal(test.difference)} ({interval})",
+        "DeLong's p": "< 0.001" if test.p_value < 0.001 else formats.decimal(test.p_value),
     }
 
 

@@ -1,76 +1,22 @@
-"""Numbers and phrases as text summaries and print figures write them."""
+"""Phrases as text summaries and print figures write them."""
 
 import math
-import re
-from decimal import ROUND_HALF_UP, Decimal
 
 import pandas as pd
 
 from ..choosing.point import OperatingPoint
-from ..choosing.search import Goal
 from ..curves.curve import Curve
 from ..inputs.checks import plural
+from ..panels.formats import count, decimal, interval, percent, span
+from ..panels.tracks import auc_interval_note
 from ..panels.view import View
 from ..stats.areas import average_precision
-from ..stats.bands import is_rate_at_other
-from ..stats.metrics import METRICS
-from ..table.decimals import in_full, to_digits
+from ..table.decimals import in_full
 from ..table.table import CELLS
 
 
-def _rounded(value: float, places: int) -> Decimal:
-    """Halves round up, as they do on screen."""
-    return Decimal(value).scaleb(places).to_integral_value(ROUND_HALF_UP).scaleb(-places) + 0
-
-
-def count(value: float) -> str:
-    if math.isnan(value):
-        return "–"
-    if value == round(value) or abs(value) >= 1000:
-        text = f"{_rounded(value, 0):,.0f}"
-    else:
-        text = f"{_rounded(value, 1):.1f}" if abs(value) >= 10 else in_full(to_digits(value, 3))
-    return re.sub("^-", "−", text)
-
-
-def decimal(value: float, places: int = 3) -> str:
-    """Round, but not so far that a value reads as exactly 0 or 1 when it is not."""
-    if math.isnan(value) or abs(value) >= 100:
-        return count(value)
-    # What is left after seven places is rounding error, as in 0.1 + 0.2 - 0.3.
-    while abs(_rounded(value, places)) in (0, 1) and abs(_rounded(value, 7)) not in (0, 1):
-        places += 1
-    return f"{_rounded(value, places):.{places}f}".replace("-", "−")
-
-
-def metric_value(name: str, value: float) -> str:
-    return (count if name in ("flagged", "cost") else decimal)(value)
-
-
-def span(low: str, high: str) -> str:
-    return f"{low} to {high}" if low.startswith("−") else f"{low}–{high}"
-
-
-def interval(name: str, low: float, high: float) -> str:
-    """Write a metric's interval. ``js/core/format.ts`` does the same."""
-    if math.isnan(low):
-        return ""
-    if name in ("flagged", "cost"):
-        places = 1 - math.floor(math.log10(min(high - low, 10) or 1))
-        return span(*(count(float(_rounded(end, places))) for end in (low, high)))
-    # Two places would blur a narrow interval into one number.
-    places = 3 if high - low < 0.02 else 2 if low < 10 else 1
-    return span(decimal(low, places), "∞" if math.isinf(high) else decimal(high, places))
-
-
 def metric_interval(point: OperatingPoint, name: str) -> str:
-    return interval(name, *point._intervals.of(name))
-
-
-def auc_interval_note(curve: Curve) -> str:
-    if not math.isnan(curve.auc_interval()[0]):
-        return ""
-    return f"no interval: too few {'clusters' if curve.n_clusters else 'cases'}"
+    return interval(name, *point.intervals.of(name))
 
 
 def auc(curve: Curve) -> str:
@@ -81,7 +27,7 @@ def auc(curve: Curve) -> str:
 def summary_figure(name: str, view: View) -> str:
     """The figure beside a panel's title."""
     curve, factors = view.track.curve, view.scenario.own_factors
-    if name == "auc" and view.layout == "folds":
+    if name == "auc" and view.kind.layout == "folds":
         areas = pd.Series([track.curve.record.auc for track in view.tracks])
         return f"mean AUC {decimal(areas.mean())} ± {decimal(areas.std())}"
     if name == "brier_score" and not curve.record.table.holds_probabilities:
@@ -107,32 +53,6 @@ def bound(curve: Curve, threshold: float) -> str:
     return f"{'≥' if higher else '≤'} {in_full(threshold)}{level}"
 
 
-def reason(goal: Goal, view: View) -> str:
-    """Say what a search found. ``js/views/find.ts`` writes the same sentence."""
-
-    def named(metric: str) -> str:
-        return re.sub(r"^[A-Z](?=[a-z]+( |$))", lambda first: first[0].lower(), view.label(metric))
-
-    aim = "closest to equal error rates"
-    if goal.metric in METRICS:
-        aim = f"{'highest' if METRICS[goal.metric].better > 0 else 'lowest'} {named(goal.metric)}"
-    limits = " and ".join(
-        f"{named(limit.metric)} at {'least' if limit.sign > 0 else 'most'} {in_full(limit.bound)}"
-        for limit in goal.limits
-    )
-    whose = f" for {view.track.name} alone" if view.track.name else ""
-    within = f" with {limits}" if limits else ""
-    found = f"The {aim}{within}{whose} is at {in_full(view.threshold)}."
-    if len(goal.limits) != 1 or not is_rate_at_other(goal.metric, goal.limits[0].metric):
-        return found
-    held, bound = goal.limits[0].metric, min(max(goal.limits[0].bound, 0.0), 1.0)
-    ends = interval(goal.metric, *view.track.curve.interval(goal.metric, at={held: bound}))
-    return (
-        f"{found} At {named(held)} {in_full(bound)}, {named(goal.metric)} has a 95% interval of "
-        f"{ends}, which allows for that threshold being an estimate."
-    )
-
-
 def basis(view: View) -> str:
     """What the counts are, where they are not plain counts of the sample."""
     prevalence = view.scenario.prevalence
@@ -148,7 +68,11 @@ def circumstances(view: View) -> list[str]:
     curve = view.track.curve
     classes, table = curve.record.classes, curve.record.table
     positive = classes.words[0]
-    size = count(table.positives) if table.squares is None else f"by weight {curve.prevalence:.1%}"
+    size = (
+        count(table.positives)
+        if table.squares is None
+        else f"by weight {percent(curve.prevalence)}"
+    )
     definition = f" ({classes.definition})" if classes.definition else ""
     clusters = f" in {plural(curve.n_clusters, 'cluster')}" if curve.n_clusters else ""
     cases = f"{curve.n_rows:,} cases{clusters}, {size} {positive}{definition}"

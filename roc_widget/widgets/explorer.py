@@ -1,52 +1,154 @@
 """What a user can do with any of the widgets."""
 
 import os
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from ..choosing import decisions
 from ..choosing.bootstrap import Bootstrap
+from ..choosing.costs import Costs
 from ..choosing.point import OperatingPoint
-from ..choosing.search import Goal
 from ..curves.curve import Bounds, Curve
-from ..inputs.checks import suggests_keywords
+from ..inputs.checks import nearest, suggests_keywords
 from ..inputs.estimators import fixed_threshold_classifier, method_behind_scores
+from ..model import changes, searches
+from ..model.data import Data
+from ..model.model import Model
+from ..model.protocol import ClassroomExtras, State
 from ..panels.catalog import PanelKey, panel_key
-from ..render.page import save_page
+from ..render.page import frontend, save_page
 from ..render.text import plain_signs, summary
-from ..render.wording import reason
-from .synced import SyncedWidget
-
-#: What a saved page holds, beside the widget's options.
-_PAGE_STATE = (
-    *("_curves", "_panels", "_exact", "_labels", "_reason"),
-    *("_several", "_parked", "_classes", "_classroom"),
-)
+from .connected import Connected
+from .options import DATA_NAMES, ScaleName
+from .part import PARTS, Part
+from .traits import Fixed, OfModel, Synced, refused, refusing
 
 
-class Explorer(SyncedWidget):
+def _with_curve(model: Model, curve: Any) -> Model:
+    if not isinstance(curve, Curve):
+        raise TypeError(
+            f"curve must be a Curve, as in rw.Curve(y_true, y_score), not {type(curve).__name__}."
+        )
+    data = model.data
+    if data.fixed:
+        raise ValueError(f"This widget's curve cannot be replaced: {data.fixed}.")
+    return changes.with_data(
+        model, data.with_curves({**data.curves, data.keys[model.selected]: curve})
+    )
+
+
+def page_state(widget: Connected) -> dict[str, Any]:
+    keys = [*State.__annotations__, *ClassroomExtras.__annotations__]
+    return widget.get_state([key for key in keys if key in widget.keys])
+
+
+class Explorer(Connected):
     """The base of all widgets. With several curves, these members speak for the selected one."""
 
-    _page_files = ("page.js", "explorer.css")
+    _css = frontend("explorer.css")
+    #: The frontend in a notebook and on a page, and the page's style sheet.
+    _files = ("widget.js", "page.js", "explorer.css")
 
-    @property
-    def curve(self) -> Curve:
-        """The :class:`Curve` on show."""
-        return self._tracks[self._selected].curve
+    threshold: Synced[float, float | str] = Synced(lambda model: model.threshold)
+    title: Synced[str, str] = Synced()
+    panels: Synced[tuple[PanelKey, ...], Sequence[PanelKey]] = Synced()
+    metrics: Synced[tuple[str, ...], Sequence[str] | None] = Synced(lambda model: model.metrics)
+    scale: Synced[ScaleName, ScaleName] = Synced()
+    costs: Synced[Costs | None, Costs | None] = Synced()
+    prevalence: Synced[float | None, float | None] = Synced()
+    pinned: Synced[float | None, float | str | None] = Synced()
+    overlays: Synced[tuple[str, ...], Sequence[str]] = Synced()
+    shaded: Synced[tuple[float, float] | None, tuple[float, float] | None] = Synced(
+        lambda model: model.shaded
+    )
+    hide_numbers: Synced[bool, bool] = Synced()
+    large_type: Synced[bool, bool] = Synced()
+    selected: Synced[Any, Any] = Synced(lambda model: model.data.keys[model.selected])
+    match: Synced[str, str] = Synced()
+    curve: OfModel[Curve, Curve] = OfModel(
+        lambda model: model.track.curve,
+        _with_curve,
+        "The Curve on show. Assigning another replaces the data and keeps the settings.",
+    )
+    point: OfModel[OperatingPoint, NoReturn] = OfModel(
+        lambda model: model.point,
+        refused("point follows from the threshold. Assign to threshold instead."),
+        "The outcome at the threshold, under the widget's costs and prevalence.",
+    )
 
-    @property
-    def point(self) -> OperatingPoint:
-        """The outcome at ``threshold``, under the widget's costs and prevalence."""
-        return self._scenario(self._selected).point(self.threshold)
+    def __init__(self, data: Data, options: Mapping[str, Any], **traits: Any) -> None:
+        view = dict(options)
+        if (layout := view.pop("layout", None)) is not None:
+            traits["layout"] = layout
+        with refusing():
+            model = changes.opened(data, view)
+        self._parts: dict[PanelKey, Part] = {}
+        super().__init__(model, frontend(self._files[0]), **traits)
+
+    if not TYPE_CHECKING:
+
+        def __setattr__(self, name: str, value: Any) -> None:
+            """A misspelt option, or new data, would otherwise be stored and do nothing."""
+            if not name.startswith("_") and not hasattr(type(self), name):
+                if name in DATA_NAMES:
+                    raise AttributeError(
+                        f"{name} is fixed once a curve is made. To show other data, assign a new "
+                        "curve, as in w.curve = rw.Curve(y_true, y_score)."
+                    )
+                if near := nearest(name, self.trait_names()):
+                    raise AttributeError(f"There is no option {name!r}. Did you mean {near[0]!r}?")
+            super().__setattr__(name, value)
 
     @property
     def figures(self) -> dict[PanelKey, Any]:
-        """The bqplot figure of each open panel, to add marks to or restyle."""
-        return {key: self._charts[key].figure for key in self.panels if key in self._charts}
+        """The bqplot figure of each panel on show, to add marks to or restyle."""
+        return Fixed(
+            {
+                key: self._charts[key].figure
+                for key in self.model.drawn_panels
+                if key in self._charts
+            }
+        )
 
-    @property
-    def _settings(self) -> dict[str, Any]:
-        return {"costs": self.costs, "prevalence": self._rescaled_to}
+    def part(self, name: PanelKey) -> Part:
+        """Return one piece of the widget, to lay out with ipywidgets' boxes.
+
+        All parts share the widget's state, and work whether or not the whole widget is shown.
+
+        Parameters
+        ----------
+        name : str or (str, str)
+            Any panel; "slider"; "matrix"; "metrics" for the tiles, or "metrics_chart" for the
+            panel; "controls" for Find, Panels and the costs; or "table" for several curves.
+
+        Examples
+        --------
+        >>> import ipywidgets, roc_widget as rw
+        >>> w = rw.ROCWidget([0, 0, 1, 0, 1], [0.1, 0.2, 0.4, 0.6, 0.9])
+        >>> row = ipywidgets.HBox([w.part("roc"), w.part("matrix")])
+        >>> layout = ipywidgets.VBox([w.part("slider"), row])
+        """
+        model = self.model
+        key = (
+            name if name in PARTS else panel_key(name, [*model.catalog(), *PARTS, "metrics_chart"])
+        )
+        if key == "table" and len(model.tracks) == 1:
+            raise ValueError('A single curve has no table. For its figures, use part("metrics").')
+        if key not in self._parts or self._parts[key].comm is None:
+            shown = str(key)
+            if key not in PARTS:
+                panel = "metrics" if key == "metrics_chart" else key
+                self.model = model.with_settings(parts=(*model.settings.parts, panel))
+                shown = f"panel {model.catalog([panel])[panel].name}"
+            self._parts[key] = Part(self, shown)
+        return self._parts[key]
+
+    def close(self) -> None:
+        """Remove the widget's views, and free its figures and its parts."""
+        for part in getattr(self, "_parts", {}).values():
+            part.close()
+        super().close()
 
     @suggests_keywords
     def find(
@@ -61,15 +163,46 @@ class Explorer(SyncedWidget):
         >>> w.find("specificity", at_least={"recall": 1}).threshold == w.threshold == 0.3
         True
         """
-        limits = {"at_least": at_least, "at_most": at_most}
-        self.threshold = self._search(self._selected, metric, **limits, **self._settings)
-        self._reason = reason(Goal.read(metric, at_least, at_most), self._view)
+        goal = searches.read_goal(self.model, metric, at_least, at_most)
+        found = searches.find(self.model, goal)
+        moved = changes.changed(self.model, "threshold", found["threshold"])
+        self.model = searches.with_result(moved, goal, found)
         return self.point
 
-    def bootstrap_best(self, metric: str = "youden", **options: Any) -> Bootstrap:
+    @suggests_keywords
+    def bootstrap_best(
+        self,
+        metric: str = "youden",
+        *,
+        at_least: Bounds = None,
+        at_most: Bounds = None,
+        costs: Costs | None = None,
+        prevalence: float | None = None,
+        n: int = 2000,
+        seed: int | None = 0,
+        level: float = 0.95,
+    ) -> Bootstrap:
         """Run :meth:`Curve.bootstrap_best` with the widget's settings, and shade its range."""
-        result = self.curve.bootstrap_best(metric, **self._settings | options)
-        self.shaded = result.interval
+        model = self.model
+        goal = searches.read_goal(model, metric, at_least, at_most)
+        result = self.curve.bootstrap_best(
+            goal.metric,
+            at_least={limit.metric: limit.bound for limit in goal.limits if limit.sign > 0},
+            at_most={limit.metric: limit.bound for limit in goal.limits if limit.sign < 0},
+            costs=costs or self.costs,
+            prevalence=prevalence or model.scenario(model.selected).prevalence,
+            n=n,
+            seed=seed,
+            level=level,
+        )
+        if costs or prevalence or level != 0.95:
+            # Under other settings than the widget's, the range is the user's own.
+            self.shaded = result.interval
+        else:
+            unshaded = model.with_settings(shaded=None)
+            self.model = searches.with_result(
+                unshaded, goal, stability=searches.stability_of(result)
+            )
         return result
 
     def rows(self, cell: str) -> Any:
@@ -95,7 +228,8 @@ class Explorer(SyncedWidget):
         """Apply the threshold to new scores, and answer in your own labels.
 
         Give it the same kind of scores that made the widget. After ``from_estimator``, that is
-        the output of the model's ``predict_proba`` or ``decision_function`` as it comes.
+        the output of the model's ``predict_proba`` or ``decision_function`` as it comes. In the
+        view of all classes, the answer is each row's top class, or None where that is too unsure.
 
         Examples
         --------
@@ -104,7 +238,9 @@ class Explorer(SyncedWidget):
         >>> w.predict([0.7, 0.1]).tolist()
         ['fraud', 'ok']
         """
-        curve = self.curve
+        curve, classes = self.curve, self.model.data.multiclass
+        if classes and self.model.is_overview:
+            return classes.predict(new_scores, self.threshold)
         return decisions.predict(
             new_scores, self.threshold, curve.direction, curve.record.classes, curve.record.scoring
         )
@@ -135,7 +271,7 @@ class Explorer(SyncedWidget):
         [0, 1, 1, 1]
         """
         curve = self.curve
-        if self._view.overview:
+        if self.model.is_overview:
             raise ValueError(
                 "This threshold sets unsure cases aside, which a scikit-learn classifier cannot "
                 "do. Use predict, or select a class and ship that class's threshold."
@@ -180,18 +316,13 @@ class Explorer(SyncedWidget):
         """
         from ..render.printing import plot_panel, plot_view
 
+        model, classes = self.model, self.model.data.multiclass
+        matrix = classes.confusion_matrix(self.threshold) if classes and model.is_overview else None
         if panel is None and ax is None:
-            described = self._catalog(self.panels)
-            return plot_view(
-                self._view, [described[key] for key in self.panels], self._class_matrix
-            )
-        key = panel_key(panel or "roc", [*self._catalog(), "matrix"])
-        return plot_panel(self._view, self._catalog([key]).get(key, self._class_matrix), ax)
-
-    @property
-    def _class_matrix(self) -> Any:
-        """A matrix of several classes to print in place of the two-by-two one."""
-        return None
+            described = model.catalog(self.panels)
+            return plot_view(model.view, [described[key] for key in self.panels], matrix)
+        key = panel_key(panel or "roc", [*model.catalog(), "matrix"])
+        return plot_panel(model.view, model.catalog([key]).get(key, matrix), ax)
 
     def save_html(self, path: str | os.PathLike[str]) -> Path:
         """Write the widget as one live page that needs no kernel and no network.
@@ -207,29 +338,22 @@ class Explorer(SyncedWidget):
         ...     rw.ROCWidget([0, 1], [0.2, 0.7]).save_html(f"{folder}/threshold.html").name
         'threshold.html'
         """
-        bundle, style = self._page_files
+        _, bundle, style = self._files
         title = self.title or "Threshold explorer"
         return save_page(
             path,
             title=title,
             summary=repr(self),
-            state=self._page_state(),
+            state=page_state(self),
             bundle=bundle,
             style=style,
         )
 
-    def _page_state(self) -> dict[str, Any]:
-        wanted = [key for key in (*self._options, *_PAGE_STATE) if key in self.keys]
-        return self.get_state([key for key in wanted if key != "layout"])
-
-    def _text(self) -> str:
-        return summary(self._view)
-
     def __repr__(self) -> str:
-        return plain_signs(self._text())
+        return plain_signs(summary(self.model))
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         """Some versions of anywidget cut the text to one line."""
         bundle: Any = ({}, {}) if self.comm is None else super()._repr_mimebundle_(**kwargs)
-        bundle[0]["text/plain"] = self._text()
+        bundle[0]["text/plain"] = summary(self.model)
         return bundle

@@ -1,42 +1,120 @@
-"""Sort a widget's keywords into those about the data and those about the view."""
+"""A widget's keywords, declared once for editors, type checkers and the check at run time."""
 
-import inspect
 import warnings
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Literal, TypedDict
 
+from ..choosing.costs import Costs
 from ..curves.curve import Curve
 from ..curves.hints import Hint
 from ..inputs.checks import check_keywords
-from .synced import VIEW_OPTIONS
+from ..panels.catalog import PanelKey
+
+ScaleName = Literal["auto", "linear", "log", "logit"]
+Direction = Literal["higher", "lower"]
 
 
-def split_options(
-    where: str, options: dict[str, Any], reader: Callable[..., Any], view: Collection[str]
-) -> tuple[dict[str, Any], dict[str, Any]]:
-    """Return the keywords that ``reader`` takes, and the rest."""
-    parameters = inspect.signature(reader).parameters.values()
-    about_data = [
-        parameter.name for parameter in parameters if parameter.kind is parameter.KEYWORD_ONLY
-    ]
-    check_keywords(where, options, [*about_data, *view])
-    return (
-        {name: value for name, value in options.items() if name in about_data},
-        {name: value for name, value in options.items() if name not in about_data},
-    )
+class Look(TypedDict, total=False):
+    """The view options but for the prevalence, which means something else in the playground."""
+
+    threshold: float | str | None
+    title: str | None
+    panels: Sequence[PanelKey] | None
+    metrics: Sequence[str] | None
+    scale: ScaleName | None
+    costs: Costs | None
+    pinned: float | None
+    overlays: Sequence[str] | None
+    shaded: tuple[float, float] | None
+    hide_numbers: bool | None
+    large_type: bool | None
+    layout: Any
+
+
+class ViewOptions(Look, total=False):
+    prevalence: float | None
+
+
+class Selecting(ViewOptions, total=False):
+    selected: Any
+
+
+class Comparing(Selecting, total=False):
+    match: str | None
+
+
+class Sampling(TypedDict, total=False):
+    sample_weight: Any
+    counts: Any
+    cluster: Any
+    missing: Literal["raise", "drop"]
+
+
+class Columns(Sampling, total=False):
+    classes: Any
+    data: Any
+
+
+class Reading(Columns, total=False):
+    pos_label: Any
+    direction: Direction
+
+
+class Scoring(Sampling, total=False):
+    response_method: Literal["auto", "predict_proba", "decision_function"]
+
+
+class CurveOptions(Reading, ViewOptions): ...
+
+
+class EstimatorOptions(Scoring, ViewOptions, total=False):
+    pos_label: Any
+
+
+class GroupOptions(Reading, Comparing): ...
+
+
+class ModelOptions(Columns, Comparing, total=False):
+    pos_label: Any
+    direction: Direction | Sequence[Direction] | Mapping[Any, Direction]
+
+
+class FoldOptions(EstimatorOptions, Comparing): ...
+
+
+class ClassOptions(Columns, Selecting): ...
+
+
+class ClassEstimatorOptions(Scoring, Selecting): ...
+
+
+#: What a widget is made from, and so cannot be assigned to it.
+DATA_NAMES = ("y_true", "y_score", "proba", "scores", "group", *Reading.__annotations__)
+
+
+def split(where: str, options: Mapping[str, Any], known: type) -> tuple[dict[str, Any], Any]:
+    """Refuse unknown keywords, and return those about the data and those about the view."""
+    check_keywords(where, options, known.__annotations__)
+    view = {name: value for name, value in options.items() if name in Comparing.__annotations__}
+    return {name: value for name, value in options.items() if name not in view}, view
 
 
 def curve_and_options(
-    where: str, y_true: Any, y_score: Any, options: dict[str, Any]
-) -> tuple[Curve, dict[str, Any]]:
+    where: str, y_true: Any, y_score: Any, options: Mapping[str, Any]
+) -> tuple[Curve, Any]:
     """Accept a ready curve or what makes one, and return it with the view options."""
-    reading, view = split_options(where, options, Curve, VIEW_OPTIONS)
+    reading, view = split(where, options, CurveOptions)
     if isinstance(y_true, Curve):
         check_nothing_else("Curve", y_score, reading)
         return y_true, view
     with hints_on_screen():
         return Curve(y_true, y_score, **reading), view
+
+
+def with_defaults(defaults: dict[str, Any], options: Mapping[str, Any]) -> dict[str, Any]:
+    """An option of None stands for its default."""
+    return defaults | {name: value for name, value in options.items() if value is not None}
 
 
 def check_nothing_else(kind: str, second: Any, reading: dict[str, Any]) -> None:

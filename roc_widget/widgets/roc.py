@@ -1,16 +1,21 @@
 """The explorer for one score."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..curves.curve import Curve
+from ..model.data import Data
 from .explorer import Explorer
-from .options import curve_and_options, hints_on_screen, split_options
+from .options import CurveOptions, EstimatorOptions, curve_and_options, hints_on_screen, split
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
 class ROCWidget(Explorer):
     """Drag a threshold and watch the ROC point, the confusion matrix and the metrics follow.
 
-    Every view option is also a trait, to read, set, ``observe`` or ``link``.
+    Every view option is also a trait, to read, set, ``observe`` or ``link``. Assigning
+    to ``curve`` replaces the data in place, and ``part`` gives the pieces to lay out yourself.
 
     Parameters
     ----------
@@ -51,13 +56,15 @@ class ROCWidget(Explorer):
     0.77
     """
 
-    def __init__(self, y_true: Any, y_score: Any = None, **options: Any) -> None:
+    def __init__(self, y_true: Any, y_score: Any = None, **options: "Unpack[CurveOptions]") -> None:
         curve, view = curve_and_options("ROCWidget", y_true, y_score, options)
-        super().__init__([[("", curve)]], view)
+        super().__init__(Data({None: curve}), view)
 
     @classmethod
-    def from_estimator(cls, model: Any, X: Any, y: Any, **options: Any) -> "ROCWidget":
+    def from_estimator(
+        cls, model: Any, X: Any, y: Any, **options: "Unpack[EstimatorOptions]"
+    ) -> "ROCWidget":
         """Explore a fitted classifier on ``X``; see :meth:`Curve.from_estimator`."""
-        reading, view = split_options("from_estimator", options, Curve.from_estimator, cls._options)
+        reading, view = split("from_estimator", options, EstimatorOptions)
         with hints_on_screen():
             return cls(Curve.from_estimator(model, X, y, **reading), **view)

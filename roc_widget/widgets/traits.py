@@ -1,15 +1,27 @@
-"""Traits that coerce what is reasonable and explain what is not."""
+"""Traits that hold nothing themselves: they read and replace the widget's one model."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar
 
 import traitlets
 
-from ..choosing.costs import Costs, check_costs, with_flat
-from ..inputs.checks import as_number, check_choice
-from ..stats.metrics import metric_name
-from ..table.table import CELLS
+from ..model.changes import changed
+from ..model.edits import from_browser
+from ..model.model import Model
+from ..model.state import plain
+
+G = TypeVar("G")
+S = TypeVar("S")
+V = TypeVar("V")
+
+
+if TYPE_CHECKING:
+    Trait = traitlets.TraitType
+else:
+
+    class Trait(traitlets.TraitType, Generic[G, S]):
+        """Colab's traitlets is not generic yet."""
 
 
 class RefusedValue(traitlets.TraitError, ValueError):
@@ -24,100 +36,68 @@ def refusing() -> Iterator[None]:
         raise RefusedValue(str(error)) from None
 
 
-class Checked(traitlets.Any):
-    """A synced trait whose values pass through ``check(name, value)``."""
+class OfModel(Trait[G, S]):
+    """Read as ``G``, and assigned as ``S``. By default it is the setting of the same name."""
 
-    def __init__(self, check: Callable[[str, Any], Any], default: Any = None, **sync: Any) -> None:
-        super().__init__(default)
-        self.allow_none = default is None
-        self._check = check
-        self.tag(sync=True, **sync)
+    def __init__(
+        self,
+        read: Callable[[Model], G] | None = None,
+        write: Callable[[Model, S], Model] | None = None,
+        doc: str = "",
+    ) -> None:
+        super().__init__(help=doc)
+        self.__doc__ = doc
+        self.read = read or (lambda model: getattr(model.settings, self.name or ""))
+        self._write = write or (lambda model, value: changed(model, self.name or "", value))
 
-    def validate(self, obj: Any, value: Any) -> Any:
+    def get(self, obj: Any, cls: Any = None) -> G:
+        return self.read(obj.model)
+
+    def set(self, obj: Any, value: S) -> None:
         with refusing():
-            return self._check(self.name or "", value)
+            obj.model = self._write(obj.model, value)
 
 
-def several(check: Callable[[Any], Any]) -> Callable[[str, Any], tuple[Any, ...]]:
-    """Check each entry of a list; a lone name counts as a list of one."""
+def refused(reason: str) -> Callable[[Model, Any], NoReturn]:
+    """For a trait that follows from others."""
 
-    def checked(name: str, values: Any) -> tuple[Any, ...]:
-        if not isinstance(values, Iterable):
-            raise TypeError(f"{name} must be a list of names, not {values!r}.")
-        return tuple(dict.fromkeys(map(check, [values] if isinstance(values, str) else values)))
+    def write(model: Model, value: Any) -> NoReturn:
+        raise ValueError(reason)
 
-    return checked
+    return write
 
 
-def one_of(*options: str) -> Callable[[str, Any], str]:
-    def checked(name: str, value: Any) -> str:
-        check_choice(name, value, options)
-        return value
+class Synced(OfModel[G, S]):
+    """One that the browser holds too, as a key of its state."""
 
-    return checked
-
-
-def text(name: str, value: Any) -> str:
-    if not isinstance(value, str):
-        raise TypeError(f"{name} must be text, not {value!r}.")
-    return value
+    def class_init(self, cls: type[traitlets.HasTraits], name: str | None) -> None:
+        super().class_init(cls, name)
+        self.tag(
+            sync=True,
+            to_json=lambda _, widget: plain(widget.browser_state[name]),
+            from_json=lambda value, widget: from_browser(widget.model, name or "", value),
+        )
 
 
-def switch(name: str, value: Any) -> bool:
-    if value not in (True, False):
-        raise TypeError(f"{name} must be True or False, not {value!r}.")
-    return bool(value)
+def for_browser() -> Synced[None, Any]:
+    """A key of the browser's state that has no public face."""
+    return Synced(lambda model: None, lambda model, value: model)
 
 
-def threshold(name: str, value: Any) -> float:
-    if hasattr(value, "threshold"):
-        raise TypeError(f"{name} must be a number. Add .threshold to the {type(value).__name__}.")
-    return as_number(name, value)
+class Fixed(dict[Any, V]):
+    """A dict that refuses edits, since an edit to a copy would do nothing."""
 
+    def _refuse(self, *args: Any, **kwargs: Any) -> NoReturn:
+        raise TypeError(
+            "This dict is a copy, so editing it would change nothing. Assign to the widget "
+            'instead, as in w.thresholds = {"male": 0.04}.'
+        )
 
-def span(name: str, value: Any) -> tuple[float, float]:
-    if not isinstance(value, list | tuple) or len(value) != 2:
-        raise TypeError(f"{name} must be a pair of thresholds (low, high), not {value!r}.")
-    low, high = sorted(as_number(name, end) for end in value)
-    return low, high
+    __setitem__ = __delitem__ = update = pop = popitem = clear = setdefault = _refuse
 
+    def __ior__(self, other: Any) -> Any:  # type: ignore[misc]
+        """So that ``w.thresholds |= {...}`` assigns a new dict."""
+        return self | other
 
-def costs(name: str, value: Any) -> Costs:
-    check_costs(value)
-    return value
-
-
-def costs_to_json(value: Costs | None, widget: Any) -> Any:
-    """Per-row costs go as null: only their totals, in the table, reach the browser."""
-    return value and {cell: value.flat.get(cell) for cell in CELLS}
-
-
-def costs_from_json(value: Any, widget: Any) -> Costs | None:
-    if value is None:
-        return None
-    flat = {cell: cost for cell, cost in value.items() if cost is not None}
-    return with_flat(widget.costs or Costs(), flat)
-
-
-def overlays_among(*options: str) -> Callable[[str, Any], tuple[str, ...]]:
-    return several(lambda value: one_of(*options)("An overlay", value))
-
-
-def _known_metric(name: Any) -> str:
-    metric_name(name)
-    return name
-
-
-def metrics_to_json(names: tuple[str, ...], widget: Any) -> list[str]:
-    """The browser knows each metric by its main name only."""
-    return list(dict.fromkeys(map(metric_name, names)))
-
-
-def metrics_from_json(names: list[str], widget: Any) -> list[str]:
-    chosen = {metric_name(name): name for name in widget.metrics}
-    return [chosen.get(name, name) for name in names]
-
-
-metrics = several(_known_metric)
-# Which panels exist is the widget's to check.
-panels = several(lambda value: tuple(value) if isinstance(value, list) else value)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (dict(self),)

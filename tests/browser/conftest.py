@@ -1,6 +1,8 @@
+import numpy as np
 import pytest
 
 from tests.browser.harness import Lab, Server, chromium, watch_errors
+from tests.browser.screen import eventually
 
 
 @pytest.fixture(scope="package")
@@ -72,3 +74,25 @@ def open_page(browser, tmp_path):
     for context in contexts:
         context.close()
     assert not any(problems)
+
+
+BLOCK = """
+import pathlib, time
+gate = pathlib.Path("gate")
+gate.touch()
+while gate.exists(): time.sleep(0.02)
+"""
+
+
+@pytest.fixture
+def busy(lab):
+    """Keeps the kernel at work until the returned function is called."""
+    gate = lab.server.folder / "gate"
+
+    def start(first=""):
+        lab.kernel.client.execute(first + BLOCK)
+        eventually(lambda: np.testing.assert_equal(gate.exists(), True))
+        return gate.unlink
+
+    yield start
+    gate.unlink(missing_ok=True)

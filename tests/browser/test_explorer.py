@@ -13,26 +13,6 @@ from tests.browser.screen import TUMOURS, assert_true_of, eventually, reading
 from tests.oracle import counts, normal
 
 LARGE = normal(200_000)
-BLOCK = """
-import pathlib, time
-gate = pathlib.Path("gate")
-gate.touch()
-while gate.exists(): time.sleep(0.02)
-"""
-
-
-@pytest.fixture
-def busy(lab):
-    """Keeps the kernel at work until the returned function is called."""
-    gate = lab.server.folder / "gate"
-
-    def start():
-        lab.kernel.client.execute(BLOCK)
-        eventually(lambda: np.testing.assert_equal(gate.exists(), True))
-        return gate.unlink
-
-    yield start
-    gate.unlink(missing_ok=True)
 
 
 @pytest.mark.parametrize(

@@ -59,7 +59,7 @@ def test_models_follow_the_chosen_one(lab):
     )
 
     root.locator("tr[data-row=radius]").hover()
-    lines = root.locator("[data-panel=roc] [data-curve]")
+    lines = root.locator("[data-panel=roc] [data-curve]:has(.line[d])")
     assert lines.evaluate_all("(lines) => lines.map((l) => getComputedStyle(l).opacity)") == [
         "0.15",
         "0.15",

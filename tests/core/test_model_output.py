@@ -259,7 +259,9 @@ def test_a_curve_is_a_snapshot(make):
 def test_kept_thresholds_flag_the_same_rows_in_either_precision(direction):
     y, scores = normal(100_000)
     scores = scores.round(5).astype(np.float32)
-    for threshold in rw.ROCWidget(y, scores, direction=direction)._tracks[0].kept[::7].tolist():
+    for threshold in (
+        rw.ROCWidget(y, scores, direction=direction).model.tracks[0].kept[::7].tolist()
+    ):
         assert counts(y, scores, threshold, direction) == counts(
             y, scores.astype(float), threshold, direction
         )

@@ -146,7 +146,7 @@ def test_each_curve_keeps_its_threshold_however_the_selection_changes(models, ca
 def test_a_drag_that_arrives_late_stays_with_its_curve(models):
     models.match, models.selected = "separate", "small"
     before = models.thresholds
-    models.set_state({"threshold": 0.61, "_moved": [0, 0.61]})
+    models.set_state({"threshold": 0.61, "_edits": {"_thresholds.0": ["stamp", 0.61]}})
     assert models.thresholds == before | {"score": 0.61}
 
 

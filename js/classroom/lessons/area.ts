@@ -1,11 +1,11 @@
-import type { Mark, Panel } from "../../charts/spec";
 import type { Shape } from "../../charts/surface";
 import { svgSurface } from "../../charts/svg";
 import type { Tick } from "../../core/axis";
 import { count, decimal, parseNumber, percent } from "../../core/format";
 import { range } from "../../core/numbers";
+import type { Mark, Panel } from "../../core/protocol";
 import { button, group, h, set, still, swatch, type View, write } from "../../dom";
-import type { Store } from "../../store";
+import type { Session } from "../../session";
 import { panelView } from "../../views/panels";
 import { masked } from "../../views/words";
 import { casesOf, dot } from "../dots";
@@ -57,8 +57,12 @@ function runningChart(roc: Panel, auc: number) {
 }
 
 /** `seen` gives the share on screen, once enough pairs are drawn for it to mean something. */
-function pairs(store: Store, { positive, negative }: Words): View & { seen(): number } {
-  const { scenario, curve, state } = store.now;
+function pairs(
+  session: Session,
+  signal: AbortSignal,
+  { positive, negative }: Words,
+): View & { seen(): number } {
+  const { scenario, curve, state } = session.now;
   const cases = casesOf(scenario.table);
   const classes = [true, false].map((side) => cases.filter((one) => one.positive === side));
   const running = runningChart(state._panels.area, curve.auc ?? 0.5);
@@ -93,7 +97,7 @@ function pairs(store: Store, { positive, negative }: Words): View & { seen(): nu
     const tally = `${decimal(wins / history.length)} of ${counted(history.length, "pair")}`;
     write(
       set(running.figure, { "data-share": wins / history.length }),
-      history.length ? masked(store.now, tally) : "",
+      history.length ? masked(session.now, tally) : "",
     );
   }
   function restart(): void {
@@ -107,7 +111,7 @@ function pairs(store: Store, { positive, negative }: Words): View & { seen(): nu
     button("Draw 1,000", () => draw(1000)),
     button("Start again", restart),
   ];
-  const roc = panelView(store, state._panels.area, store.signal);
+  const roc = panelView(session, state._panels.area, signal);
   const charts = group(
     { class: "rw-panels", style: "--rw-items:2" },
     { el: running.el, update },
@@ -155,8 +159,8 @@ export const area: Lesson = {
     `Draw one ${positive} case and one ${negative} case at random. The model ${term("ranks the pair rightly")} if the ${positive} case has the ${higher ? "higher" : "lower"} score. A tie counts as half.`,
     "Keep drawing. The share ranked rightly settles on the AUC: 0.5 for a coin toss, 1 for a perfect model.",
   ],
-  build(store, words, recheck) {
-    const drawn = pairs(store, words);
+  build(session, signal, words, recheck) {
+    const drawn = pairs(session, signal, words);
     const input = h("input", {
       type: "text",
       name: "answer",
@@ -170,7 +174,7 @@ export const area: Lesson = {
       event.preventDefault();
       verdict = judge(
         parseNumber(input.value.replace("%", "")),
-        store.now.curve.auc ?? 0.5,
+        session.now.curve.auc ?? 0.5,
         drawn.seen(),
       );
       recheck();

@@ -11,10 +11,14 @@ export const outcomes: Lesson = {
     `We ${term("flag")} the cases at or ${higher ? "above" : "below"} the ${term("threshold")}, and fill their marks in. Drag it.`,
     `The four boxes are the ${term("confusion matrix")}. In their names, ${term("positive")} or ${term("negative")} says whether we flagged the case, and ${term("true")} or ${term("false")} whether that was right.`,
   ],
-  build: (store, { positive, negative }) => ({
-    stage: [stepper(store), slider(store, dotStrip(store)), dotMatrix(store)],
+  build: (session, signal, { positive, negative }) => ({
+    stage: [
+      stepper(session),
+      slider(session, signal, dotStrip(session, signal)),
+      dotMatrix(session),
+    ],
     task: "Make as few mistakes as you can: missed cases plus false alarms.",
-    check: onceMoved(store, (now) => {
+    check: onceMoved(session, (now) => {
       const { fp, fn } = now.point;
       const best = bestRows(now.scenario, { metric: "accuracy", limits: [] });
       const made = `${counted(fn, "miss", "misses")} and ${counted(fp, "false alarm")}`;

@@ -63,10 +63,10 @@ export const precisionRecall: Lesson = {
     `${term("Recall")}: of all the ${positive} cases, what share do we catch?`,
     "Flag more, and recall can only rise. But false alarms come along, so precision tends to fall.",
   ],
-  build: (store) => ({
+  build: (session, signal) => ({
     stage: [
-      stepper(store),
-      slider(store),
+      stepper(session),
+      slider(session, signal),
       group(
         "rw-pair",
         group("rw-formulas", formula("precision", "fp"), formula("recall", "fn")),
@@ -74,7 +74,7 @@ export const precisionRecall: Lesson = {
       ),
     ],
     task: "Reach 90% recall (0.90) with the fewest false alarms.",
-    check: onceMoved(store, (now) => {
+    check: onceMoved(session, (now) => {
       const { point } = now;
       const best = bestRows(now.scenario, {
         metric: "fpr",

@@ -62,15 +62,20 @@ export const rarePositives: Lesson = {
     "The ROC curve stays put. The next chart, precision against recall, collapses: false alarms swamp the few real cases.",
     `${term("Accuracy")}, the share of right decisions, then flatters a model that flags nothing. So give each mistake a ${term("cost")}, and seek the lowest total.`,
   ],
-  build: (store, { positive }) => ({
+  build: (session, signal, { positive }) => ({
     stage: [
-      costControls(store, { fp: "false alarm", fn: "miss" }),
-      group("rw-levers", prevalenceControl(store, false), stepper(store), slider(store)),
-      panelGrid(store),
-      tiles(store),
+      costControls(session, { fp: "false alarm", fn: "miss" }),
+      group(
+        "rw-levers",
+        prevalenceControl(session, false),
+        stepper(session),
+        slider(session, signal),
+      ),
+      panelGrid(session, signal),
+      tiles(session),
       uselessModel(),
     ],
     task: `Make ${positive} cases rare: 5% or less. Then find the threshold with the lowest cost.`,
-    check: onceMoved(store, judge),
+    check: onceMoved(session, judge),
   }),
 };

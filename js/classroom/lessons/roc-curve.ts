@@ -37,14 +37,18 @@ export const rocCurve: Lesson = {
     `Press ${higher ? "←" : "→"} to flag the next case. The point goes ${term("up")} if it is ${positive}, ${term("right")} if it is ${negative}, and ${term("diagonally")} for a tie.`,
     `Its trail is the ${term("ROC curve")} (receiver operating characteristic). Blind guessing would follow the dashed line.`,
   ],
-  build: (store, words) => ({
+  build: (session, signal, words) => ({
     stage: [
-      stepper(store),
-      slider(store, dotStrip(store)),
-      group("rw-pair", panelGrid(store), group("rw-beside", lastStep(words), tiles(store))),
+      stepper(session),
+      slider(session, signal, dotStrip(session, signal)),
+      group(
+        "rw-pair",
+        panelGrid(session, signal),
+        group("rw-beside", lastStep(words), tiles(session)),
+      ),
     ],
     task: "A perfect model would reach the top left corner. Stop at the point closest to it.",
-    check: onceMoved(store, (now) => {
+    check: onceMoved(session, (now) => {
       const best = bestRows(now.scenario, { metric: "closest_topleft", limits: [] });
       const [recall, fpr] = ["recall", "fpr"].map((name) => percent(measure(name, now.point)));
       if (best.includes(Number(now.point.source))) {

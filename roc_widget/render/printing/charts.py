@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.transforms import Bbox, TransformedBbox
 
+from ...panels import formats
 from ...panels.palette import COLORS, series_color, series_dash
 from ...panels.shapes import Shape, draw
 from ...panels.spec import Axis, Mark, Panel, forward
@@ -71,20 +72,16 @@ def _key(mark: Mark, panel: Panel, view: View) -> str | None:
         return f"threshold {in_full(view.threshold)}"
     if mark.source == "pinned" and view.pinned is not None:
         return f"pinned {in_full(view.pinned)}"
-    if (
-        mark.legend
-        or view.layout == "folds"
-        or not (mark.source == "curve" or mark.curve is not None)
-    ):
+    if mark.legend or mark.curve == "all" or (mark.source != "curve" and mark.curve is None):
         return mark.legend
-    track = view.track if mark.curve is None else view.tracks[mark.curve]
+    track = view.tracks[mark.curve] if isinstance(mark.curve, int) else view.track
     name = track.name or track.curve.record.scoring.name
-    area = f" (AUC {wording.decimal(track.curve.record.auc)})" if panel.figure == "auc" else ""
+    area = f" (AUC {formats.decimal(track.curve.record.auc)})" if panel.figure == "auc" else ""
     return fit(name, 30 if len(view.tracks) < FEW_KEYS else 14) + area
 
 
 def _mark(ax: Axes, mark: Mark, shape: Shape, label: str | None) -> None:
-    colors = [COLORS[name] for name in mark.colors]
+    colors = [COLORS[name] for name in mark.colors[: len(shape[0])]]
     # matplotlib hides labels that start with an underscore.
     label = f" {label}" if label and label.startswith("_") else label
     if mark.kind == "points":

@@ -74,7 +74,7 @@ def plot_panel(view: View, panel: Panel | pd.DataFrame | None, ax: Axes | None) 
     with mpl.rc_context(STYLE if ax is None else {}):
         if ax is None:
             wide = isinstance(panel, Panel) and panel.name == "distributions"
-            keys = len(view.tracks) if view.layout == "compare" else 0
+            keys = len(view.tracks) if view.kind.layout == "compare" and view.shows("few") else 0
             below = 0.07 * keys + 0.4 if keys >= FEW_KEYS else 0
             ax = new_figure(*((WIDTH, 2) if wide else (3.5, 3.6 + below))).add_subplot()
         if isinstance(panel, Panel):

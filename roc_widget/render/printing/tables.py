@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import PowerNorm
 from matplotlib.patches import Rectangle
 
+from ...panels import formats
 from ...panels.palette import COLORS
 from ...panels.spec import Mark, Panel
 from ...panels.view import View
@@ -41,7 +42,7 @@ def draw_matrix(ax: Axes, view: View) -> None:
                 (x + 0.02, y + 0.02), 0.96, 0.96, color=COLORS[color], alpha=shade, linewidth=0
             )
         )
-        text = about + wording.count(value)
+        text = about + formats.count(value)
         ax.text(x + 0.5, y + 0.76, name, fontsize="small", **_CENTRED)
         ax.text(
             x + 0.5, y + 0.49, text, fontsize="x-large" if len(text) < 7 else "medium", **_CENTRED
@@ -49,7 +50,7 @@ def draw_matrix(ax: Axes, view: View) -> None:
         ax.text(
             x + 0.5,
             y + 0.23,
-            "–" if math.isnan(share) else f"{share:.1%}",
+            formats.percent(share),
             fontsize="small",
             **_CENTRED,
         )
@@ -83,7 +84,7 @@ def draw_classes(ax: Axes, matrix: pd.DataFrame) -> None:
         ax.text(
             column,
             row,
-            wording.count(counts[row, column]),
+            formats.count(counts[row, column]),
             color=color,
             fontsize="small",
             **_CENTRED,
@@ -99,7 +100,7 @@ def draw_tiles(ax: Axes, view: View) -> None:
         interval = wording.metric_interval(point, name)
         parts = [
             view.label(name),
-            wording.metric_value(name, getattr(point, name)),
+            formats.metric_value(name, getattr(point, name)),
             interval and f"95% CI {interval}",
         ]
         for text, drop, size in zip(parts, (0, 0.3, 0.72), (6.5, 9, 6), strict=True):
@@ -118,7 +119,14 @@ def comparison_blocks(
 ) -> Iterator[tuple[float, Callable[[Axes], None]]]:
     """The table in as many blocks of columns as it takes to fit, each with its height."""
     table = comparison(view)
-    lines = {mark.curve: mark for panel in panels for mark in panel.marks if mark.source == "curve"}
+    lines = {
+        mark.curve: mark
+        for panel in panels
+        for mark in panel.marks
+        if mark.source == "curve"
+        and view.shows(mark.when)
+        and mark.curve in range(len(view.tracks))
+    }
     widths = {
         str(name): max(map(len, [*fit(str(name), 12, 9).split("\n"), *table[name]])) + 2
         for name in table.columns
@@ -143,7 +151,7 @@ def _draw_block(
     table: pd.DataFrame,
     widths: dict[str, float],
     start: float,
-    lines: dict[int | None, Mark],
+    lines: dict[Any, Mark],
 ) -> None:
     ax.set_axis_off()
     ax.set(xlim=(0, _LETTERS), ylim=(len(table) + 0.6, -1.6))

@@ -1,4 +1,5 @@
 import type { Host } from "../host";
+import { Session } from "../session";
 import { lessonView } from "./lesson";
 import { area } from "./lessons/area";
 import { outcomes } from "./lessons/outcomes";
@@ -11,7 +12,9 @@ import type { ClassroomState } from "./state";
 const LESSONS = [outcomes, precisionRecall, rocCurve, area, rarePositives];
 
 /** A lesson or the playground, whichever the state describes. */
-export function part(host: Host<ClassroomState>, signal: AbortSignal): HTMLElement {
-  const { lesson } = host.read()._classroom;
-  return lesson ? lessonView(host, signal, LESSONS[lesson - 1]) : playground(host, signal);
+export function classroom(host: Host<ClassroomState>) {
+  const described = host.read()._classroom;
+  if (!described.lesson) return playground(host);
+  const [session, lesson] = [new Session(host), LESSONS[described.lesson - 1]];
+  return { session, show: (signal: AbortSignal) => lessonView(session, signal, lesson, described) };
 }

@@ -1,0 +1,296 @@
+// Generated from roc_widget/model/protocol.py, which explains each field. Do not edit.
+
+export interface Packed {
+  type: string;
+  bytes: ArrayBufferView | string;
+}
+
+export interface SamplingState {
+  simple: boolean;
+  inflation: number[];
+  penalties: number[];
+}
+
+export interface TableState {
+  sign: number;
+  bits: number;
+  whole: boolean;
+  thresholds: Packed | Float64Array;
+  everything: number;
+  columns: Record<string, Packed | Float64Array>;
+  sampling: SamplingState;
+}
+
+export interface CurveState {
+  name: string;
+  table: TableState;
+  axis: ScoreAxis;
+  axes: Record<"scores" | "observed" | "log_rates" | "deviates", Scale>;
+  family: number;
+  series: Record<string, [Packed | Float64Array, Packed | Float64Array]>;
+  words: [string, string];
+  definition: string;
+  scoreName: string;
+  levels: string[] | null;
+  rows: number;
+  clusters: number | null;
+  notProbabilities: string;
+  auc: number | null;
+  aucInterval: [number, number] | null;
+  aucNote: string;
+  eer: number | null;
+  averagePrecision: number | null;
+  brier: number | null;
+  notes: string[];
+}
+
+export interface TestState {
+  difference: number;
+  interval: [number, number] | null;
+  p: number | null;
+}
+
+export interface ClassSummary {
+  columns: string[];
+  rows: ((number | null)[])[];
+  averages: string[];
+}
+
+export interface ClassesState {
+  rows: Packed | Float64Array;
+  cells: Packed | Float64Array;
+  counts: Packed | Float64Array;
+  summary: ClassSummary;
+  labels: Record<string, string>;
+  aliases: Record<string, string>;
+}
+
+export interface DataState {
+  version: string;
+  kind: Kind;
+  matches: ("threshold" | "recall" | "fpr" | "flagged" | "flagged_share" | "separate")[];
+  curves: CurveState[];
+  tests: Record<string, TestState>;
+  classes: ClassesState | null;
+}
+
+export interface ExactRow {
+  curve: number;
+  threshold: number;
+  totals: Record<string, number>;
+  matrix: Packed | Float64Array | null;
+}
+
+export interface Basis {
+  version: string;
+  curve: number;
+  costs: Record<"tp" | "fp" | "fn" | "tn", number | null> | null;
+  prevalence: number | null;
+}
+
+export interface Exact {
+  basis: Basis;
+  match: "threshold" | "recall" | "fpr" | "flagged" | "flagged_share" | "separate";
+  thresholds: number[];
+  rows: ExactRow[];
+}
+
+export interface Query {
+  basis: Basis;
+  metric: string;
+  limits: Limit[];
+}
+
+export interface Found {
+  threshold: number;
+  interval: [number, number] | null;
+  complete: boolean;
+}
+
+export interface Stability {
+  interval: [number, number];
+  draws: number;
+  inSample: number | null;
+  outOfBag: number | null;
+}
+
+export interface Search {
+  query: Query;
+  found: Found | null;
+  stability: Stability | null;
+}
+
+export interface State {
+  threshold: number;
+  title: string;
+  panels: (string | [string, string])[];
+  metrics: string[] | null;
+  scale: string;
+  costs: Record<"tp" | "fp" | "fn" | "tn", number | null> | null;
+  prevalence: number | null;
+  pinned: number | null;
+  overlays: string[];
+  shaded: [number, number] | null;
+  hide_numbers: boolean;
+  large_type: boolean;
+  selected: number;
+  match: "threshold" | "recall" | "fpr" | "flagged" | "flagged_share" | "separate";
+  _thresholds: (number | null)[];
+  _search: Search | null;
+  _labels: Record<string, string>;
+  _data: DataState;
+  _panels: Record<string, Panel>;
+  _exact: Exact | null;
+}
+
+export interface Dials {
+  separation: number;
+  spread: number;
+  prevalence: number;
+  n: number;
+}
+
+export interface Classroom {
+  lesson?: number;
+  about?: string;
+  own?: boolean;
+  presets?: Record<string, Dials>;
+  ranges?: Record<string, [number, number]>;
+  axes?: Record<"scores" | "observed" | "log_rates" | "deviates", Scale>;
+}
+
+export interface ClassroomExtras {
+  separation: number;
+  spread: number;
+  n: number;
+  seed: number;
+  _classroom: Classroom;
+}
+
+export interface FigureIds {
+  figure: string;
+  marks: string[];
+  colors: string[][];
+  scales: Record<string, string>;
+  axes: Record<string, string>;
+}
+
+export interface NotebookExtras {
+  _figures: Record<string, FigureIds>;
+  _edits: Record<string, [string, unknown]>;
+}
+
+export interface Outcome {
+  found: Found | null;
+  shortfalls: Shortfall[];
+}
+
+export interface RowsQuery {
+  curve: number;
+  cell: "tp" | "fp" | "fn" | "tn";
+  threshold: number;
+  version: string;
+}
+
+export interface RowsPreview {
+  header: string[];
+  rows: string[][];
+}
+
+export interface Questions {
+  best: [Query, Outcome];
+  bootstrap: [Query, Stability];
+  rows: [RowsQuery, RowsPreview];
+}
+
+export interface Request {
+  id: string;
+  ask: string;
+  details: unknown;
+}
+
+export interface Reply {
+  id: string;
+  result: unknown;
+  error: string | null;
+}
+
+export interface AtRest {
+  changes: Record<string, unknown>;
+}
+
+export interface ScoreAxis {
+  transform: "linear" | "log" | "logit" | "probit";
+  domain: [number, number];
+  ticks: [number, string][];
+  ends: [number, number];
+  edges: number[] | null;
+  bar_width: number;
+}
+
+export interface Scale {
+  transform: "linear" | "log" | "logit" | "probit";
+  domain: [number, number];
+  ticks: [number, string][];
+}
+
+export interface Kind {
+  name: string;
+  layout: "single" | "compare" | "folds";
+  matches: ("threshold" | "recall" | "fpr" | "flagged" | "flagged_share" | "separate")[];
+  metrics: string[];
+  summaries: string[];
+  same_rows: boolean;
+  own_axes: boolean;
+}
+
+export interface Limit {
+  metric: string;
+  sign: number;
+  bound: number;
+}
+
+export interface Panel {
+  name: string;
+  title: string;
+  x: Axis;
+  y: Axis;
+  marks: Mark[];
+  margin: [number, number, number, number];
+  figure: string | null;
+  steps: boolean;
+  needs_probabilities: boolean;
+}
+
+export interface Shortfall {
+  limit: Limit;
+  reach: number | null;
+  held: boolean;
+}
+
+export interface Axis {
+  metric: string;
+  label: string;
+  transform: "linear" | "log" | "logit" | "probit";
+  domain: [number, number] | null;
+  ticks: [number, string][];
+  floor: number | null;
+  own: "scores" | "observed" | "log_rates" | "deviates" | null;
+}
+
+export interface Mark {
+  kind: "line" | "area" | "points";
+  source: "curve" | "traced" | "point" | "points" | "pinned" | "guides" | "rule" | "random" | "perfect" | "worst" | "everything" | "nothing" | "diagonal" | "mean" | "spread" | "bars" | "flagged_bars" | "series";
+  colors: string[];
+  of: string | null;
+  curve: number | "all" | "lit" | null;
+  size: number;
+  opacity: number;
+  dash: number[];
+  when: string | null;
+  legend: string | null;
+}
+
+export const STATE_KEYS = ["threshold", "title", "panels", "metrics", "scale", "costs", "prevalence", "pinned", "overlays", "shaded", "hide_numbers", "large_type", "selected", "match", "_thresholds", "_search", "_labels", "_data", "_panels", "_exact"] as const;
+
+export const CLASSROOM_KEYS = ["separation", "spread", "n", "seed", "_classroom"] as const;

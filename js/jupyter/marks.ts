@@ -1,0 +1,109 @@
+// Moves a bqplot figure's marks directly, so that a drag never waits for Python.
+import { painter } from "../charts/painter";
+import type { Surface } from "../charts/surface";
+import type { Scale } from "../core/axis";
+import { range } from "../core/numbers";
+import type { FigureIds, Panel } from "../core/protocol";
+import type { Session } from "../session";
+import { type ChildModel, listen, type Manager } from "./types";
+
+type Side = "x" | "y";
+
+export interface Models {
+  figure: ChildModel;
+  marks: ChildModel[];
+  scales: Record<Side, ChildModel>;
+  setTicks(side: Side, ticks: Scale["ticks"]): void;
+}
+
+/** Null where bqplot's frontend is missing, or its models were not saved with the widget's. */
+export async function modelsOf(
+  manager: Manager,
+  ids: FigureIds,
+  panel: Panel,
+): Promise<Models | null> {
+  const get = (id?: string) => (id ? manager.get_model(id)?.catch(() => undefined) : undefined);
+  const [xAxis, yAxis, ...needed] = await Promise.all(
+    [ids.axes.x, ids.axes.y, ids.figure, ids.scales.x, ids.scales.y, ...ids.marks].map(get),
+  );
+  // A model that failed to load is replaced by one that shows an error box.
+  if (needed.some((model) => !model || model.get("error"))) return null;
+  const [figure, x, y, ...marks] = needed as ChildModel[];
+  const axes = { x: xAxis, y: yAxis };
+  // An axis is left alone until its ticks change, so the user may relabel it from Python.
+  const labelled = { x: `${panel.x.ticks}`, y: `${panel.y.ticks}` };
+  return {
+    figure,
+    marks,
+    scales: { x, y },
+    setTicks(side, ticks) {
+      if (labelled[side] === `${ticks}`) return;
+      labelled[side] = `${ticks}`;
+      // Labels first, and bqplot redraws only when the positions change, hence the empty list.
+      axes[side]?.set_state({ tick_labels: Object.fromEntries(ticks) });
+      for (const positions of [[], ticks.map(([position]) => position)]) {
+        axes[side]?.set_state({ tick_values: Float64Array.from(positions) });
+      }
+    },
+  };
+}
+
+/** Keep a figure current, wherever it is shown. */
+export function drive(
+  session: Session,
+  panel: Panel,
+  ids: FigureIds,
+  { marks, scales, setTicks }: Models,
+  signal: AbortSignal,
+): void {
+  let painting = false;
+  // Python knows only the light colours. One that the user chose instead stays.
+  const isOurs = (index: number) => {
+    const [first] = marks[index].get("colors");
+    return first === ids.colors[index][0] || first.startsWith("var(--rw-");
+  };
+  const domains = { x: "", y: "" };
+  const surface: Surface = {
+    setScales(wanted) {
+      for (const side of ["x", "y"] as const) {
+        const { domain, ticks } = wanted[side];
+        // A range is set only when it changes, so the user may zoom it from Python.
+        if (panel[side].domain || domains[side] === `${domain} ${ticks}`) continue;
+        domains[side] = `${domain} ${ticks}`;
+        scales[side].set_state({ min: domain[0], max: domain[1] });
+        setTicks(side, ticks);
+      }
+    },
+    setShape(index, shape) {
+      const { kind, colors } = panel.marks[index];
+      // bqplot draws a NaN point in the top left corner, where it reads as precision 1, and
+      // reports an error for a line that ends in one.
+      const end = shape.findLastIndex(([, y]) => !Number.isNaN(y));
+      const kept = range(end + 1).filter(
+        (nth) => kind !== "points" || !Number.isNaN(shape[nth][1]),
+      );
+      const [x, y] = [0, 1].map((side) => Float64Array.from(kept, (nth) => shape[nth][side]));
+      // The fallback serves where the user also shows the figure outside the widget.
+      const themed = (nth: number) => `var(--rw-${colors[nth]}, ${ids.colors[index][nth]})`;
+      const paints = (colors.length > 1 && kept.length ? kept : [0]).map(themed);
+      painting = true;
+      marks[index].set_state(isOurs(index) ? { colors: paints, x, y } : { x, y });
+      painting = false;
+    },
+  };
+
+  let paint = painter(panel, surface);
+  let overwritten = false;
+  // Python draws the marks again after new data, coarsely and as it last heard of them.
+  for (const mark of marks) {
+    listen(mark, "change:x change:y", signal, () => {
+      if (painting || overwritten) return;
+      overwritten = true;
+      queueMicrotask(() => {
+        [overwritten, paint] = [false, painter(panel, surface)];
+        paint(session.now);
+      });
+    });
+  }
+  session.subscribe((now) => paint(now), signal);
+}

@@ -1,0 +1,130 @@
+// One widget in the browser: its snapshot and the user's moves. All its views share this.
+import { type Scale, valueAt } from "./core/axis";
+import type { State } from "./core/protocol";
+import { type Costs, UNIT_COSTS } from "./core/scenario";
+import type { Host } from "./host";
+import { type Snapshot, snapshotter } from "./snapshot";
+import { slotOf, thresholdOf } from "./state";
+
+/** How long to wait for Python before making do with the kept rows, in milliseconds. */
+export const PATIENCE = 1500;
+
+export class Session {
+  now: Snapshot;
+  /** What the costs and the prevalence were when last in use, to bring them back. */
+  readonly last = { costs: UNIT_COSTS as Costs, prevalence: null as number | null };
+  private readonly take = snapshotter();
+  private readonly listeners = new Set<(now: Snapshot) => void>();
+  private queued = false;
+  private lit: number | null = null;
+  private waiting?: ReturnType<typeof setTimeout>;
+
+  constructor(readonly host: Host) {
+    this.now = this.take(host.read());
+    host.onChange(() => {
+      // One redraw for changes that come together.
+      if (!this.queued) queueMicrotask(() => this.refresh(!host.ask));
+      this.queued = true;
+    });
+    this.remember();
+  }
+
+  subscribe(listener: (now: Snapshot) => void, signal: AbortSignal): void {
+    if (signal.aborted) return;
+    this.listeners.add(listener);
+    signal.addEventListener("abort", () => this.listeners.delete(listener));
+    listener(this.now);
+  }
+
+  private refresh(makeDo: boolean): void {
+    this.queued = false;
+    const next = { ...this.take(this.host.read()), lit: this.lit };
+    if (next.moved && !makeDo && !this.now.moved && next.curves === this.now.curves) {
+      // Until Python answers, the last exact picture stays up, and says that it is waiting.
+      this.waiting ??= setTimeout(() => this.refresh(true), PATIENCE);
+      this.show({ ...this.now, awaited: thresholdOf(next.state) });
+      return;
+    }
+    clearTimeout(this.waiting);
+    this.waiting = undefined;
+    this.show(next);
+  }
+
+  private show(now: Snapshot): void {
+    this.now = now;
+    this.remember();
+    for (const listener of this.listeners) listener(now);
+  }
+
+  private remember(): void {
+    const { costs, prevalence } = this.now.state;
+    // Costs by row can be brought back only from Python.
+    if (costs && !Object.values(costs).includes(null)) this.last.costs = costs;
+    this.last.prevalence = prevalence ?? this.last.prevalence;
+  }
+
+  get threshold(): number {
+    return thresholdOf(this.host.read());
+  }
+
+  /** Make changes, and put the slider at a threshold. */
+  move(threshold: number, changes: Partial<State> = {}): void {
+    const next = { ...this.host.read(), ...changes };
+    // Where curves are matched, a threshold means nothing without the curve that it is on.
+    const isMatched = next.match !== "threshold" && next.match !== "separate";
+    this.host.write({
+      ...(isMatched && { selected: next.selected }),
+      ...changes,
+      threshold,
+      _thresholds: next._thresholds.with(slotOf(next), threshold),
+    });
+  }
+
+  /** Move to a share of the way along an axis that is `pixels` long. */
+  slide(share: number, pixels: number, scale: Scale = this.now.curve.axis): void {
+    const { curve, scenario } = this.now;
+    const half = 0.5 / pixels;
+    const atEnd = share < half || share > 1 - half;
+    this.move(
+      atEnd
+        ? curve.axis.ends[Number(share > 0.5)]
+        : scenario.table.shortestWithin(valueAt(scale, share - half), valueAt(scale, share + half)),
+    );
+  }
+
+  /** Move to the next different row to the right (1) or the left (-1). */
+  step(towards: number): void {
+    const { scenario, point, awaited } = this.now;
+    const threshold = scenario.table.step(awaited ?? point.threshold, towards);
+    if (threshold !== undefined) this.move(threshold);
+  }
+
+  /** roc_widget/model/changes.py selects and matches in the same way. */
+  select(selected: number): void {
+    const state = this.host.read();
+    if (selected === state.selected) return;
+    if (state.match === "threshold") this.host.write({ selected });
+    else this.move(this.current(selected), { selected, pinned: null, shaded: null });
+  }
+
+  match(match: State["match"]): void {
+    const { _thresholds: own, selected } = this.host.read();
+    if (match !== "separate") this.move(this.threshold, { match });
+    else {
+      const _thresholds = own.map((threshold, index) => threshold ?? this.current(index));
+      this.move(_thresholds[selected], { match, _thresholds });
+    }
+  }
+
+  /** The threshold in force on a curve. What is on screen may stand in for a typed one. */
+  private current(index: number): number {
+    const { match, selected, _thresholds } = this.host.read();
+    if (index === selected || match === "threshold") return this.threshold;
+    return (match === "separate" ? _thresholds[index] : null) ?? this.now.points[index].threshold;
+  }
+
+  light(curve: number | null): void {
+    this.lit = curve;
+    this.show({ ...this.now, lit: curve });
+  }
+}

@@ -1,0 +1,32 @@
+// The pieces of the explorer that can be shown by themselves.
+import { group, type View } from "../dom";
+import type { Session } from "../session";
+import { classTable } from "./classes";
+import { comparison } from "./comparison";
+import { controlsOf, matricesOf } from "./explorer";
+import { frame } from "./frame";
+import { notes, thresholdBox } from "./header";
+import { panelView } from "./panels";
+import { slider } from "./slider";
+import { tiles } from "./tiles";
+
+const PARTS: Record<string, (session: Session, signal: AbortSignal) => View[]> = {
+  controls: (session) => controlsOf(session),
+  slider: (session, signal) => [
+    group("rw-controls", thresholdBox(session)),
+    slider(session, signal),
+  ],
+  "panel distributions": (session, signal) => [slider(session, signal, "distributions")],
+  matrix(session) {
+    const { matrices, rows } = matricesOf(session);
+    return [...matrices, rows];
+  },
+  metrics: (session) => [tiles(session), notes(session)],
+  table: (session) => [session.now.state._data.classes ? classTable(session) : comparison(session)],
+};
+
+/** `name` is one of the above, or "panel" and a panel's name. */
+export function part(session: Session, signal: AbortSignal, name: string): HTMLElement {
+  const panel = () => [panelView(session, session.host.read()._panels[name.slice(6)], signal)];
+  return frame(session, signal, "rw-part", ...(PARTS[name]?.(session, signal) ?? panel()));
+}

@@ -1,0 +1,181 @@
+"""Each change that a user can make, as a function from one model to the next.
+
+A change that does not fit raises, and the old model stays as it was. ``js/session.ts`` selects
+and matches in the same way.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from ..inputs.checks import check_choice
+from ..panels.catalog import panel_key
+from ..stats.metrics import ALIASES, METRICS
+from .data import Data, Prepared, opening_threshold
+from .model import Model
+from .settings import CHECKS, Settings, several
+
+
+def opened(data: Data, options: Mapping[str, Any]) -> Model:
+    """The model that a new widget starts with. An option of None stands for its default."""
+    given = {name: value for name, value in options.items() if value is not None}
+    plain = {n: CHECKS[n](n, given.pop(n)) for n in CHECKS if n in given}
+    match = _read_match(data, given.pop("match", data.matches[0]))
+    selected = data.index(given.pop("selected")) if "selected" in given else 0
+    settings = Settings(match, selected, **plain)
+    nowhere = (None,) * (len(data.curves) + 1)
+    model = _checked(Model(Prepared(data, settings.scale, settings.costs), nowhere, settings))
+    threshold = (
+        given.pop("threshold") if "threshold" in given else opening_threshold(model.track.curve)
+    )
+    model = _filled(model, _read_threshold(model, "threshold", threshold))
+    for name, value in given.items():
+        model = changed(model, name, value)
+    return model
+
+
+def changed(model: Model, name: str, value: Any) -> Model:
+    if name in _CHANGES:
+        return _CHANGES[name](model, value)
+    new = model.with_settings(**{name: CHECKS[name](name, value)})
+    return new if new.prepared is model.prepared else _checked(new)
+
+
+def _checked(model: Model) -> Model:
+    """Do the slow work now, since it is what refuses a scale or costs that do not fit."""
+    costs = model.settings.costs
+    if model.data.recipe and costs and costs.per_row:
+        raise ValueError("The playground's rows change, so give one cost per outcome.")
+    if model.data.recipe and model.settings.scale not in ("auto", "linear"):
+        raise ValueError('The playground\'s scores may be negative, so its scale is "linear".')
+    for track in model.tracks:
+        track.curve.record.scenario(costs)
+    return model
+
+
+def _read_threshold(model: Model, name: str, value: Any, index: int | None = None) -> float:
+    if hasattr(value, "threshold"):
+        raise TypeError(f"{name} must be a number. Add .threshold to the {type(value).__name__}.")
+    track = model.track if index is None else model.tracks[index]
+    return model.nearest_exact(track.curve.record.scoring.threshold(name, value), index)
+
+
+def _filled(model: Model, threshold: float) -> Model:
+    """Put the slider at a threshold, and give one to each curve that needs its own."""
+    model = model.with_threshold(-1, threshold).with_threshold(model.slot, threshold)
+    for index, track in enumerate(model.tracks):
+        if model.settings.match == "separate" and model.thresholds[index] is None:
+            own = (
+                track.table.nearest_exact(threshold)
+                if model.data.one_scale
+                else opening_threshold(track.curve)
+            )
+            model = model.with_threshold(index, own)
+    return model
+
+
+def _threshold(model: Model, value: Any) -> Model:
+    return model.with_threshold(model.slot, _read_threshold(model, "threshold", value))
+
+
+def _thresholds(model: Model, given: Any) -> Model:
+    if not isinstance(given, Mapping):
+        raise TypeError(f"thresholds must be a dict of thresholds by name, not {given!r}.")
+    separate = _match(replace(model, thresholds=(*model.current, model.threshold)), "separate")
+    for key, value in given.items():
+        index = model.data.index(key)
+        threshold = _read_threshold(separate, f"thresholds[{key!r}]", value, index)
+        separate = separate.with_threshold(index, threshold)
+    return separate
+
+
+def _selected(model: Model, key: Any) -> Model:
+    index = model.data.index(key)
+    if index == model.selected or model.settings.match == "threshold":
+        return model.with_settings(selected=index)
+    moved = model.with_settings(selected=index, pinned=None, shaded=None)
+    return moved.with_threshold(moved.slot, model.current[index])
+
+
+def _read_match(data: Data, match: Any) -> Any:
+    if match == "threshold" and match not in data.matches:
+        raise ValueError(
+            "These scores differ in scale or direction, so they cannot share a threshold. "
+            'Use match="recall", "fpr" or "separate".'
+        )
+    match = ALIASES.get(match, match) if isinstance(match, str) else match
+    check_choice("match", match, data.matches)
+    return match
+
+
+def _match(model: Model, value: Any) -> Model:
+    matched = model.with_settings(match=_read_match(model.data, value))
+    if matched.settings.match != "separate":
+        return matched.with_threshold(-1, matched.nearest_exact(model.threshold))
+    own = zip(model.thresholds, model.current, strict=False)
+    kept = (current if threshold is None else threshold for threshold, current in own)
+    return replace(matched, thresholds=(*kept, model.thresholds[-1]))
+
+
+def _pinned(model: Model, value: Any) -> Model:
+    return model.with_settings(
+        pinned=None if value is None else _read_threshold(model, "pinned", value)
+    )
+
+
+def _panels(model: Model, values: Any) -> Model:
+    names = list(model.catalog())
+    return model.with_settings(panels=several("panels", values, lambda one: panel_key(one, names)))
+
+
+def _overlays(model: Model, values: Any) -> Model:
+    marks = (mark for panel in model.catalog().values() for mark in panel.marks)
+    known = dict.fromkeys(m.when for m in marks if m.when not in (None, "few", "many", *METRICS))
+
+    def overlay(value: Any) -> str:
+        check_choice("An overlay", value, known)
+        return value
+
+    return model.with_settings(overlays=several("overlays", values, overlay))
+
+
+def _shaded(model: Model, value: Any) -> Model:
+    """The user's range, or none, takes the place of a bootstrap's."""
+    search = model.settings.search
+    return model.with_settings(
+        shaded=CHECKS["shaded"]("shaded", value), search=search and {**search, "stability": None}
+    )
+
+
+def with_data(model: Model, data: Data) -> Model:
+    """Keep every setting and, by their curves' names, the thresholds."""
+    settings, key = model.settings, model.data.keys[model.selected]
+    own = dict(zip(model.data.keys, model.thresholds, strict=False))
+    prepared = Prepared(data, settings.scale, settings.costs, model.prepared.revision + 1)
+    selected = data.keys.index(key) if key in data.keys else 0
+    new = Model(prepared, (*map(own.get, data.keys), None), replace(settings, selected=selected))
+    try:
+        _read_match(data, settings.match)
+        _checked(new)
+    except (TypeError, ValueError) as error:
+        raise ValueError(
+            f"A setting does not fit the new data, so change it first. {error}"
+        ) from None
+    for index, threshold in enumerate(new.thresholds[:-1]):
+        if threshold is not None:
+            new = new.with_threshold(index, new.tracks[index].table.nearest_exact(threshold))
+    kept = new.thresholds[new.slot]
+    new = _filled(new, new.nearest_exact(model.threshold if kept is None else kept))
+    return _pinned(new, settings.pinned)
+
+
+_CHANGES: dict[str, Callable[[Model, Any], Model]] = {
+    "threshold": _threshold,
+    "thresholds": _thresholds,
+    "selected": _selected,
+    "match": _match,
+    "pinned": _pinned,
+    "panels": _panels,
+    "overlays": _overlays,
+    "shaded": _shaded,
+}

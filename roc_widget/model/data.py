@@ -1,0 +1,123 @@
+"""The curves that a widget shows, and how they relate."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..choosing.costs import Costs
+from ..curves.curve import Curve
+from ..curves.delong import DeLongTest, have_same_rows, paired_tests
+from ..curves.multiclass import Multiclass
+from ..inputs.checks import suggestion
+from ..panels.catalog import PanelKey
+from ..panels.kinds import SINGLE, Kind, Match
+from ..panels.spec import Panel
+from ..panels.tracks import Series, Track, make_tracks
+
+Panels = dict[PanelKey, Panel]
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    curves: Mapping[Any, Curve]
+    kind: Kind = SINGLE
+    #: With classes, the first curve is that of right against wrong answers.
+    multiclass: Multiclass | None = None
+    #: More lines for every curve, and a change to the panels that draws them.
+    series: Series = field(default_factory=dict)
+    adjust_panels: Callable[[Panels], Panels] = dict
+    #: Whether the AUC's interval and the bands are shown.
+    with_intervals: bool = True
+    #: Names a sample that the browser draws by itself, so that it need not be sent.
+    recipe: str | None = None
+    #: Why the curves cannot be replaced one by one, if they cannot.
+    fixed: str = ""
+
+    def with_curves(self, curves: Mapping[Any, Curve]) -> "Data":
+        first, *others = curves.values()
+        if self.kind.same_rows and not all(have_same_rows(first, other) for other in others):
+            raise ValueError(
+                "Models are compared on the same rows, but these curves differ in their labels, "
+                "weights or clusters. For different rows, make a CompareWidget from the dict."
+            )
+        return replace(self, curves=dict(curves))
+
+    @cached_property
+    def keys(self) -> list[Any]:
+        return list(self.curves)
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [_name(key, self.kind) for key in self.curves]
+
+    def index(self, key: Any) -> int:
+        if (np.ndim(key) and not isinstance(key, tuple)) or key not in self.keys:
+            raise ValueError(f"There is no {self.kind.name} {key!r}. {suggestion(key, self.keys)}")
+        return self.keys.index(key)
+
+    def is_overview(self, index: int) -> bool:
+        """Whether this is the view of all classes, where flagged means answered."""
+        return self.multiclass is not None and index == 0
+
+    @cached_property
+    def one_scale(self) -> bool:
+        """Whether one threshold means the same on every curve."""
+        records = [curve.record for curve in self.curves.values()]
+        alike = len({(record.table.direction, record.scoring.levels) for record in records}) == 1
+        # Different models' scores can be compared only as probabilities.
+        comparable = not self.kind.same_rows or all(r.table.within_unit_range for r in records)
+        return alike and comparable and not self.kind.own_axes
+
+    @cached_property
+    def matches(self) -> list[Match]:
+        return [match for match in self.kind.matches if match != "threshold" or self.one_scale]
+
+    @cached_property
+    def tests(self) -> dict[tuple[int, int], DeLongTest]:
+        return paired_tests(self.names, list(self.curves.values())) if self.kind.same_rows else {}
+
+
+def _name(key: Any, kind: Kind) -> str:
+    if key is None or isinstance(key, str):
+        return key or ""
+    if isinstance(key, np.datetime64 | pd.Timestamp):
+        return str(pd.Timestamp(key)).removesuffix(" 00:00:00")
+    return f"{kind.name} {key}" if kind.layout == "folds" else str(key)
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """The data made ready to show. That is slow, so it lasts until one of these changes."""
+
+    data: Data
+    scale: str
+    #: Only its costs by row matter here.
+    costs: Costs | None
+    #: How often the data or the costs by row have been replaced.
+    revision: int = 0
+
+    @property
+    def version(self) -> str:
+        return self.data.recipe or str(self.revision)
+
+    @cached_property
+    def tracks(self) -> list[Track]:
+        data = self.data
+        named = list(zip(data.names, data.curves.values(), strict=True))
+        families = [named] if data.one_scale else [[one] for one in named]
+        by_row = len(self.costs.per_row) if self.costs else 0
+        return make_tracks(families, self.scale, by_row, data.series)
+
+
+def opening_threshold(curve: Curve) -> float:
+    """0.5 for probabilities if that splits the data, and otherwise Youden's best."""
+    table = curve.record.table
+    if table.within_unit_range and 0 < table.row_at(0.5) < len(table) - 1:
+        return table.nearest_exact(0.5)
+    if not 0 < curve.prevalence < 1:
+        return table.short_threshold(len(table) // 2)
+    return curve.best("youden").threshold

@@ -1,0 +1,128 @@
+"""Take in what the browser changed, and answer what only Python can tell it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import narwhals.stable.v2 as nw
+import pandas as pd
+
+from ..choosing.bootstrap import bootstrap
+from ..choosing.costs import Costs, with_flat
+from ..choosing.decisions import rows_in_cell
+from ..choosing.search import Goal, Limit, NoThreshold
+from ..inputs.checks import as_number
+from ..stats.metrics import metric_name
+from . import protocol, searches
+from .changes import changed
+from .model import Model
+
+PREVIEW_ROWS, PREVIEW_COLUMNS = 5, 12
+
+
+def from_browser(model: Model, name: str, value: Any) -> Any:
+    """A setting as the browser holds it, in the form that Python gives it."""
+    if name == "selected":
+        return model.data.keys[min(value, len(model.tracks) - 1)]
+    if name == "metrics" and value is not None:
+        chosen = {metric_name(own): own for own in model.metrics}
+        return [chosen.get(main, main) for main in value]
+    if name == "costs" and value is not None:
+        flat = {cell: cost for cell, cost in value.items() if cost is not None}
+        return with_flat(model.settings.costs or Costs(), flat)
+    return value
+
+
+def edited(model: Model, edits: Mapping[str, Any]) -> Model:
+    """Selecting and matching come first, so that the browser's thresholds have the last word."""
+    for path in sorted(
+        edits, key=lambda path: (path not in ("selected", "match"), path.startswith("_"))
+    ):
+        name, _, slot = path.partition(".")
+        if name == "_search":
+            model = model.with_settings(search=_search(edits[path]))
+        elif name != "_thresholds":
+            model = changed(model, name, from_browser(model, name, edits[path]))
+        elif (index := int(slot)) < len(model.tracks):
+            threshold = as_number("threshold", edits[path])
+            model = model.with_threshold(
+                index, model.nearest_exact(threshold, None if index < 0 else index)
+            )
+    return model
+
+
+def _query(sent: Any) -> protocol.Query:
+    limits = [Limit(**limit) for limit in sent["limits"]]
+    return protocol.Query(basis=sent["basis"], metric=sent["metric"], limits=limits)
+
+
+def _search(sent: Any) -> protocol.Search | None:
+    if sent is None:
+        return None
+    stability: Any = sent["stability"] and {
+        **sent["stability"],
+        "interval": tuple(sent["stability"]["interval"]),
+    }
+    return protocol.Search(query=_query(sent["query"]), found=sent["found"], stability=stability)
+
+
+def answer(model: Model, request: protocol.Request) -> protocol.Reply:
+    try:
+        result = _ANSWERS[request["ask"]](model, request["details"])
+    except (TypeError, ValueError) as error:
+        return protocol.Reply(id=request["id"], result=None, error=str(error))
+    return protocol.Reply(id=request["id"], result=result, error=None)
+
+
+def _as_asked(model: Model, query: protocol.Query) -> tuple[Model, Goal]:
+    """The model under the browser's settings, which a cell may have changed meanwhile."""
+    basis = query["basis"]
+    if basis["version"] != model.prepared.version:
+        raise ValueError("The data has changed. Search again.")
+    costs = from_browser(model, "costs", basis["costs"])
+    model = model.with_settings(
+        selected=basis["curve"], costs=costs, prevalence=basis["prevalence"]
+    )
+    return model, Goal(query["metric"], tuple(_query(query)["limits"]))
+
+
+def _best(model: Model, query: protocol.Query) -> protocol.Outcome:
+    try:
+        return protocol.Outcome(found=searches.find(*_as_asked(model, query)), shortfalls=[])
+    except NoThreshold as failure:
+        return protocol.Outcome(found=None, shortfalls=failure.shortfalls)
+
+
+def _bootstrap(model: Model, query: protocol.Query) -> protocol.Stability:
+    model, goal = _as_asked(model, query)
+    scenario = model.scenario(model.selected)
+    try:
+        result = bootstrap(scenario, model.track.curve.record.cases, goal, 500, 0, 0.95)
+    except NoThreshold:
+        raise ValueError("No threshold meets the limits. Press Go to see what can.") from None
+    return searches.stability_of(result)
+
+
+def _rows(model: Model, query: protocol.RowsQuery) -> protocol.RowsPreview:
+    curve = model.tracks[query["curve"]].curve
+    cases = curve.record.cases
+    rows = rows_in_cell(cases, query["cell"], query["threshold"], curve.direction, PREVIEW_ROWS)
+    is_indexed = isinstance(rows, pd.DataFrame)
+    if not is_indexed:
+        rows = pd.DataFrame(nw.from_native(rows, eager_only=True).to_dict(as_series=False))
+    # The label and the score come first, so that a wide frame does not hide them.
+    lead = (cases.classes.column, cases.scoring.name)
+    order = sorted(range(rows.shape[1]), key=lambda place: rows.columns[place] not in lead)
+    shown = rows.iloc[:, order[:PREVIEW_COLUMNS]]
+    header = [rows.index.name or "row"] * is_indexed + list(shown.columns)
+    lines = shown.itertuples(index=is_indexed, name=None)
+    return protocol.RowsPreview(
+        header=list(map(str, header)), rows=[list(map(_written, line)) for line in lines]
+    )
+
+
+def _written(value: Any) -> str:
+    text = str(value)
+    return text if len(text) <= 60 else f"{text[:59]}…"
+
+
+_ANSWERS: dict[str, Any] = {"best": _best, "bootstrap": _bootstrap, "rows": _rows}

@@ -1,0 +1,285 @@
+"""Everything that passes between Python and the browser.
+
+``js/core/protocol.ts`` is generated from this file by ``make frontend``. What a saved page or
+notebook holds of the data is all in :class:`State`, and docs/sharing.md lists it. Rows, their
+order, their index and columns that the curve does not use must never enter it.
+"""
+
+from typing import Any, Literal, TypedDict
+
+from ..choosing.search import Limit, Shortfall
+from ..panels.kinds import Kind, Match
+from ..panels.score_axis import ScoreAxis
+from ..panels.spec import OwnAxis, Panel, Scale
+
+Cell = Literal["tp", "fp", "fn", "tn"]
+Pair = tuple[float, float]
+#: None stands for a cost that differs by row, whose totals are in the table.
+FlatCosts = dict[Cell, float | None]
+
+
+class Packed(TypedDict):
+    """Numbers as bytes, since JSON cannot carry NaN or infinity."""
+
+    type: str
+    bytes: bytes
+
+
+class SamplingState(TypedDict):
+    """What holds for a table's 95% intervals at every threshold; see ``stats/rates.py``."""
+
+    simple: bool
+    inflation: list[float]
+    penalties: list[float]
+
+
+class TableState(TypedDict):
+    #: 1 if higher scores are flagged, -1 if lower ones are.
+    sign: int
+    #: The significant bits of the scores' type.
+    bits: int
+    #: Whether there is a row for every distinct score, or only for some thresholds.
+    whole: bool
+    #: One per row, from flagging nothing to flagging everything.
+    thresholds: Packed
+    everything: float
+    columns: dict[str, Packed]
+    sampling: SamplingState
+
+
+class CurveState(TypedDict):
+    name: str
+    table: TableState
+    axis: ScoreAxis
+    axes: dict[OwnAxis, Scale]
+    #: Curves with the same number share their score axis.
+    family: int
+    series: dict[str, tuple[Packed, Packed]]
+    #: What to call the positive and the negative class.
+    words: tuple[str, str]
+    definition: str
+    scoreName: str
+    #: The names of the scores 0, 1, 2 and so on, if they have any.
+    levels: list[str] | None
+    rows: int
+    clusters: int | None
+    #: Why the scores are not probabilities; empty if they are.
+    notProbabilities: str
+    auc: float | None
+    aucInterval: Pair | None
+    aucNote: str
+    eer: float | None
+    averagePrecision: float | None
+    brier: float | None
+    notes: list[str]
+
+
+class TestState(TypedDict):
+    difference: float
+    interval: Pair | None
+    p: float | None
+
+
+class ClassSummary(TypedDict):
+    columns: list[str]
+    rows: list[list[float | None]]
+    averages: list[str]
+
+
+class ClassesState(TypedDict):
+    #: Each entry: at this row of the table, this many cases enter this cell of the matrix.
+    rows: Packed
+    cells: Packed
+    counts: Packed
+    summary: ClassSummary
+    #: In the view of all classes: the usual tiles with their names, and what other names mean.
+    labels: dict[str, str]
+    aliases: dict[str, str]
+
+
+class DataState(TypedDict):
+    #: Changes whenever the curves or the costs by row do.
+    version: str
+    kind: Kind
+    matches: list[Match]
+    curves: list[CurveState]
+    #: DeLong's tests, by "a,b".
+    tests: dict[str, TestState]
+    classes: ClassesState | None
+
+
+class ExactRow(TypedDict):
+    """The table's columns at a threshold for which the browser may have no row."""
+
+    curve: int
+    threshold: float
+    totals: dict[str, float]
+    matrix: Packed | None
+
+
+class Basis(TypedDict):
+    """All that a search's result depends on."""
+
+    version: str
+    curve: int
+    costs: FlatCosts | None
+    prevalence: float | None
+
+
+class Exact(TypedDict):
+    """Python's answer for the thresholds on show, and what it is the answer to."""
+
+    basis: Basis
+    match: Match
+    thresholds: list[float]
+    rows: list[ExactRow]
+
+
+class Query(TypedDict):
+    basis: Basis
+    metric: str
+    limits: list[Limit]
+
+
+class Found(TypedDict):
+    threshold: float
+    #: For one class's rate at a fixed rate of the other, its 95% interval.
+    interval: Pair | None
+    #: Whether every threshold was searched, and not only those that the browser holds.
+    complete: bool
+
+
+class Stability(TypedDict):
+    interval: Pair
+    draws: int
+    inSample: float | None
+    outOfBag: float | None
+
+
+class Search(TypedDict):
+    """The last search. It is shown only while its basis holds."""
+
+    query: Query
+    found: Found | None
+    stability: Stability | None
+
+
+class State(TypedDict):
+    """A synced trait for each key. Those without an underscore are the public ones."""
+
+    #: The entry of ``_thresholds`` that the slider moves, for ``jslink``.
+    threshold: float
+    title: str
+    panels: list[str | tuple[str, str]]
+    #: None leaves the choice to the kind of widget.
+    metrics: list[str] | None
+    scale: str
+    costs: FlatCosts | None
+    prevalence: float | None
+    pinned: float | None
+    overlays: list[str]
+    shaded: Pair | None
+    hide_numbers: bool
+    large_type: bool
+    selected: int
+    match: Match
+    #: Each curve's own threshold if it has had one, and last the one that the others follow.
+    _thresholds: list[float | None]
+    _search: Search | None
+    #: The names that the user chose for metrics, such as "Sensitivity".
+    _labels: dict[str, str]
+    _data: DataState
+    _panels: dict[str, Panel]
+    _exact: Exact | None
+
+
+class Dials(TypedDict):
+    separation: float
+    spread: float
+    prevalence: float
+    n: int
+
+
+class Classroom(TypedDict, total=False):
+    lesson: int
+    #: How the cases were sampled, if they were.
+    about: str
+    #: Whether the data is the teacher's own.
+    own: bool
+    presets: dict[str, Dials]
+    ranges: dict[str, Pair]
+    #: The playground's axes for rates.
+    axes: dict[OwnAxis, Scale]
+
+
+class ClassroomExtras(TypedDict):
+    """The further traits of a lesson or the playground."""
+
+    separation: float
+    spread: float
+    n: int
+    seed: int
+    _classroom: Classroom
+
+
+class FigureIds(TypedDict):
+    """Plain ids, not widget references, so that a host without bqplot still loads the rest."""
+
+    figure: str
+    marks: list[str]
+    #: The light colours that Python gave each mark.
+    colors: list[list[str]]
+    scales: dict[str, str]
+    axes: dict[str, str]
+
+
+class NotebookExtras(TypedDict):
+    """The traits that only a notebook has."""
+
+    _figures: dict[str, FigureIds]
+    #: The browser's latest changes as (stamp, value), by key or by "_thresholds.3".
+    _edits: dict[str, tuple[str, Any]]
+
+
+class Outcome(TypedDict):
+    found: Found | None
+    shortfalls: list[Shortfall]
+
+
+class RowsQuery(TypedDict):
+    curve: int
+    cell: Cell
+    threshold: float
+    #: New data makes it another question.
+    version: str
+
+
+class RowsPreview(TypedDict):
+    header: list[str]
+    rows: list[list[str]]
+
+
+class Questions(TypedDict):
+    """What the browser may ask, each with its answer. Messages are never saved."""
+
+    best: tuple[Query, Outcome]
+    bootstrap: tuple[Query, Stability]
+    rows: tuple[RowsQuery, RowsPreview]
+
+
+class Request(TypedDict):
+    id: str
+    ask: str
+    details: Any
+
+
+class Reply(TypedDict):
+    id: str
+    result: Any
+    error: str | None
+
+
+class AtRest(TypedDict):
+    """Changes sent as a message too, since a busy kernel is sent no more than one update."""
+
+    changes: dict[str, Any]

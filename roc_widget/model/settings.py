@@ -1,0 +1,92 @@
+"""The settings, and the check that each one's value passes."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from ..choosing.costs import Costs, check_costs
+from ..inputs.checks import as_number, as_share, check_choice
+from ..panels.catalog import DEFAULT_PANELS, PanelKey
+from ..panels.kinds import Match
+from ..panels.score_axis import SCALES
+from ..stats.metrics import metric_name
+from .protocol import Search
+
+
+@dataclass(frozen=True)
+class Settings:
+    match: Match
+    #: The position of the curve that the slider moves.
+    selected: int = 0
+    title: str = ""
+    panels: tuple[PanelKey, ...] = DEFAULT_PANELS
+    #: The panels that are shown by themselves.
+    parts: tuple[PanelKey, ...] = ()
+    #: In the user's words; None leaves the choice to the kind of widget.
+    metrics: tuple[str, ...] | None = None
+    scale: str = "auto"
+    costs: Costs | None = None
+    prevalence: float | None = None
+    pinned: float | None = None
+    overlays: tuple[str, ...] = ()
+    shaded: tuple[float, float] | None = None
+    hide_numbers: bool = False
+    large_type: bool = False
+    search: Search | None = None
+
+
+def several(name: str, values: Any, check: Callable[[Any], Any]) -> tuple[Any, ...]:
+    """Check each entry of a list; a lone name counts as a list of one."""
+    if not isinstance(values, Iterable):
+        raise TypeError(f"{name} must be a list of names, not {values!r}.")
+    return tuple(dict.fromkeys(map(check, [values] if isinstance(values, str) else values)))
+
+
+def _text(name: str, value: Any) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"{name} must be text, not {value!r}.")
+    return value
+
+
+def _switch(name: str, value: Any) -> bool:
+    if value not in (True, False):
+        raise TypeError(f"{name} must be True or False, not {value!r}.")
+    return bool(value)
+
+
+def _scale(name: str, value: Any) -> str:
+    check_choice(name, value, SCALES)
+    return value
+
+
+def _span(name: str, value: Any) -> tuple[float, float]:
+    if not isinstance(value, list | tuple) or len(value) != 2:
+        raise TypeError(f"{name} must be a pair of thresholds (low, high), not {value!r}.")
+    low, high = sorted(as_number(name, end) for end in value)
+    return low, high
+
+
+def _costs(name: str, value: Any) -> Costs | None:
+    check_costs(value)
+    return value
+
+
+def _metrics(name: str, values: Any) -> tuple[str, ...]:
+    return several(name, values, lambda value: metric_name(value) and value)
+
+
+def _optional(check: Callable[[str, Any], Any]) -> Callable[[str, Any], Any]:
+    return lambda name, value: None if value is None else check(name, value)
+
+
+#: The settings whose check needs no data.
+CHECKS: dict[str, Callable[[str, Any], Any]] = {
+    "title": _text,
+    "metrics": _optional(_metrics),
+    "scale": _scale,
+    "costs": _costs,
+    "prevalence": _optional(as_share),
+    "shaded": _optional(_span),
+    "hide_numbers": _switch,
+    "large_type": _switch,
+}

@@ -1,0 +1,193 @@
+"""From a model to what the browser is told."""
+
+import math
+from dataclasses import fields, is_dataclass
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from ..choosing.point import ANSWERED_ALIASES
+from ..choosing.scenario import Scenario
+from ..curves.multiclass import AVERAGES, Multiclass
+from ..inputs.arrays import Array
+from ..panels.tracks import Track, auc_interval_note
+from ..stats.calibration import why_not_probabilities
+from ..stats.metrics import metric_name
+from ..stats.rates import sampling_of
+from . import protocol
+from .data import Prepared
+from .model import OVERVIEW_LABELS, Model, flat_costs
+
+_DATA_STATES: "WeakKeyDictionary[Prepared, protocol.DataState]" = WeakKeyDictionary()
+
+
+def browser_state(model: Model) -> protocol.State:
+    settings, metrics = model.settings, model.settings.metrics
+    if model.prepared not in _DATA_STATES:
+        _DATA_STATES[model.prepared] = _data_state(model.prepared)
+    return protocol.State(
+        threshold=model.threshold,
+        title=settings.title,
+        panels=list(settings.panels),
+        # The browser knows each metric by its main name only.
+        metrics=None if metrics is None else list(dict.fromkeys(map(metric_name, metrics))),
+        scale=settings.scale,
+        costs=flat_costs(settings.costs),
+        prevalence=settings.prevalence,
+        pinned=settings.pinned,
+        overlays=list(settings.overlays),
+        shaded=settings.shaded,
+        hide_numbers=settings.hide_numbers,
+        large_type=settings.large_type,
+        selected=settings.selected,
+        match=settings.match,
+        _thresholds=list(model.thresholds),
+        _search=settings.search,
+        _labels=model.own_labels,
+        _data=_DATA_STATES[model.prepared],
+        _panels={panel.name: panel for panel in model.catalog(model.drawn_panels).values()},
+        _exact=_exact(model),
+    )
+
+
+def plain(value: Any) -> Any:
+    """Nothing but what JSON has, and bytes."""
+    if is_dataclass(value):
+        return {field.name: plain(getattr(value, field.name)) for field in fields(value)}
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    return [plain(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def pack(values: Array) -> protocol.Packed:
+    """Bytes in the smallest type that loses nothing."""
+    with np.errstate(invalid="ignore", over="ignore"):
+        narrowed = (values.astype(f"<{code}") for code in ("u1", "u2", "u4", "f4", "f8"))
+        packed = next(array for array in narrowed if np.array_equal(array, values, equal_nan=True))
+    return protocol.Packed(type=packed.dtype.str[1:], bytes=packed.tobytes())
+
+
+def number(value: float) -> float | None:
+    return None if math.isnan(value) else float(value)
+
+
+def _columns(scenario: Scenario, rows: Any) -> dict[str, Any]:
+    """The table's columns at these rows, before any rescaling."""
+    costs = {f"cost_{cell}": column for cell, column in scenario.cost_columns.items()}
+    return {name: column[rows] for name, column in (scenario.table.columns | costs).items()}
+
+
+def _data_state(prepared: Prepared) -> protocol.DataState:
+    data, tracks = prepared.data, [] if prepared.data.recipe else prepared.tracks
+    return protocol.DataState(
+        version=prepared.version,
+        kind=data.kind,
+        matches=data.matches,
+        curves=[
+            _curve_state(track, track.curve.record.scenario(prepared.costs), data.with_intervals)
+            for track in tracks
+        ],
+        tests={
+            f"{a},{b}": protocol.TestState(
+                difference=test.difference,
+                interval=None if math.isnan(test.z) else test.interval,
+                p=number(test.p_value),
+            )
+            for (a, b), test in data.tests.items()
+        },
+        classes=_classes_state(data.multiclass, tracks[0]) if data.multiclass else None,
+    )
+
+
+def _curve_state(track: Track, scenario: Scenario, with_intervals: bool) -> protocol.CurveState:
+    curve, record, table = track.curve, track.curve.record, track.table
+    sampling, note, levels = sampling_of(table), auc_interval_note(curve), record.scoring.levels
+    return protocol.CurveState(
+        name=track.name,
+        table=protocol.TableState(
+            sign=table.sign,
+            bits=np.finfo(table.ascending.dtype).nmant + 1,
+            whole=track.kept is None,
+            thresholds=pack(track.thresholds),
+            everything=table.short_threshold(len(table) - 1),
+            columns={name: pack(column) for name, column in _columns(scenario, track.rows).items()},
+            sampling=protocol.SamplingState(
+                simple=sampling.simple,
+                inflation=list(sampling.inflation),
+                penalties=sampling.penalties(0.95),
+            ),
+        ),
+        axis=track.axis,
+        axes=track.axes,
+        family=track.family,
+        series={
+            name: (pack(x.astype(np.float32)), pack(y.astype(np.float32)))
+            for name, (x, y) in (track.series if with_intervals else {}).items()
+        },
+        words=record.classes.words,
+        definition=record.classes.definition,
+        scoreName=record.scoring.name,
+        levels=list(map(str, levels)) if levels else None,
+        rows=curve.n_rows,
+        clusters=curve.n_clusters,
+        notProbabilities=why_not_probabilities(table),
+        auc=number(record.auc),
+        aucInterval=curve.auc_interval() if with_intervals and not note else None,
+        aucNote=note if with_intervals else "",
+        eer=number(curve.eer),
+        averagePrecision=number(curve.average_precision),
+        brier=curve.brier_score if table.holds_probabilities else None,
+        notes=track.notes,
+    )
+
+
+def _classes_state(classes: Multiclass, confidence: Track) -> protocol.ClassesState:
+    cases, size, summary = (
+        confidence.curve.record.cases,
+        len(classes.classes) ** 2,
+        classes.to_frame(),
+    )
+    rows = np.searchsorted(confidence.rows, confidence.table.row_at(cases.scores))
+    places, which = np.unique(rows * size + classes.cells, return_inverse=True)
+    return protocol.ClassesState(
+        rows=pack(places // size),
+        cells=pack(places % size),
+        counts=pack(np.bincount(which, cases.design.masses)),
+        summary=protocol.ClassSummary(
+            columns=list(summary.columns),
+            rows=[list(map(number, row)) for row in summary.to_numpy(dtype=float)],
+            averages=list(AVERAGES),
+        ),
+        labels=OVERVIEW_LABELS,
+        aliases=ANSWERED_ALIASES,
+    )
+
+
+def _exact(model: Model) -> protocol.Exact | None:
+    if all(track.kept is None for track in model.tracks):
+        return None
+    wanted = [(index, model.current[index]) for index in model.shown]
+    if model.settings.pinned is not None:
+        wanted.append((model.selected, model.settings.pinned))
+    return protocol.Exact(
+        basis=model.basis,
+        match=model.settings.match,
+        thresholds=model.current,
+        rows=[
+            _exact_row(model, i, at) for i, at in wanted if model.tracks[i].table.is_exact_at(at)
+        ],
+    )
+
+
+def _exact_row(model: Model, index: int, threshold: float) -> protocol.ExactRow:
+    scenario, classes, matrix = model.scenario(index), model.data.multiclass, None
+    totals = _columns(scenario, scenario.table.row_at(threshold))
+    if classes and model.data.is_overview(index) and threshold not in model.tracks[0].thresholds:
+        matrix = pack(classes.confusion_matrix(threshold).to_numpy().ravel())
+    return protocol.ExactRow(
+        curve=index,
+        threshold=threshold,
+        totals={name: float(total) for name, total in totals.items()},
+        matrix=matrix,
+    )

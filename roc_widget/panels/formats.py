@@ -1,0 +1,71 @@
+"""Numbers as text. ``js/core/format.ts`` writes the same, which a test checks."""
+
+import math
+import re
+from decimal import ROUND_HALF_UP, Context, Decimal
+
+from ..table.decimals import in_full, to_digits
+
+_EXACT = Context(prec=400)
+
+
+def _rounded(value: float, places: int) -> Decimal:
+    """Halves round up, as they do on screen."""
+    return Decimal(value).quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP, _EXACT) or Decimal(0)
+
+
+def count(value: float) -> str:
+    if math.isnan(value):
+        return "–"
+    if value == round(value) or abs(value) >= 1000:
+        text = f"{_rounded(value, 0):,.0f}"
+    else:
+        text = f"{_rounded(value, 1):.1f}" if abs(value) >= 10 else in_full(to_digits(value, 3))
+    return re.sub("^-", "−", text)
+
+
+def decimal(value: float, places: int = 3, whole: int = 1) -> str:
+    """Round, but not so far that a value reads as exactly 0 or ``whole`` when it is not."""
+    if math.isnan(value) or abs(value) >= 100:
+        return count(value)
+    # What is left after seven places is rounding error, as in 0.1 + 0.2 - 0.3.
+    while abs(_rounded(value, places)) in (0, whole) and abs(_rounded(value, 7)) not in (0, whole):
+        places += 1
+    return f"{_rounded(value, places):.{places}f}".replace("-", "−")
+
+
+def metric_value(name: str, value: float) -> str:
+    return (count if name in ("flagged", "cost") else decimal)(value)
+
+
+def span(low: str, high: str) -> str:
+    return f"{low} to {high}" if low.startswith("−") else f"{low}–{high}"
+
+
+def interval(name: str, low: float, high: float) -> str:
+    """Write a metric's interval."""
+    if math.isnan(low):
+        return ""
+    if name in ("flagged", "cost"):
+        places = 1 - math.floor(math.log10(min(high - low, 10) or 1))
+        return span(*(count(float(_rounded(end, places))) for end in (low, high)))
+    # Two places would blur a narrow interval into one number.
+    places = 3 if high - low < 0.02 else 2 if low < 10 else 1
+    return span(decimal(low, places), "∞" if math.isinf(high) else decimal(high, places))
+
+
+def percent(share: float) -> str:
+    places = 1 if 0 < share < 0.095 else 0
+    return "–" if math.isnan(share) else f"{decimal(share * 100, places, 100)}%"
+
+
+def compact(value: float) -> str:
+    """A tick's label, such as 200K."""
+    power = sum(abs(value) >= size for size in (1e3, 1e6, 1e9, 1e12))
+    text = in_full(to_digits(value / 1000**power, 3)) + ("", "K", "M", "B", "T")[power]
+    return re.sub("^-", "−", text)
+
+
+def in_sentence(label: str) -> str:
+    """A label as it stands inside a sentence; names and initials keep their capitals."""
+    return re.sub(r"^[A-Z](?=[a-z]+( |$))", lambda first: first[0].lower(), label)

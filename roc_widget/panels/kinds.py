@@ -1,0 +1,41 @@
+"""Each way in which a widget's curves can relate, declared once."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+#: One curve at a time, several side by side, or folds around their mean.
+Layout = Literal["single", "compare", "folds"]
+Match = Literal["threshold", "recall", "fpr", "flagged", "flagged_share", "separate"]
+
+DEFAULT_METRICS = ("precision", "recall", "specificity", "accuracy", "f1", "flagged")
+GAP_METRICS = ("recall", "fpr", "precision", "flagged_share")
+_RATES: tuple[Match, ...] = ("recall", "fpr", "flagged", "flagged_share")
+
+
+@dataclass(frozen=True)
+class Kind:
+    #: What one curve is called.
+    name: str
+    layout: Layout = "compare"
+    #: What the curves may hold equal. The first that the data allows is the default.
+    matches: tuple[Match, ...] = ("threshold", *_RATES, "separate")
+    metrics: tuple[str, ...] = DEFAULT_METRICS
+    #: The rows under the table of curves.
+    summaries: tuple[str, ...] = ()
+    #: Whether the curves are different scores for the same rows.
+    same_rows: bool = False
+    #: Whether each curve has a score axis of its own.
+    own_axes: bool = False
+
+
+SINGLE = Kind("curve", "single", ("threshold",))
+CURVES = Kind("curve")
+MODELS = Kind(
+    "model",
+    matches=(*_RATES, "threshold", "separate"),
+    metrics=("precision", "recall", "specificity", "flagged"),
+    same_rows=True,
+)
+GROUPS = Kind("group", metrics=GAP_METRICS, summaries=("All", "Gap"))
+FOLDS = Kind("fold", "folds", ("threshold",), summaries=("Mean", "Lowest", "Highest"))
+CLASSES = Kind("class", "single", ("separate",), own_axes=True)

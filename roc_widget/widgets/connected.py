@@ -1,0 +1,219 @@
+"""Hold one model, and keep the browser, the figures and the observers in step with it."""
+
+import uuid
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import anywidget
+import ipywidgets
+import traitlets
+
+from ..model import edits, protocol
+from ..model.model import Model
+from ..model.state import browser_state, plain
+from ..panels.catalog import PanelKey
+from ..render.figures import Chart
+from ..render.page import frontend
+from .outbox import Outbox
+from .traits import OfModel, for_browser
+
+if TYPE_CHECKING:
+
+    class Widget(traitlets.HasTraits):
+        """ipywidgets ships no types, and an untyped base would let any misspelt name through."""
+
+        comm: Any
+        keys: list[str]
+        layout: Any
+        model_id: str
+        add_class: Callable[[str], Any]
+        remove_class: Callable[[str], Any]
+        get_state: Callable[..., dict[str, Any]]
+        hold_sync: Callable[[], Any]
+        on_msg: Callable[..., None]
+        send: Callable[..., None]
+        _lock_property: Callable[..., Any]
+        _should_send_property: Callable[[str, Any], bool]
+
+        def close(self) -> None: ...
+        def send_state(self, key: Any = None) -> None: ...
+        def set_state(self, sync_data: dict[str, Any]) -> None: ...
+        def _repr_mimebundle_(self, **kwargs: Any) -> Any: ...
+
+else:
+    Widget = anywidget.AnyWidget
+
+#: These two say the same thing, so the browser must get both or neither.
+_THRESHOLD_KEYS = {"threshold", "_thresholds"}
+
+
+class Connected(Widget):
+    _esm = frontend("loader.js")
+    #: The frontend, which the loader imports once for all widgets.
+    _code = traitlets.Unicode().tag(sync=True)
+    #: What the widget's parts find it by.
+    _key = traitlets.Unicode().tag(sync=True)
+    _figures: Any = traitlets.Dict().tag(sync=True)
+    _edits: Any = traitlets.Dict().tag(sync=True)
+    _thresholds = for_browser()
+    _search = for_browser()
+    _labels = for_browser()
+    _data = for_browser()
+    _panels = for_browser()
+    _exact = for_browser()
+
+    def __init__(self, model: Model, code: str, **traits: Any) -> None:
+        self._model = model
+        #: What the browser is told, for this package's own use.
+        self.browser_state = browser_state(model)
+        self._heard = dict.fromkeys(self._model_traits(), model)
+        self._stamps: dict[str, str] = {}
+        self._is_holding = False
+        self._outbox = Outbox(self._send_now)
+        self._charts: dict[PanelKey, Chart] = {}
+        self._own_layout = not isinstance(traits.get("layout"), ipywidgets.Layout)
+        self.widget_key = uuid.uuid4().hex
+        super().__init__(_key=self.widget_key, _code=code, _figures=self._draw_figures(), **traits)
+        self.on_msg(self._take_message)
+
+    def _model_traits(self) -> dict[str, OfModel[Any, Any]]:
+        """The selection is told first, since a linked threshold belongs to the new curve."""
+        traits = sorted(
+            self.traits().items(), key=lambda item: item[0] not in ("selected", "match")
+        )
+        return {name: trait for name, trait in traits if isinstance(trait, OfModel)}
+
+    @property
+    def model(self) -> Model:
+        """All that the widget shows, for this package's own use."""
+        return self._model
+
+    @model.setter
+    def model(self, model: Model) -> None:
+        self._model = model
+        if not self._is_holding:
+            self._tell_browser()
+            self._tell_observers()
+
+    @contextmanager
+    def hold_trait_notifications(self) -> Iterator[None]:
+        """Make several changes as one. If any is refused, none is made."""
+        model, was_holding, self._is_holding = self._model, self._is_holding, True
+        try:
+            with super().hold_trait_notifications():
+                yield
+        except traitlets.TraitError:
+            self._model = model
+            raise
+        finally:
+            self._is_holding = was_holding
+            self.model = self._model
+
+    def _tell_browser(self) -> None:
+        with self._outbox.lock:
+            old: Any = self.browser_state
+            self.browser_state = new = browser_state(self._model)
+            keys = {
+                key for key, value in new.items() if value is not old[key] and value != old[key]
+            }
+        if self.comm is None:
+            return
+        if self._charts.keys() < {*self._charts, *self._model.drawn_panels}:
+            self._figures = self._draw_figures()
+        # This leaves out what the browser has just sent, and what hold_sync is to send later.
+        self.send_state(
+            {
+                key
+                for key in keys
+                if key in self.keys and self._should_send_property(key, getattr(self, key))
+            }
+        )
+
+    def _tell_observers(self) -> None:
+        for name in list(self._heard):
+            # An observer may have changed the model since this loop began.
+            old, new, self._heard[name] = self._heard[name], self._model, self._model
+            is_observed = any(self._trait_notifiers.get(key) for key in (name, traitlets.All))
+            if is_observed and old is not new:
+                read = getattr(type(self), name).read
+                if (before := read(old)) != (after := read(new)):
+                    change = traitlets.Bunch(
+                        name=name, old=before, new=after, owner=self, type="change"
+                    )
+                    traitlets.HasTraits.notify_change(self, change)
+
+    def _draw_figures(self) -> dict[str, protocol.FigureIds]:
+        """A closed panel keeps its figure, and with it the user's own marks."""
+        described = self._model.catalog([*self._charts, *self._model.drawn_panels])
+        for key in self._model.drawn_panels:
+            if key not in self._charts:
+                self._charts[key] = Chart(described[key], self._model.view)
+        return {described[key].name: chart.ids for key, chart in self._charts.items()}
+
+    def send_state(self, key: str | Iterable[str] | None = None) -> None:
+        """Send some traits to the browser, or all of them."""
+        if key is None or self.comm is None:
+            super().send_state(key)
+        else:
+            self._outbox.post([key] if isinstance(key, str) else key)
+
+    def _send_now(self, keys: set[str]) -> int:
+        super().send_state(keys | _THRESHOLD_KEYS if keys & _THRESHOLD_KEYS else keys)
+        model = self._model
+        if "_data" not in keys or model.data.recipe:
+            return 1
+        charts = dict(self._charts)
+        described = model.catalog(list(charts))
+        return 1 + sum(chart.redraw(described[key], model.view) for key, chart in charts.items())
+
+    def set_state(self, sync_data: dict[str, Any]) -> None:
+        """Take an update from the browser, less what a message has brought ahead of it."""
+        if "_edits" not in sync_data:
+            super().set_state(sync_data)
+            return
+        self._take_edits(sync_data)
+        own = {path.partition(".")[0] for path in self._stamps} | _THRESHOLD_KEYS
+        current = self.get_state([key for key in sync_data if key in own])
+        others = {key: value for key, value in sync_data.items() if key not in {*own, "_edits"}}
+        self._echo(current)
+        self.send_state([key for key, value in current.items() if value != sync_data[key]])
+        if others:
+            super().set_state(others)
+
+    def _echo(self, current: dict[str, Any]) -> None:
+        """ipywidgets confirms an update to every browser. There is nothing left to apply."""
+        model, was_holding, self._is_holding = self._model, self._is_holding, True
+        super().set_state(current)
+        self._model, self._is_holding = model, was_holding
+
+    def _take_edits(self, changes: dict[str, Any]) -> None:
+        sent = changes["_edits"]
+        fresh = {
+            path: value for path, (stamp, value) in sent.items() if self._stamps.get(path) != stamp
+        }
+        self._stamps |= {path: stamp for path, (stamp, _) in sent.items()}
+        # Writing a value back during a drag would make the handle jump. The lock prevents that.
+        with self._lock_property(**changes), self.hold_trait_notifications():
+            for name in [path for path in fresh if "." not in path and path not in self._heard]:
+                self.set_trait(name, fresh.pop(name))
+            self.model = edits.edited(self._model, fresh)
+
+    def _take_message(self, _widget: Any, message: Any, _buffers: Any) -> None:
+        if isinstance(message, dict) and "changes" in message:
+            self._take_edits(message["changes"])
+        elif isinstance(message, dict) and "ask" in message:
+            request: Any = message
+            self.send(plain(edits.answer(self._model, request)))
+
+    def close(self) -> None:
+        """Remove the widget's views, and free its figures."""
+        if getattr(self, "comm", None) is None:
+            return
+        self._outbox.flush()
+        super().close()
+        for chart in self._charts.values():
+            chart.close()
+        self._charts.clear()
+        if self._own_layout:
+            self.layout.close()

@@ -1,0 +1,68 @@
+"""Write the protocol's TypeScript types from its Python ones. With --check, fail if they differ."""
+
+import dataclasses
+import sys
+import types
+import typing
+from pathlib import Path
+from typing import Any, Literal, get_args, get_origin, get_type_hints, is_typeddict
+
+from roc_widget.model import protocol
+
+TARGET = Path(__file__).parents[1] / "js/core/protocol.ts"
+SIMPLE: dict[Any, str] = {
+    Any: "unknown",
+    bool: "boolean",
+    int: "number",
+    float: "number",
+    str: "string",
+    # A buffer in a notebook, and base64 on a page.
+    bytes: "ArrayBufferView | string",
+    type(None): "null",
+}
+
+
+def written(kind: Any, records: dict[str, Any]) -> str:
+    """A type in TypeScript. The records that it names are added to ``records``."""
+    origin, arguments = get_origin(kind), get_args(kind)
+    if origin is Literal:
+        return " | ".join(f'"{value}"' for value in arguments)
+    if is_typeddict(kind) or dataclasses.is_dataclass(kind):
+        record: Any = kind
+        records.setdefault(record.__name__, record)
+        # The playground makes its arrays in the browser.
+        return "Packed | Float64Array" if record is protocol.Packed else record.__name__
+    inner = [written(one, records) for one in arguments if one is not ...]
+    if origin in (typing.Union, types.UnionType):
+        return " | ".join(inner)
+    if origin is dict:
+        return f"Record<{', '.join(inner)}>"
+    if origin is list or ... in arguments:
+        return f"({inner[0]})[]" if " | " in inner[0] else f"{inner[0]}[]"
+    return f"[{', '.join(inner)}]" if origin is tuple else SIMPLE[kind]
+
+
+def typescript() -> str:
+    records = {name: kind for name, kind in vars(protocol).items() if is_typeddict(kind)}
+    blocks = [
+        "// Generated from roc_widget/model/protocol.py, which explains each field. Do not edit."
+    ]
+    while len(blocks) <= len(records):
+        name, record = list(records.items())[len(blocks) - 1]
+        optional = getattr(record, "__optional_keys__", ())
+        fields = [
+            f"  {field}{'?' * (field in optional)}: {written(kind, records)};\n"
+            for field, kind in get_type_hints(record).items()
+        ]
+        blocks.append(f"export interface {name} {{\n{''.join(fields)}}}")
+    for name, record in (("STATE", protocol.State), ("CLASSROOM", protocol.ClassroomExtras)):
+        keys = ", ".join(f'"{key}"' for key in record.__annotations__)
+        blocks.append(f"export const {name}_KEYS = [{keys}] as const;")
+    return "\n\n".join(blocks) + "\n"
+
+
+if __name__ == "__main__":
+    if "--check" not in sys.argv:
+        TARGET.write_text(typescript(), encoding="utf-8")
+    elif TARGET.read_text("utf-8") != typescript():
+        sys.exit("js/core/protocol.ts is stale. Run: make frontend")

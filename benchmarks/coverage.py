@@ -42,7 +42,7 @@ def few_negatives(rng: Any, y: Any, scores: Any) -> tuple[Any, Any]:
 
 
 def few_low_scores(rng: Any, y: Any, scores: Any) -> tuple[Any, Any]:
-    return np.where(scores > 0.5, 1, 10), np.where(scores > 0.5, 1, 1 / 10)
+    return np.where(scores > 1, 1, 10), np.where(scores > 1, 1, 1 / 10)
 
 
 DESIGNS = {
@@ -50,11 +50,15 @@ DESIGNS = {
     "1,000 + 4,000": Design(1000, 4000),
     "AUC 0.95, 30 + 30": Design(30, 30, auc=0.95),
     "AUC 0.98, 30 + 300, unequal spread": Design(30, 300, auc=0.98, fpr=0.05, spread=2),
+    "AUC 0.93, 30 + 300, four times the spread": Design(30, 300, auc=0.93, fpr=0.05, spread=4),
     "0.4 false positives, at 1% prevalence": Design(100, 400, 0.95, 0.001, prevalence=0.01),
     "4 false positives, at 1% prevalence": Design(100, 400, 0.9, 0.01, prevalence=0.01),
     "lognormal weights, σ = 1.2": Design(100, 400, weigh=lognormal),
     "1 in 50 negatives kept": Design(200, 25_000, 0.9, 0.004, weigh=few_negatives),
     "1 in 10 low scores kept": Design(200, 2000, weigh=few_low_scores),
+    "the same at AUC 0.96, with 1.7 misses drawn": Design(
+        250, 4750, 0.96, 0.159, weigh=few_low_scores
+    ),
     "60 clusters of 10, one label each": Design(3, 7, sizes=lambda rng: rng.poisson(9, 60) + 1),
     "15 clusters of 40, mixed labels": Design(
         3, 7, sizes=lambda rng: np.full(15, 40), one_label=False

@@ -9,8 +9,8 @@ from .choosing.point import OperatingPoint
 from .classroom.playground import Playground
 from .curves.curve import Curve
 from .curves.delong import DeLongTest, delong_test
-from .curves.hints import Hint
 from .curves.multiclass import Multiclass
+from .inputs.checks import Hint
 from .widgets.compare import CompareWidget
 from .widgets.multiclass import MulticlassWidget
 from .widgets.roc import ROCWidget

@@ -94,7 +94,9 @@ def test_points_intervals_and_best(browser_says, sample, metric, at_least, at_mo
         assert (theirs["sentence"],) == widget.model.view.remarks
         shortfalls = []
     except NoThreshold as failure:
-        shortfalls = [{**plain(one), "reach": pytest.approx(one.reach)} for one in failure.shortfalls]
+        shortfalls = [
+            {**plain(one), "reach": pytest.approx(one.reach)} for one in failure.shortfalls
+        ]
     assert theirs["outcome"]["shortfalls"] == shortfalls
     widget.close()
 

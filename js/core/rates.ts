@@ -27,6 +27,29 @@ function asClustersOfOne(totals: Totals): Totals {
   return { tp_tp: tp, tp_p: tp, fp_fp: fp, fp_n: fp, tp_fp: 0, tp_n: 0, fp_p: 0 };
 }
 
+/** One over each class's size, where a small cell may hold heavy cases that were not drawn. */
+function withUnseenWeights(at: Totals, whole: Totals): number[] {
+  const classes = ["tp", "fp"].map((name) => {
+    const [totals, squares] = [name, `${name}_squares`].map((key) => [
+      at[key],
+      whole[key] - at[key],
+    ]);
+    const typical = (cell: number, expected: number) => {
+      const cases = squares[cell] > 0 ? totals[cell] ** 2 / squares[cell] : 0;
+      const own = totals[cell] > 0 ? Math.max(squares[cell] / totals[cell], 0) : 0;
+      return (cases * own + FEW_EVENTS * expected) / (cases + FEW_EVENTS);
+    };
+    const seen = [0, 1].map((cell) => typical(cell, sum(squares) / sum(totals)));
+    return { totals, typical, seen };
+  });
+  return classes.map(({ totals, typical, seen }, side) => {
+    const other = classes[1 - side].seen;
+    const term = (cell: number) =>
+      typical(cell, (seen[1 - cell] * other[cell]) / other[1 - cell]) * totals[1 - cell];
+    return (term(0) + term(1)) / sum(totals) ** 2;
+  });
+}
+
 export function ratesAt(at: Totals, whole: Totals, sampling: SamplingState): Rates {
   const everyone = whole.tp + whole.fp;
   const [p, n] = [whole.tp || 1, whole.fp || 1];
@@ -61,9 +84,10 @@ export function ratesAt(at: Totals, whole: Totals, sampling: SamplingState): Rat
     effectiveSize(whole.fp, squares[1]),
     whole.tp && whole.fp ? Infinity : effectiveSize(everyone, sum(squares)),
   ].map((size) => Math.max(size, NOTHING));
+  const unseen = "tp_squares" in at && whole.tp && whole.fp ? withUnseenWeights(at, whole) : [];
   const vagueness = spreads.map((spread, rate) => {
     const under = (covariance: typeof independent) => spread && covariance(rate, rate) / spread;
-    const least = Math.max(under(independent), 1 / kish[rate]);
+    const least = Math.max(under(independent), 1 / kish[rate], unseen[rate] ?? 0);
     if (!clustered) return least;
     const own = under(clustered);
     const events = spread / Math.max(least, own);

@@ -1,5 +1,6 @@
 """Apply a threshold to rows: the ones behind a curve, or new ones."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ import pandas as pd
 
 from ..inputs.arrays import Array
 from ..inputs.cases import Cases
-from ..inputs.checks import check_choice, unwrapped
+from ..inputs.checks import Hint, check_choice, unwrapped
 from ..inputs.columns import read_column
 from ..inputs.labels import Classes
 from ..inputs.scoring import Scoring
@@ -35,12 +36,22 @@ def rows_in_cell(
 
 
 def predict(
-    new_scores: Any, threshold: float, direction: str, classes: Classes, scoring: Scoring
+    new_scores: Any,
+    threshold: float,
+    direction: str,
+    classes: Classes,
+    scoring: Scoring,
+    was_unit: bool,
 ) -> Any:
-    """Label new scores; True and False where the negative class has no single label."""
+    """Label new scores; True and False where the negative class has no single label.
+
+    ``was_unit`` says whether the scores behind the threshold all lay between 0 and 1.
+    """
     is_one = np.isscalar(new_scores := unwrapped(new_scores))
     column = read_column("new_scores", [new_scores] if is_one else new_scores, matrix=True)
     scores, order = scoring.read_new(column)
+    if doubt := scoring.doubt_about(column, scores, classes.positive, was_unit):
+        warnings.warn(doubt, Hint, stacklevel=3)
     if order is not None:
         scores = scores[:, order.index(classes.positive)]
     elif scores.ndim == 2:

@@ -13,7 +13,7 @@ from ..choosing.costs import Costs
 from ..choosing.point import OperatingPoint
 from ..choosing.search import Goal, best_threshold
 from ..inputs.arrays import is_lazy
-from ..inputs.checks import as_count, as_share, check_choice, suggests_keywords
+from ..inputs.checks import Hint, as_count, as_share, check_choice, suggests_keywords
 from ..inputs.estimators import class_scores, find_response_method, frame_or_none, model_classes
 from ..inputs.sample import read_sample
 from ..stats import areas, auc_intervals, bands, calibration
@@ -104,7 +104,7 @@ class Curve:
                 sample.binary(pos_label=pos_label, classes=classes), direction
             )
         if hint := hints.about_scores(self.record.table, self.record.scoring):
-            warnings.warn(hint, hints.Hint, stacklevel=3)
+            warnings.warn(hint, Hint, stacklevel=3)
 
     @classmethod
     def from_record(cls, record: Record) -> "Curve":
@@ -226,7 +226,7 @@ class Curve:
     def auc(self) -> float:
         """The area under the ROC curve; a tie counts as half. Under 0.5, it comes with a hint."""
         if hint := hints.about_auc(self.record.auc, self.record.table, self.record.classes):
-            warnings.warn(hint, hints.Hint, stacklevel=3)
+            warnings.warn(hint, Hint, stacklevel=3)
         return self.record.auc
 
     @property

@@ -11,12 +11,12 @@ import numpy as np
 from scipy import special
 
 from ..inputs.arrays import Array
-from ..inputs.checks import check_choice, suggests_keywords
+from ..inputs.checks import Hint, check_choice, suggests_keywords
 from ..stats import auc_intervals
 from ..stats.intervals import UNDEFINED
 from .curve import Curve
 from .families import model_curves
-from .hints import Hint, about_auc, about_scores
+from .hints import about_auc, about_scores
 
 
 @dataclass(frozen=True, repr=False)
@@ -248,12 +248,14 @@ def _test(
         correlation = covariance / math.sqrt(product) if product > 0 else 0.0
         (low_a, high_a), (low_b, high_b) = (curve.auc_interval(level=level) for curve in (a, b))
 
-        def reach(one: float, other: float) -> float:
+        def reach(one: float, with_it: float, against_it: float) -> float:
+            """The more the AUCs are correlated, the more the second errs the same way."""
+            other = against_it + max(correlation, 0) * (with_it - against_it)
             return math.sqrt(max(one * one + other * other - 2 * correlation * one * other, 0))
 
         return (
-            difference - reach(a.record.auc - low_a, high_b - b.record.auc),
-            difference + reach(high_a - a.record.auc, b.record.auc - low_b),
+            difference - reach(a.record.auc - low_a, b.record.auc - low_b, high_b - b.record.auc),
+            difference + reach(high_a - a.record.auc, high_b - b.record.auc, b.record.auc - low_b),
         )
 
     # The p-value is the one at which that interval just reaches zero.

@@ -10,6 +10,7 @@ import pandas as pd
 from ..inputs.arrays import Array
 from ..inputs.checks import check_choice, listed, suggestion, suggests_keywords
 from ..inputs.class_columns import kind_of_matrix
+from ..inputs.columns import read_column
 from ..inputs.estimators import class_scores, find_response_method, frame_or_none, model_classes
 from ..inputs.labels import check_spelling, choose_classes, in_order
 from ..inputs.sample import read_sample
@@ -183,7 +184,8 @@ def cross_validated_curves(
         ) from None
     # Labels and weights are checked once, so a fold with one class still knows which is positive.
     sample = read_sample(
-        y,
+        # By position, whatever the indexes say, as cross_validate paired them.
+        replace(read_column("y", y, matrix=True), index=None),
         {"X": np.arange(length)},
         sample_weight=sample_weight,
         counts=counts,

@@ -7,18 +7,6 @@ from ..inputs.scoring import Scoring
 from ..table.table import Table
 
 
-class Hint(UserWarning):
-    """The result is right for this input, but the input looks like a slip.
-
-    Examples
-    --------
-    >>> import warnings, roc_widget as rw
-    >>> warnings.filterwarnings("ignore", category=rw.Hint)
-    >>> rw.Curve([1, 0], [0.2, 0.8]).auc
-    0.0
-    """
-
-
 def about_scores(table: Table, scoring: Scoring) -> str:
     if _looks_like_a_tally(table):
         return (

@@ -1,6 +1,7 @@
 """Get a NumPy array out of any library's container, by that library's own conversions."""
 
 import copy
+import math
 import warnings
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -11,7 +12,12 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
+from .checks import unwrapped
+
 Array = NDArray[Any]
+#: A larger frame is not copied whole, so it is safe from edits to itself, but not to arrays that
+#: it was made from and still shares.
+_MOST_CELLS_COPIED = 50_000_000
 
 
 def wrap_frame(data: Any) -> Any:
@@ -29,10 +35,13 @@ def is_lazy(data: Any) -> bool:
 
 
 def snapshot(source: Any) -> Any:
-    """A copy that later edits to the original cannot reach. It is cheap where a library allows."""
+    """A copy that later edits to the original cannot reach."""
     if isinstance(source, pd.DataFrame | pd.Series):
         # From pandas 3 on, a shallow copy is copied on the first write.
-        return source.copy(deep=int(pd.__version__.split(".")[0]) < 3)
+        return source.copy(deep=source.size <= _MOST_CELLS_COPIED or int(pd.__version__[0]) < 3)
+    frame = source if isinstance(source, np.ndarray | Sequence) else wrap_frame(source)
+    if isinstance(frame, nw.DataFrame | nw.Series) and math.prod(frame.shape) <= _MOST_CELLS_COPIED:
+        return frame[np.arange(len(frame))].to_native()
     if isinstance(source, Iterator):
         return list(source)
     if hasattr(source, "detach"):
@@ -79,6 +88,7 @@ def _in_memory(source: Any) -> Any:
         return source.toarray()
     if hasattr(source, "detach"):
         tensor = source.detach().cpu()
+        tensor = tensor.to_dense() if "sparse" in str(getattr(tensor, "layout", "")) else tensor
         return tensor.float() if str(tensor.dtype).endswith("bfloat16") else tensor
     return (
         source.get()
@@ -101,7 +111,8 @@ def _with_cells_unpacked(argument: str, values: Array) -> Array:
         return values
     first = next((cell for cell in values if _is_vector(cell) or not pd.isna(cell)), None)
     if not _is_vector(first):
-        return values
+        is_wrapped = first is not unwrapped(first)
+        return np.fromiter(map(unwrapped, values), dtype=object) if is_wrapped else values
     rows = [np.asarray(_in_memory(cell)) if _is_vector(cell) else None for cell in values]
     if len({row.shape for row in rows if row is not None}) > 1:
         raise ValueError(

@@ -16,6 +16,18 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 
+class Hint(UserWarning):
+    """The result is right for this input, but the input looks like a slip.
+
+    Examples
+    --------
+    >>> import warnings, roc_widget as rw
+    >>> warnings.filterwarnings("ignore", category=rw.Hint)
+    >>> rw.Curve([1, 0], [0.2, 0.8]).auc
+    0.0
+    """
+
+
 def listed(values: Iterable[Any], most: int = 8) -> str:
     """Quote the first few values."""
     values = list(values)

@@ -37,6 +37,12 @@ def classes_of_columns(
     if named:
         return named
     if one_hot and len(one_hot) == width:
+        if one_hot != in_order(one_hot) or one_hot != sorted(one_hot, key=_by_value):
+            raise ValueError(
+                f"The one-hot columns stand in the order {listed(one_hot, 4)}, and the unnamed "
+                f"columns of {matrix.title} could follow that or be sorted. Pass classes= with the "
+                "class of each."
+            )
         return one_hot
     check_none_ignored("y_true", labels, width)
     if width != len(labels):

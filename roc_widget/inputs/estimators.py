@@ -15,6 +15,11 @@ RESPONSE_METHODS = ("predict_proba", "decision_function")
 
 
 def model_classes(model: Any) -> list[Any]:
+    if hasattr(model, "classes_") and np.ndim(model.classes_[0]):
+        raise ValueError(
+            "model was fitted on several columns of labels, so it gives scores for each apart. "
+            "Fit it on one label per row, or pass the scores for one of those columns."
+        )
     if hasattr(model, "classes_"):
         return [plain(label) for label in model.classes_]
     name = f"model ({type(model).__name__})"
@@ -22,11 +27,11 @@ def model_classes(model: Any) -> list[Any]:
         raise TypeError(f"{name} is not fitted. Call .fit first, or pass the scores themselves.")
     if hasattr(model, "decision_scores_"):
         scores = "(y_true, model.decision_function(X)), with the anomalies as the positive class"
-    elif hasattr(model, "score_samples"):
-        scores = (
-            '(y_true, model.score_samples(X), direction="lower"), with the anomalies as the '
-            "positive class"
+    elif hasattr(model, "score_samples") or hasattr(model, "negative_outlier_factor_"):
+        normality = (
+            "score_samples(X)" if hasattr(model, "score_samples") else "negative_outlier_factor_"
         )
+        scores = f'(y_true, model.{normality}, direction="lower"), with the anomalies as positives'
     else:
         scores = "(y_true, model.predict(X)), with X in the form that the model takes"
     raise TypeError(

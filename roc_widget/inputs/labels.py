@@ -134,6 +134,8 @@ def check_none_ignored(title: str, values: Sequence[Any], classes: int) -> None:
     """Catch one stray label beside those that number the classes."""
     usual = [*range(classes), *[-1] * (classes == 2 and 0 not in values)]
     strays = [value for value in values if value not in usual]
+    if len(values) == classes + 1 and len(strays) > 1:
+        strays = [value for value in values if value in _IGNORE_MARKS]
     if len(strays) != 1 or len(values) == 1 or not isinstance(stray := strays[0], int):
         return
     if stray in _IGNORE_MARKS or (len(values) > classes and stray != classes):

@@ -18,8 +18,8 @@ LARGEST_EXACT_INTEGER = 2**53
 #: Under this share of the total, a weight keeps no more than three digits in a running sum.
 NEGLIGIBLE = 1e-13
 _AT_A_LIMIT = re.compile(
-    r"\s*([<>≤≥]|(n\.?d\.?|b[dlq]l|blq|bloq|l?lo[dq]|undetect\w*|(not|non).?detect\w*)\s*$"
-    r"|(below|above|less than|greater than) )",
+    r"[<>≤≥]|\d\s*\+\s*$|^\s*(n\.?d\.?|b[dlq]l|blq|[bl]?lo[dq]|uloq|tntc)\s*$"
+    r"|undete|(not|non).?detect|^\s*(below|above|less than|greater than) ",
     re.IGNORECASE,
 )
 
@@ -179,7 +179,7 @@ def _parse_objects(column: Column) -> Array:
     codes, distinct = pd.factorize(cells)
     # These come first: the remedy for any other text would drop them.
     for text in distinct:
-        if isinstance(text, str) and _AT_A_LIMIT.match(text):
+        if isinstance(text, str) and _AT_A_LIMIT.search(text):
             raise ValueError(
                 f"{column.title} holds {text!r}, a result beyond the test's detection limit. Do "
                 "not drop such rows, since they are the most extreme. Replace each with one "
@@ -228,6 +228,7 @@ def _text_remedy(text: str) -> str:
     if text.strip().endswith("%"):
         return 'Convert it with .str.strip(" %").astype(float) / 100.'
     return (
+        "If it marks a result beyond a limit, replace it with a number beyond that limit. "
         'If it marks a missing value, convert with pd.to_numeric(..., errors="coerce") and pass '
         'missing="drop". If it is a grade, pass pd.Categorical(grades, lowest_to_highest, '
         "ordered=True)."

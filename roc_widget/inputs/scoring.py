@@ -40,6 +40,12 @@ class Scoring:
 
     def threshold(self, argument: str, value: Any, *, finite: bool = True) -> float:
         """Read a threshold, which may be a level's name."""
+        levels = self.levels or ()
+        if isinstance(value, int) and str(value) in levels and levels.index(str(value)) != value:
+            raise ValueError(
+                f'{argument}={value} could mean the level "{value}" or the place {value} among the '
+                f'levels. Pass "{value}" or {float(value)}.'
+            )
         if self.levels is None or not isinstance(value, str | type(self.levels[0])):
             return as_number(argument, value, finite=finite)
         if value not in self.levels:
@@ -60,6 +66,26 @@ class Scoring:
         return scores, classes_from_headers(column, before) or classes_of_columns(
             column, before, before
         )
+
+    def doubt_about(self, column: Column, scores: Array, positive: Any, was_unit: bool) -> str:
+        """What may be wrong with a single column of new scores that cannot be told from right."""
+        if column.values.ndim > 1 or not scores.size or self.levels:
+            return ""
+        given = scores[:, 1] if self.is_one_margin else scores
+        is_unit = given.min() >= 0 and given.max() <= 1
+        if self.is_one_margin:
+            looks_wrong = is_unit and not was_unit and len(given) >= 20
+            return "new_scores look like probabilities, not like decision_function's output." * int(
+                looks_wrong
+            )
+        if was_unit and not is_unit:
+            return "The threshold was chosen on scores between 0 and 1, but new_scores go beyond."
+        if self.columns and len(self.columns) == 2 and self.columns[0] == positive:
+            return (
+                f"new_scores is taken to score {positive!r}, which was the first column and not "
+                "the second. To leave no doubt, pass both columns."
+            )
+        return ""
 
     def _numbers(self, column: Column) -> Array:
         if not column.values.size:

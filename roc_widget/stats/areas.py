@@ -66,16 +66,21 @@ def min_auc_pr(prevalence: float) -> float:
     return 1 + (1 - prevalence) * math.log1p(-prevalence) / prevalence
 
 
+def _errors(table: Table, row: int) -> tuple[float, float]:
+    return table.fp[row] / table.negatives, 1 - table.tp[row] / table.positives
+
+
+def equal_error_row(table: Table) -> int:
+    """The first row at which the false positive rate has caught up with the false negative rate."""
+    return bisect_left(range(len(table)), True, key=lambda row: operator.ge(*_errors(table, row)))
+
+
 def equal_error_rate(table: Table) -> float:
     """Where the drawn ROC curve has equal false positive and false negative rates."""
     if not table.positives or not table.negatives:
         return math.nan
-
-    def errors(row: int) -> tuple[float, float]:
-        return table.fp[row] / table.negatives, 1 - table.tp[row] / table.positives
-
-    after = bisect_left(range(len(table)), True, key=lambda row: operator.ge(*errors(row)))
-    fpr, fnr = np.array([errors(after - 1), errors(after)]).T
+    after = equal_error_row(table)
+    fpr, fnr = np.array([_errors(table, after - 1), _errors(table, after)]).T
     return float(np.interp(0, fpr - fnr, fpr))
 
 

@@ -141,8 +141,11 @@ def auc_interval(table: Table, auc: float, variance: Variance, level: float) -> 
 
 
 def _score_interval(auc: float, positives: float, negatives: float, z: float) -> list[float]:
-    """Newcombe's (2006) method 5: the AUCs at whose own variance this one is plausible."""
-    others = max((positives + negatives) / 2 - 1, 0)
+    """Newcombe's (2006) method 5: the AUCs at whose own variance this one is plausible.
+
+    He takes the classes' mean size. The larger holds too where the smaller class is more spread.
+    """
+    others = max(max(positives, negatives) - 1, 0)
 
     def is_plausible(true: float) -> bool:
         shared = others * ((1 - true) / (2 - true) + true / (1 + true))

@@ -15,6 +15,7 @@ from scipy import special
 from ..inputs.arrays import Array
 from ..inputs.checks import as_share
 from ..table.table import Table
+from .areas import equal_error_row
 
 #: One row of the table's columns, or arrays of many.
 Totals = Mapping[str, Any]
@@ -77,10 +78,14 @@ def class_sizes(table: Table, level: float = 0.95) -> tuple[float, float]:
     """The effective numbers of positives and of negatives, over all thresholds."""
     sampling, squares = sampling_of(table), _squares(table.totals(-1))
     inflation = np.multiply(sampling.inflation, sampling.penalties(level)[:2]).tolist()
-    return (
-        effective_size(table.positives, float(squares[0])) / inflation[0],
-        effective_size(table.negatives, float(squares[1])) / inflation[1],
-    )
+    totals = table.positives, table.negatives
+    sizes = np.array([effective_size(n, float(s)) for n, s in zip(totals, squares, strict=True)])
+    if table.squares is not None and all(totals):
+        # The area depends most on the cases where the classes overlap.
+        middle = table.totals(equal_error_row(table))
+        sizes = np.minimum(sizes, 1 / _with_unseen_weights(middle, table.totals(-1)))
+    positives, negatives = (sizes / inflation).tolist()
+    return positives, negatives
 
 
 class Rates(NamedTuple):
@@ -155,6 +160,8 @@ def rates_at(at: Totals, whole: Totals, sampling: Sampling, level: float) -> Rat
         ]
     ).clip(_NOTHING)
     vagueness = np.maximum(vagueness, 1 / kish)
+    if "tp_squares" in at and positives and negatives:
+        vagueness[..., :2] = np.maximum(vagueness[..., :2], _with_unseen_weights(at, whole))
     if "tp_tp" in at:
         matrix, clustered = covariances(at, whole)
         # A few events cannot show how much they cluster, so there the other thresholds speak.
@@ -168,6 +175,29 @@ def rates_at(at: Totals, whole: Totals, sampling: Sampling, level: float) -> Rat
     correlations = np.divide(matrix, scale, np.zeros_like(matrix), where=scale > 0)
     correlations = np.where(np.eye(3, dtype=bool), 1, correlations.clip(-1, 1))
     return Rates(shares, 1 / (vagueness * sampling.penalties(level)), correlations)
+
+
+def _with_unseen_weights(at: Totals, whole: Totals) -> Array:
+    """One over each class's size, where a small cell may hold heavy cases that were not drawn.
+
+    If only one in ten low scores was followed up, the misses weigh ten each, even when none is
+    in the sample. The other class shows that: its cases weigh ten times as much on that side.
+    """
+    totals, squares = (
+        np.stack([[at[tp], whole[tp] - at[tp]], [at[fp], whole[fp] - at[fp]]])
+        for tp, fp in (("tp", "fp"), ("tp_squares", "fp_squares"))
+    )
+    in_class = totals.sum(axis=1, keepdims=True)
+    # A cell's typical weight: its own where it has many cases, and otherwise what is expected.
+    cases = np.divide(totals**2, squares, np.zeros_like(totals), where=squares > 0)
+    own = np.divide(squares, totals, np.zeros_like(totals), where=totals > 0).clip(0)
+
+    def typical(expected: Array) -> Array:
+        return (cases * own + _FEW_EVENTS * expected) / (cases + _FEW_EVENTS)
+
+    seen = typical(squares.sum(axis=1, keepdims=True) / in_class)
+    across = seen[:, ::-1] * seen[::-1] / seen[::-1, ::-1]
+    return np.moveaxis((typical(across) * totals[:, ::-1] / in_class**2).sum(axis=1), 0, -1)
 
 
 def wilson(share: Any, size: Any, z: Any) -> Any:

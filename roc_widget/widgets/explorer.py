@@ -242,7 +242,12 @@ class Explorer(Connected):
         if classes and self.model.is_overview:
             return classes.predict(new_scores, self.threshold)
         return decisions.predict(
-            new_scores, self.threshold, curve.direction, curve.record.classes, curve.record.scoring
+            new_scores,
+            self.threshold,
+            curve.direction,
+            curve.record.classes,
+            curve.record.scoring,
+            curve.record.table.within_unit_range,
         )
 
     @suggests_keywords

@@ -7,8 +7,7 @@ from typing import Any, Literal, TypedDict
 
 from ..choosing.costs import Costs
 from ..curves.curve import Curve
-from ..curves.hints import Hint
-from ..inputs.checks import check_keywords
+from ..inputs.checks import Hint, check_keywords
 from ..panels.catalog import PanelKey
 
 ScaleName = Literal["auto", "linear", "log", "logit"]

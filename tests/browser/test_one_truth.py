@@ -26,7 +26,7 @@ def test_a_queued_cell_sees_the_last_drag_and_the_last_typing(lab, busy):
 
 
 @pytest.mark.parametrize(
-    "change", ["w.threshold = k / 9000", "w.curve = curves[k % 2] if k < 120 else w.curve"]
+    "change", ["w.threshold = k / 9000", "k < 200 and setattr(w, 'curve', curves[k % 2])"]
 )
 def test_the_last_of_thousands_of_changes_arrives_while_the_cell_runs_on(lab, busy, change):
     root = lab.show("w = tumours(); curves = rw.Curve(*normal(50)), w.curve; w")

@@ -60,7 +60,11 @@ SAME = {
         pd.DataFrame(BOTH, columns=["p_well", "p_ill"]),
         {"pos_label": "ill"},
     ),
-    "unsorted one-hot": (pd.DataFrame({"z": 1 - Y, "a": Y}), BOTH, {"pos_label": "a"}),
+    "arrays of no dimensions": (
+        pd.Series(list(map(np.array, Y)), dtype=object),
+        pd.Series(list(map(np.array, S)), dtype=object),
+        {},
+    ),
     "masks": (Y.reshape(2, 2, 2), S.reshape(2, 1, 2, 2), {"cluster": ["left", "right"]}),
     "a list of masks": (list(Y.reshape(2, 2, 2)), list(S.reshape(2, 2, 2)), {}),
     "true and false": (np.where(Y, "TRUE", "FALSE"), S, {}),
@@ -132,7 +136,8 @@ REFUSED = [
     ([*Y, 255], np.r_[BOTH, BOTH[:1]], {}, "keep = y_true != 255"),
     ([*Y, -1], [*S, 0.9], {}, "keep = y_true != -1"),
     ([0, 0, 1], ["n.a.", "<0.5", "3"], {}, "'<0.5'.*Do not drop"),
-    ([0, 1], ["ND", "3"], {}, "detection limit"),
+    *(([0, 1], [text, "3"], {}, "detection limit") for text in ("ND", "100+", "Undetermined")),
+    (pd.DataFrame({"z": 1 - Y, "a": Y}), BOTH, {"pos_label": "a"}, "follow that or be sorted"),
     (Y, [{"label": "bad", "score": s} for s in S], {}, "y_score holds records.*1 - r"),
     (Y, [[{"label": "a", "score": 1}] * 2] * 8, {}, "every class"),
     (Y, [{"type": 1, "indices": None, "values": [0.2, 0.8]}] * 8, {}, "vector_to_array"),
@@ -172,6 +177,10 @@ def test_classes_refuse_what_has_two_readings():
         with pytest.raises(ValueError, match="classes="):
             rw.Multiclass(names, np.eye(12))
         assert rw.Multiclass(names, np.eye(12), classes=names).auc() == 1
+    with pytest.raises(ValueError, match="classes="):
+        rw.Multiclass(pl.Series("y", range(12)).to_dummies(), np.eye(12))
+    with pytest.raises(ValueError, match="!= 255"):
+        rw.Multiclass([1, 2, 3, 255], np.eye(4)[:, :3])
     with pytest.raises(ValueError, match="!= -100"):
         rw.Multiclass([-100, 0, 1], np.eye(3))
     assert rw.Multiclass([-1, 0, 1], np.eye(3)).auc() == 1
@@ -208,12 +217,14 @@ def test_a_fitted_model_without_classes_is_told_what_to_pass():
             rw.Curve.from_estimator(model.fit(IRIS, KINDS), IRIS, KINDS == 2)
 
 
-@pytest.mark.parametrize("form", ["list", "coo", "kernel", "masks"])
+@pytest.mark.parametrize("form", ["list", "coo", "kernel", "masks", "other index"])
 def test_whatever_cross_validate_accepted(form):
     y, halves = (KINDS == 1).tolist(), np.arange(150) % 2 == 0
     X = {"list": IRIS.tolist(), "coo": sparse.coo_matrix(IRIS), "kernel": IRIS @ IRIS.T}.get(
         form, IRIS
     )
+    if form == "other index":
+        X, y = pd.DataFrame(IRIS, index=range(149, -1, -1)), pd.Series(y)
     results = cross_validate(
         SVC(kernel="precomputed") if form == "kernel" else LogisticRegression(),
         X,
@@ -253,6 +264,14 @@ def test_a_curve_is_a_snapshot(make):
     assert widget.curve.at(0.5, costs=rw.Costs(fn=data["amount"])).cost == 50
     with pytest.raises(ValueError, match="as it was when the curve was made"):
         widget.curve.at(0.5, costs=rw.Costs(fn="fee"))
+
+
+@pytest.mark.parametrize("make", [pl.DataFrame, pa.table, lambda d: pd.DataFrame(d, copy=False)])
+def test_arrays_that_a_frame_shares_cannot_reach_the_curve(make):
+    amounts = np.arange(8.0)
+    curve = rw.Curve("y", "s", data=make({"y": Y, "s": S, "amount": amounts}))
+    amounts[:] = 100
+    assert curve.at(0.5, costs=rw.Costs(fn="amount")).cost == 2
 
 
 @pytest.mark.parametrize("direction", ["higher", "lower"])

@@ -172,6 +172,14 @@ def test_an_unpaired_difference_holds_beside_a_nearly_perfect_curve():
     assert np.mean(held) > 0.93
 
 
+def test_nearly_equal_models_get_a_narrow_difference_at_a_high_auc():
+    rng, y = np.random.default_rng(0), np.arange(440) < 40
+    scores = rng.normal(size=440) + 2.3 * y
+    pair = scores, scores + rng.normal(0, 0.01, 440)
+    widths = [np.ptp(rw.delong_test(y, *pair, method=m).interval) for m in ("auto", "delong")]
+    assert widths[0] < 2.5 * widths[1]
+
+
 def test_specificity_at_a_fixed_recall():
     rng, truth = np.random.default_rng(0), stats.norm.cdf(1.5 - stats.norm.ppf(0.95))
     y = np.arange(2100) < 100

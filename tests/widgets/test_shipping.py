@@ -105,6 +105,13 @@ def test_predict_refuses_another_kind_of_score(cancer):
     )
     with pytest.raises(ValueError, match="output of decision_function"):
         on_margins.predict(proba)
+    for widget, doubtful, words in (
+        (on_proba, proba[:, 1], "the first column and not the second"),
+        (on_margins, proba[:, 0], "look like probabilities"),
+        (rw.ROCWidget(y == "benign", proba[:, 0]), 100 * proba[:, 0], "go beyond"),
+    ):
+        with pytest.warns(rw.Hint, match=words):
+            widget.predict(doubtful)
     with pytest.raises(ValueError, match="higher means 'benign'"):
         rw.ROCWidget(y, proba[:, 0], pos_label="benign").predict(proba)
 

@@ -36,6 +36,7 @@ bench: .venv/bench.done browser
 	$(BIN)/python -m benchmarks.peers
 	$(BIN)/python -m benchmarks.scaling
 	$(BIN)/python -m benchmarks.drag
+	$(BIN)/python -m benchmarks.reruns
 	$(BIN)/python -m benchmarks.coverage
 
 frontend: .venv/dev.done node_modules/.done

@@ -7,6 +7,7 @@ interface Waiting {
   resolve(show: Show): void;
 }
 
+const BULKY = ["_code", "_data", "_panels", "_exact", "_figures"];
 const KEY = Symbol.for("roc_widget.loader.1");
 const page = globalThis as { [KEY]?: [Map<string, Promise<Start>>, Map<string, Waiting>] };
 page[KEY] ??= [new Map(), new Map()];
@@ -43,6 +44,8 @@ export default {
     return () => {
       life.abort();
       widgets.delete(key);
+      // JupyterLab keeps a closed model, and its last view, for as long as the kernel runs.
+      if (model.widget_manager) for (const key of BULKY) model.set(key, null);
     };
   },
   async render({ model, el }: { model: RootModel; el: HTMLElement }) {
@@ -52,6 +55,9 @@ export default {
     const [show, life] = [await widget(model.get("_key")).ready, new AbortController()];
     el.classList.add("rw-host");
     el.append(show(life.signal, model.get("_part")));
-    return () => life.abort();
+    return () => {
+      life.abort();
+      el.replaceChildren();
+    };
   },
 };

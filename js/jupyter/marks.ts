@@ -16,6 +16,12 @@ export interface Models {
   setTicks(side: Side, ticks: Scale["ticks"]): void;
 }
 
+/** JupyterLab keeps a closed model while the kernel runs, so it must let go of its views. */
+function release(model: ChildModel): void {
+  model.off();
+  Object.assign(model, { state_change: Promise.resolve(), mark_data: [] });
+}
+
 /** Null where bqplot's frontend is missing, or its models were not saved with the widget's. */
 export async function modelsOf(
   manager: Manager,
@@ -26,9 +32,13 @@ export async function modelsOf(
   const [xAxis, yAxis, ...needed] = await Promise.all(
     [ids.axes.x, ids.axes.y, ids.figure, ids.scales.x, ids.scales.y, ...ids.marks].map(get),
   );
-  // A model that failed to load is replaced by one that shows an error box.
-  if (needed.some((model) => !model || model.get("error"))) return null;
+  // A model that failed to load is replaced by one that shows an error box, and marimo's are
+  // not ipywidgets' at all.
+  if (needed.some((model) => !model?.set_state || model.get("error"))) return null;
   const [figure, x, y, ...marks] = needed as ChildModel[];
+  const parts = ["layout", "scale_x", "scale_y"].map((name) => figure.get(name));
+  for (const model of [xAxis, yAxis, ...needed, ...parts])
+    model?.on?.("destroy", () => setTimeout(release, 0, model));
   const axes = { x: xAxis, y: yAxis };
   // An axis is left alone until its ticks change, so the user may relabel it from Python.
   const labelled = { x: `${panel.x.ticks}`, y: `${panel.y.ticks}` };

@@ -6,7 +6,7 @@ type Json = any;
 export interface Model {
   get(key: string): Json;
   on(event: string, listener: (message: Json) => void): void;
-  off(event: string, listener: (message: Json) => void): void;
+  off(event?: string, listener?: (message: Json) => void): void;
 }
 
 export interface RootModel extends Model {

@@ -91,6 +91,10 @@ class Connected(Widget):
 
     @model.setter
     def model(self, model: Model) -> None:
+        if not isinstance(model, Model):
+            raise TypeError(
+                "To show another classifier, assign w.curve = rw.Curve.from_estimator(...)."
+            )
         self._model = model
         if not self._is_holding:
             self._tell_browser()

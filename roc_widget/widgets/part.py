@@ -19,9 +19,7 @@ class Part(Widget):
     _part = traitlets.Unicode().tag(sync=True)
 
     def __init__(self, owner: Connected, name: str) -> None:
-        # In a row the parts share the width, and in a column they keep their height.
-        layout = {"flex": "1 1 auto", "width": "100%", "min_width": "0"}
-        super().__init__(_owner=owner, _key=owner.widget_key, _part=name, layout=layout)
+        super().__init__(_owner=owner, _key=owner.widget_key, _part=name)
         self._own_layout = self.layout
 
     def close(self) -> None:

@@ -44,6 +44,11 @@ def drag_and_hear_back(page, surface):
     return root
 
 
+def unexpected(errors, *known):
+    """All console errors but those that the host is known to report for any widget."""
+    return [error for error in errors if not any(words in error for words in known)]
+
+
 @pytest.fixture
 def page(browser):
     with browser.new_context(viewport={"width": 1400, "height": 1600}) as context:
@@ -74,6 +79,7 @@ def test_jupyterlab_without_bqplots_frontend(browser, tmp_path):
         try:
             lab.run(ECHO)
             drag_and_hear_back(lab.page, "svg")
+            assert unexpected(lab.errors, "No version of module bq") == []
         finally:
             lab.close()
 
@@ -93,7 +99,11 @@ def test_voila(page, tmp_path):
     with serve(command, tmp_path, server.port, server.env):
         page.goto(server.url(""))
         drag_and_hear_back(page, "bqplot")
-    assert [error for error in errors if "blob:" in error] == []
+    # Voilà fetches fonts from the internet, and trips on an extension that Notebook 7 installs.
+    assert (
+        unexpected(errors, "Failed to load resource: net::", "@jupyter-notebook/lab-extension")
+        == []
+    )
 
 
 def test_classic_notebook_with_colabs_versions(page, tmp_path):
@@ -125,7 +135,7 @@ def test_classic_notebook_with_colabs_versions(page, tmp_path):
             "Jupyter.notebook.get_cell(0).output_area.outputs[0].data['text/plain']"
         )
         # That redraw can still detach an output, which the manager reports for any widget.
-        assert [error for error in errors if "Host is not attached" not in error] == []
+        assert unexpected(errors, "Host is not attached") == []
 
 
 MARIMO = """

@@ -4,7 +4,7 @@ import type { State } from "./core/protocol";
 import { type Costs, UNIT_COSTS } from "./core/scenario";
 import type { Host } from "./host";
 import { type Snapshot, snapshotter } from "./snapshot";
-import { slotOf, thresholdOf } from "./state";
+import { isMatched, slotOf, thresholdOf } from "./state";
 
 /** How long to wait for Python before making do with the kept rows, in milliseconds. */
 export const PATIENCE = 1500;
@@ -71,9 +71,8 @@ export class Session {
   move(threshold: number, changes: Partial<State> = {}): void {
     const next = { ...this.host.read(), ...changes };
     // Where curves are matched, a threshold means nothing without the curve that it is on.
-    const isMatched = next.match !== "threshold" && next.match !== "separate";
     this.host.write({
-      ...(isMatched && { selected: next.selected }),
+      ...(isMatched(next) && { selected: next.selected }),
       ...changes,
       threshold,
       _thresholds: next._thresholds.with(slotOf(next), threshold),

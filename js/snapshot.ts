@@ -7,7 +7,7 @@ import type { CurveState, DataState, ExactRow, Kind, Search, State } from "./cor
 import { Scenario, UNIT_COSTS } from "./core/scenario";
 import { Table, type Totals } from "./core/table";
 import { latest } from "./latest";
-import { holds, thresholdOf } from "./state";
+import { holds, isMatched, thresholdOf } from "./state";
 
 export interface Point extends Row {
   totals: Totals;
@@ -40,6 +40,8 @@ export interface Snapshot {
   overview: boolean;
   /** Whether a threshold had to move to a kept row, for want of Python's answer. */
   moved: boolean;
+  /** Whether the other curves could be matched only among the thresholds that are kept. */
+  looselyMatched: boolean;
   /** A threshold that Python is still counting at. Until then the numbers are not for it. */
   awaited: number | null;
   /** The curve under the pointer. */
@@ -76,7 +78,8 @@ export function snapshotter(): (state: State) => Snapshot {
     let moved = false;
     function pointAt(index: number, threshold: number): Point {
       const { table } = scenarios[index];
-      const source = table.exactRow(threshold) ?? answers.get(`${index}:${threshold}`);
+      const answer = answers.get(`${index}:${threshold}`);
+      const source = answer?.matrix ? answer : (table.exactRow(threshold) ?? answer);
       if (source === undefined) {
         moved = true;
         return pointAt(index, table.nearestKept(threshold));
@@ -115,10 +118,22 @@ export function snapshotter(): (state: State) => Snapshot {
       shaded: state.shaded ?? search?.stability?.interval ?? null,
       overview: overview !== null,
       moved,
+      looselyMatched:
+        isMatched(state) &&
+        !isAnswered(state, point) &&
+        scenarios.some(({ table }) => !table.whole),
       awaited: null,
       lit: null,
     };
   };
+}
+
+/** Whether Python has said where the other curves stand at this very point. */
+function isAnswered(state: State, { threshold }: Point): boolean {
+  const { match, selected, _exact: exact } = state;
+  return (
+    exact?.match === match && exact.thresholds[selected] === threshold && holds(exact.basis, state)
+  );
 }
 
 /** The threshold of a curve that is not the selected one. */
@@ -126,8 +141,7 @@ function follow(state: State, leader: Point, scenario: Scenario, index: number):
   const { match, selected, _exact: exact, _data: data } = state;
   if (match === "threshold") return leader.threshold;
   if (match === "separate") return state._thresholds[index] ?? leader.threshold;
-  const isAnswered = exact?.match === match && exact.thresholds[selected] === leader.threshold;
-  if (isAnswered && holds(exact.basis, state)) return exact.thresholds[index];
+  if (exact && isAnswered(state, leader)) return exact.thresholds[index];
   const matched = matchingThreshold(scenario, match, measure(match, leader));
   // Where there is nothing to match, a curve on the same scale takes the same threshold.
   const isAlike = data.curves[index].family === data.curves[selected].family;

@@ -25,3 +25,7 @@ const written = ({ version, curve, costs, prevalence }: Basis) =>
 /** Whether something that was worked out on this basis is still true. */
 export const holds = (basis: Basis, state: State): boolean =>
   written(basis) === written(basisOf(state));
+
+/** Whether the other curves are held at a rate or a count of the selected one's. */
+export const isMatched = ({ match }: State): boolean =>
+  match !== "threshold" && match !== "separate";

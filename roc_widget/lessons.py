@@ -112,11 +112,13 @@ def save_html(
     title : str, optional
     large_type, hide_numbers : bool, optional
         How the page opens; it has switches for both.
+    min_cases : int, default 5
+        How your own data is pooled. Lessons 1 and 3 hold the few dozen cases that they draw.
     """
     title = options.pop("title", None) or "Thresholds, ROC, precision and recall"
     if y_true is not None:
         y_true, options = curve_and_options("save_html", y_true, y_score, options)
-    check_keywords("save_html", options, ("title", "large_type", "hide_numbers"))
+    check_keywords("save_html", options, ("title", "large_type", "hide_numbers", "min_cases"))
     lessons = (outcomes, precision_recall, roc_curve, area, rare_positives)
     parts = [*(lesson(y_true, **options) for lesson in lessons), Playground(**options)]
     states = [page_state(part) for part in parts]

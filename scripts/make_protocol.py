@@ -18,6 +18,7 @@ SIMPLE: dict[Any, str] = {
     str: "string",
     # A buffer in a notebook, and base64 on a page.
     bytes: "ArrayBufferView | string",
+    None: "null",
     type(None): "null",
 }
 

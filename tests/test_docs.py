@@ -10,6 +10,8 @@ from traitlets import TraitType
 
 import roc_widget as rw
 from roc_widget.widgets.connected import Connected
+from tests import reader
+from tests.widgets.test_saving import people, secrets_of
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -27,6 +29,23 @@ def test_notebook(path, tmp_path):
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert any("application/vnd.jupyter.widget-view+json" in o.get("data", {}) for o in outputs)
     assert not [output.text for output in outputs if output.get("name") == "stderr"]
+
+
+def test_a_notebook_run_without_a_browser_saves_no_single_value(tmp_path):
+    cells = [
+        f"import sys; sys.path.insert(0, {str(ROOT)!r})\nfrom tests.widgets.test_saving import *",
+        "widgets = [make(people(600)) for make in WIDGETS.values()]\ndisplay(*widgets)",
+        "for step in range(900): widgets[0].threshold = 0.2 + step / 9000",
+    ]
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+    NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
+    states = reader.widget_states(
+        notebook.metadata.widgets["application/vnd.jupyter.widget-state+json"]
+    )
+    assert reader.recovered([states, notebook.cells], secrets_of(people(600))) == []
+    first = next(state for state in states if "_data" in state)
+    assert first["threshold"] == 0.2 + 899 / 9000
+    assert first["threshold"] in reader.unpack(first["_data"]["curves"][0]["table"]["thresholds"])
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 import roc_widget as rw
 from roc_widget.choosing.search import NoThreshold
 from roc_widget.classroom.playground import PRESETS
+from roc_widget.model.saved import savable
 from roc_widget.model.state import plain
 from roc_widget.panels import formats
 from roc_widget.panels.shapes import draw
@@ -51,6 +52,11 @@ def browser_says(tmp_path_factory):
         yield ask
 
 
+def whole_state(widget):
+    widget.min_cases = 1
+    return page_state(widget)
+
+
 def close_to(wanted, tolerance=1e-12):
     return pytest.approx(np.array(wanted, float), rel=1e-12, abs=tolerance, nan_ok=True)
 
@@ -77,7 +83,7 @@ def test_points_intervals_and_best(browser_says, sample, metric, at_least, at_mo
         for name, bound in bounds.items()
     ]
     theirs, point = (
-        browser_says("view", state=page_state(widget), goal={"metric": metric, "limits": limits}),
+        browser_says("view", state=whole_state(widget), goal={"metric": metric, "limits": limits}),
         widget.point,
     )
     assert np.array(theirs["cells"]) == close_to(cells(point))
@@ -131,21 +137,23 @@ WIDGETS = {
 def test_a_search_at_a_fixed_rate_gives_the_same_interval(browser_says, design, metric, held):
     widget = rw.ROCWidget(Y, SCORES.round(2), panels=[], **design)
     goal = {"metric": metric, "limits": [{"metric": held, "sign": 1, "bound": 0.9}]}
-    theirs = browser_says("view", state=page_state(widget), goal=goal)["sentence"]
+    theirs = browser_says("view", state=whole_state(widget), goal=goal)["sentence"]
     widget.find(metric, at_least={held: 0.9})
     assert theirs.replace("–", "-") in repr(widget)
     assert "{:.2f}–{:.2f}".format(*widget.curve.interval(metric, at={held: 0.9})) in theirs
 
 
+@pytest.mark.parametrize("min_cases", [1, 5])
 @pytest.mark.parametrize("name", WIDGETS)
-def test_screen_and_print_draw_the_same_shapes(browser_says, name):
+def test_screen_and_print_draw_the_same_shapes(browser_says, name, min_cases):
     widget = WIDGETS[name]()
-    theirs = browser_says("view", state=page_state(widget))
+    widget.min_cases = min_cases
+    theirs, view = browser_says("view", state=page_state(widget)), savable(widget.model).view
     summaries = [list(row.values()) for row in summary_rows(widget.model.view).values()]
     assert np.array(theirs["summaries"], float) == close_to(summaries)
     for key, shapes, scales in zip(widget.panels, theirs["shapes"], theirs["scales"], strict=True):
         panel = widget.model.catalog(widget.panels)[key]
-        drawing = draw(panel, widget.model.view)
+        drawing = draw(panel, view)
         assert [scales[side]["ticks"] for side in "xy"] == plain([drawing.x.ticks, drawing.y.ticks])
         for mark, shape, mine in zip(panel.marks, shapes, drawing.shapes, strict=True):
             shape, mine = np.array(shape, float).reshape(-1, 2), np.column_stack(mine)
@@ -167,7 +175,7 @@ def test_matched_thresholds(browser_says, match, threshold):
     widget = rw.CompareWidget.by_model(
         Y, scores, direction={"c": "lower"}, match=match, threshold=threshold, panels=[]
     )
-    assert browser_says("view", state=page_state(widget))["thresholds"] == list(
+    assert browser_says("view", state=whole_state(widget))["thresholds"] == list(
         widget.thresholds.values()
     )
 
@@ -189,7 +197,7 @@ MOVES = st.one_of(
 @given(st.lists(MOVES, max_size=8))
 def test_selecting_and_matching_leave_the_same_thresholds(browser_says, moves):
     widget = rw.CompareWidget.by_group(Y, SCORES, np.arange(400) % 3, panels=[])
-    theirs = browser_says("moves", state=page_state(widget), moves=moves)
+    theirs = browser_says("moves", state=whole_state(widget), moves=moves)
     for action, value in moves:
         setattr(widget, {"select": "selected", "move": "threshold"}.get(action, action), value)
     assert theirs == list(widget.model.thresholds)

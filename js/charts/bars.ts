@@ -21,7 +21,16 @@ function barsOf(table: Table, axis: ScoreAxis, cell: string): Bar[] {
   const bounds = [domain[0], ...(edges ?? []).map(position), domain[1]];
   const gap = (domain[1] - domain[0]) / 1400;
   const column = table.columns[cell];
-  const counts = rows.slice(1).map((row, index) => Math.abs(column[row] - column[rows[index]]));
+  const flagged = rows.map((row, index) => {
+    if (table.whole || !edges || !index || index > edges.length || row === table.last)
+      return column[row];
+    // A pooled step may span several bins, and is spread evenly over them.
+    const [from, to] = [row, row + 1].map((end) => position(table.thresholds[end]));
+    return (
+      column[row] + ((bounds[index] - from) / (to - from) || 0) * (column[row + 1] - column[row])
+    );
+  });
+  const counts = flagged.slice(1).map((total, index) => Math.abs(total - flagged[index]));
   const tallest = Math.max(...counts);
   return counts.flatMap((cases, index) => {
     const row = Math.max(rows[index], rows[index + 1]);
@@ -63,7 +72,7 @@ export function flaggedBars(
 ): Shape {
   const row = table.rowAt(threshold);
   const flagged = barsOf(table, axis, cell).flatMap((bar) => {
-    if (bar.row <= row) return [bar];
+    if (bar.row <= row && (table.whole || !axis.edges)) return [bar];
     if (!axis.edges || !anyFlagged) return [];
     const cut = clamp(forward(axis.transform, threshold), bar.left, bar.right);
     const part = table.sign > 0 ? { ...bar, left: cut } : { ...bar, right: cut };

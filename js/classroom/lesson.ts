@@ -3,6 +3,7 @@ import type { Classroom } from "../core/protocol";
 import { button, group, h, set, still, type View, write } from "../dom";
 import type { Session } from "../session";
 import type { Snapshot } from "../snapshot";
+import { basisOf, holds } from "../state";
 import { frame } from "../views/frame";
 import { notes, thresholdBox } from "../views/header";
 import { teachingControls } from "../views/options";
@@ -47,7 +48,8 @@ export function onceMoved(session: Session, check: (now: Snapshot) => Verdict): 
   const start = session.now;
   let moved = false;
   return (now) => {
-    moved ||= now.point.threshold !== start.point.threshold || now.scenario !== start.scenario;
+    moved ||=
+      now.point.threshold !== start.point.threshold || !holds(basisOf(start.state), now.state);
     return moved ? check(now) : null;
   };
 }

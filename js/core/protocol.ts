@@ -67,6 +67,8 @@ export interface ClassesState {
 
 export interface DataState {
   version: string;
+  edition: string;
+  pooled: boolean;
   kind: Kind;
   matches: ("threshold" | "recall" | "fpr" | "flagged" | "flagged_share" | "separate")[];
   curves: CurveState[];
@@ -120,6 +122,32 @@ export interface Search {
   stability: Stability | null;
 }
 
+export interface Light {
+  threshold: number;
+  title: string;
+  panels: (string | [string, string])[];
+  metrics: string[] | null;
+  scale: string;
+  costs: Record<"tp" | "fp" | "fn" | "tn", number | null> | null;
+  prevalence: number | null;
+  pinned: number | null;
+  overlays: string[];
+  shaded: [number, number] | null;
+  hide_numbers: boolean;
+  large_type: boolean;
+  selected: number;
+  match: "threshold" | "recall" | "fpr" | "flagged" | "flagged_share" | "separate";
+  _thresholds: (number | null)[];
+  _search: Search | null;
+  _labels: Record<string, string>;
+  _panels: Record<string, Panel>;
+}
+
+export interface Saved {
+  _data: DataState;
+  _exact: Exact | null;
+}
+
 export interface State {
   threshold: number;
   title: string;
@@ -138,9 +166,15 @@ export interface State {
   _thresholds: (number | null)[];
   _search: Search | null;
   _labels: Record<string, string>;
-  _data: DataState;
   _panels: Record<string, Panel>;
+  _data: DataState;
   _exact: Exact | null;
+}
+
+export interface Fine {
+  edition: string;
+  data: DataState | null;
+  exact: Exact | null;
 }
 
 export interface Dials {
@@ -201,6 +235,7 @@ export interface Questions {
   best: [Query, Outcome];
   bootstrap: [Query, Stability];
   rows: [RowsQuery, RowsPreview];
+  fine: [null, Fine];
 }
 
 export interface Request {
@@ -213,6 +248,10 @@ export interface Reply {
   id: string;
   result: unknown;
   error: string | null;
+}
+
+export interface Pushed {
+  fine: Fine;
 }
 
 export interface AtRest {
@@ -241,6 +280,7 @@ export interface Kind {
   metrics: string[];
   summaries: string[];
   same_rows: boolean;
+  splits_rows: boolean;
   own_axes: boolean;
 }
 
@@ -291,6 +331,6 @@ export interface Mark {
   legend: string | null;
 }
 
-export const STATE_KEYS = ["threshold", "title", "panels", "metrics", "scale", "costs", "prevalence", "pinned", "overlays", "shaded", "hide_numbers", "large_type", "selected", "match", "_thresholds", "_search", "_labels", "_data", "_panels", "_exact"] as const;
+export const STATE_KEYS = ["threshold", "title", "panels", "metrics", "scale", "costs", "prevalence", "pinned", "overlays", "shaded", "hide_numbers", "large_type", "selected", "match", "_thresholds", "_search", "_labels", "_panels", "_data", "_exact"] as const;
 
 export const CLASSROOM_KEYS = ["separation", "spread", "n", "seed", "_classroom"] as const;

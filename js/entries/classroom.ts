@@ -6,9 +6,9 @@ import { jupyterHost } from "../jupyter/host";
 import type { Start } from "../jupyter/types";
 import { part } from "../views/parts";
 
-const start: Start = (model, life) => {
+const start: Start = (model, messages, life) => {
   const keys = [...STATE_KEYS, ...CLASSROOM_KEYS];
-  const { session, show } = classroom(jupyterHost<ClassroomState>(model, keys, life));
+  const { session, show } = classroom(jupyterHost<ClassroomState>(model, keys, messages, life));
   session.host.figures = bqplotFigures(model, session, life);
   return (signal, name) => (name ? part(session, signal, name) : show(signal));
 };

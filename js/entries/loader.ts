@@ -1,6 +1,6 @@
 // What anywidget loads for each widget. A browser never frees a module, so this one is tiny, and
 // it imports the frontend once for all widgets. It also brings each part to its widget.
-import type { RootModel, Show, Start } from "../jupyter/types";
+import type { Messages, RootModel, Show, Start } from "../jupyter/types";
 
 interface Waiting {
   ready: Promise<Show>;
@@ -34,10 +34,20 @@ export default {
   initialize({ model }: { model: RootModel }) {
     if (model.get("_part")) return undefined;
     const [key, life] = [model.get("_key"), new AbortController()];
+    const early: unknown[] = [];
+    const listeners: Parameters<Messages>[0][] = [];
+    model.on("msg:custom", (message) => {
+      if (!listeners.length) early.push(message);
+      for (const listener of listeners) listener(message);
+    });
+    const messages: Messages = (listener) => {
+      listeners.push(listener);
+      for (const message of early.splice(0)) listener(message);
+    };
     // Not awaited, since anywidget gives up on a slow start.
     load(model.get("_code")).then((start) => {
       if (life.signal.aborted) return;
-      const show = start(model, life.signal);
+      const show = start(model, messages, life.signal);
       widget(key).resolve(show);
       widget(key).ready = Promise.resolve(show);
     });

@@ -6,8 +6,8 @@ import { Session } from "../session";
 import { explorer } from "../views/explorer";
 import { part } from "../views/parts";
 
-const start: Start = (model, life) => {
-  const session = new Session(jupyterHost(model, STATE_KEYS, life));
+const start: Start = (model, messages, life) => {
+  const session = new Session(jupyterHost(model, STATE_KEYS, messages, life));
   session.host.figures = bqplotFigures(model, session, life);
   return (signal, name) => (name ? part(session, signal, name) : explorer(session, signal));
 };

@@ -2,7 +2,8 @@
 import type { AtRest, NotebookExtras, Reply, Request, State } from "../core/protocol";
 import { type Ask, type Host, NoKernel } from "../host";
 import { slotOf } from "../state";
-import { listen, type RootModel } from "./types";
+import { withFineTable } from "./fine";
+import { listen, type Messages, type RootModel } from "./types";
 
 /** A pause of this many milliseconds counts as coming to rest. */
 const REST = 50;
@@ -76,6 +77,7 @@ function asker(model: RootModel, signal: AbortSignal): Ask {
 export function jupyterHost<S extends State>(
   model: RootModel,
   keys: readonly (keyof S & string)[],
+  messages: Messages,
   signal: AbortSignal,
 ): Host<S> {
   const read = () => Object.fromEntries(keys.map((key) => [key, model.get(key) ?? null])) as S;
@@ -89,7 +91,7 @@ export function jupyterHost<S extends State>(
       write({ threshold, _thresholds: all.with(slotOf(state), threshold) } as Partial<S>);
     }),
   );
-  return {
+  const host: Host<S> = {
     read,
     write,
     onChange(listener) {
@@ -97,4 +99,5 @@ export function jupyterHost<S extends State>(
     },
     ask: asker(model, signal),
   };
+  return withFineTable(host, messages);
 }

@@ -106,6 +106,13 @@ export function drive(
   let overwritten = false;
   // Python draws the marks again after new data, coarsely and as it last heard of them.
   for (const mark of marks) {
+    // A host saves what the models hold, which is now the fine table. They are drawn again anyway.
+    const state = mark.get_state.bind(mark);
+    mark.get_state = (...options) => ({
+      ...state(...options),
+      x: new Float64Array(),
+      y: new Float64Array(),
+    });
     listen(mark, "change:x change:y", signal, () => {
       if (painting || overwritten) return;
       overwritten = true;

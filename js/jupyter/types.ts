@@ -19,6 +19,7 @@ export interface RootModel extends Model {
 export interface ChildModel extends Model {
   /** Changes the model without queueing the change for Python. */
   set_state(state: object): void;
+  get_state(dropDefaults?: boolean): object;
 }
 
 export interface Manager {
@@ -38,7 +39,10 @@ export interface FigureView {
 export type Show = (signal: AbortSignal, part?: string) => HTMLElement;
 
 /** What a frontend bundle exports: it serves a model until the signal is aborted. */
-export type Start = (model: RootModel, signal: AbortSignal) => Show;
+export type Start = (model: RootModel, messages: Messages, signal: AbortSignal) => Show;
+
+/** Adds a listener for the model's messages. The first also gets those that came before it. */
+export type Messages = (listener: (message: Json) => void) => void;
 
 export function listen(
   model: Model,

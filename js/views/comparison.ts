@@ -10,8 +10,9 @@ import { button, h, select, set, swatch, type View, write } from "../dom";
 import { latest } from "../latest";
 import type { Session } from "../session";
 import type { Snapshot } from "../snapshot";
+import { isMatched } from "../state";
 import { scroller } from "./scroller";
-import { labelOf, masked, shortened } from "./words";
+import { about, labelOf, masked, shortened } from "./words";
 
 type Match = State["match"];
 
@@ -51,7 +52,8 @@ function columnsFor(view: Snapshot): Column[] {
       metric === "cost" ? costLetters + 2 : 0,
       ...label.split(" ").map((word) => word.length + 1),
     ),
-    text: (index, now) => masked(now, metricValue(metric, value(index, now))),
+    text: (index, now) =>
+      masked(now, about(metric, now.points[index]) + metricValue(metric, value(index, now))),
   });
   const paired: Column[] = [
     {
@@ -96,7 +98,8 @@ export function comparison(session: Session): View {
   const match = select("Hold the curves at", []);
   match.addEventListener("change", () => session.match(match.value as Match));
   const { kind } = session.now;
-  const heading = h("label", "rw-setting", `Hold the ${kind.name}s at`, match);
+  const loosely = h("span", "rw-muted", "as nearly as the kept thresholds allow");
+  const heading = h("label", "rw-setting", `Hold the ${kind.name}s at`, match, loosely);
   const table = h("table", "rw-fixed");
   const el = h("div", "rw-comparison", heading, scroller("Curves", table));
 
@@ -162,6 +165,9 @@ export function comparison(session: Session): View {
         now.state._data,
       );
       match.value = now.state.match;
+      // It keeps its room, so that a drag moves nothing.
+      loosely.hidden = !isMatched(now.state) || now.scenarios.every(({ table }) => table.whole);
+      loosely.style.visibility = now.looselyMatched ? "" : "hidden";
       for (const [place, { label }] of columns.entries()) write(heads[place + 1], label(now));
       rows.forEach(({ name, cells }, index) => {
         set(name, { "aria-pressed": `${index === now.state.selected}` });
@@ -176,7 +182,7 @@ export function comparison(session: Session): View {
           const figure = summary(label, metric, values, now.points);
           write(
             set(cells[place], { "data-value": figure }),
-            masked(now, metricValue(metric, figure)),
+            masked(now, about(metric, ...now.points) + metricValue(metric, figure)),
           );
         });
       }

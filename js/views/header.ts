@@ -143,7 +143,7 @@ export function notes(session: Session): View {
         const why = session.host.ask
           ? "Python has not answered"
           : "This page keeps only some of the thresholds";
-        lines.add(`${why}, so the nearest kept threshold is shown. Its counts are exact.`);
+        lines.add(`${why}, so the nearest kept threshold is shown, with its own counts.`);
       }
       if (last === `${[...lines]}`) return;
       last = `${[...lines]}`;

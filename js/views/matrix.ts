@@ -56,8 +56,11 @@ export function matrix({ onPick, asides = ERROR_TYPES }: Options): View {
         write(columns[1 - index], verdict);
         write(set(rows[1 - index], { title: curve.words[index] }), curve.words[index]);
       });
+      const isMarked =
+        scenario.prevalence !== null ||
+        (tp_squares !== undefined && "rough" in scenario.table.columns);
       // Sized for the longest count there can be, so nothing moves during a drag.
-      set(grid, { style: `--rw-letters:${Math.max(cases(now, tp + fp).length, 5)}` });
+      set(grid, { style: `--rw-letters:${Math.max(count(tp + fp).length + Number(isMarked), 5)}` });
       for (const cell of cells) cell.update(now);
     },
   };

@@ -5,7 +5,7 @@ import { h, set, type View, write } from "../dom";
 import { latest } from "../latest";
 import type { Session } from "../session";
 import type { Snapshot } from "../snapshot";
-import { cases, labelOf, masked, sentence } from "./words";
+import { about, cases, labelOf, masked, sentence } from "./words";
 
 function cellsUsed(name: string, { scenario }: Snapshot): Cell[] {
   const { formula } = METRICS[name];
@@ -33,7 +33,9 @@ function workings(name: string, now: Snapshot): string[] {
     .replace(/[TF][PN]/g, (cell) => masked(now, count(point[cell.toLowerCase() as Cell])));
   const value = measure(name, point);
   const why = name === "net_benefit" ? "needs a probability below 1" : "a division by zero";
-  const result = Number.isNaN(value) ? `undefined (${why})` : metricValue(name, value);
+  const result = Number.isNaN(value)
+    ? `undefined (${why})`
+    : about(name, point) + metricValue(name, value);
   const interval = intervalOf(name, now);
   return [
     "",
@@ -82,7 +84,10 @@ function tile(name: string, explain: (name?: string) => void): View {
       set(el, { "data-value": now.awaited === null && amount, "aria-label": labelOf(name, now) });
       write(label, labelOf(name, now));
       const isCount = name === "flagged" || name === "cost";
-      write(value, isCount ? cases(now, amount) : masked(now, decimal(amount)));
+      write(
+        value,
+        isCount ? cases(now, amount, name) : masked(now, about(name, point) + decimal(amount)),
+      );
       const interval = intervalOf(name, now);
       write(parts, makeUp(name, now));
       write(range, interval && `95% CI ${interval}`);

@@ -1,7 +1,7 @@
 // The phrases that several views share.
 import { count } from "../core/format";
 import { GOALS } from "../core/metrics";
-import type { Snapshot } from "../snapshot";
+import type { Point, Snapshot } from "../snapshot";
 
 export const CELL_NAMES = {
   tp: "True positive",
@@ -35,9 +35,15 @@ export const verdicts = ({ overview, curve }: Snapshot): string[] =>
 export const masked = (now: Snapshot, text: string): string =>
   now.state.hide_numbers ? "?" : text;
 
-/** A count; rescaled ones are marked. */
-export const cases = (now: Snapshot, value: number): string =>
-  masked(now, (now.scenario.prevalence === null ? "" : "≈") + count(value));
+/** "≈" where a metric rests on weights or costs that were averaged before they were saved. */
+export function about(metric: string, ...points: Point[]): string {
+  const bit = metric === "cost" ? 2 : Number(metric !== "auc");
+  return points.some(({ totals }) => totals.rough & bit) ? "≈" : "";
+}
+
+/** A count, or the metric of that name; rescaled and averaged ones are marked. */
+export const cases = (now: Snapshot, value: number, metric = ""): string =>
+  masked(now, (now.scenario.prevalence === null ? about(metric, now.point) : "≈") + count(value));
 
 /** The outcome in plain words. Every second piece is a figure to stress. */
 export function sentence(now: Snapshot): string[] {

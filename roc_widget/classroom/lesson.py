@@ -17,6 +17,7 @@ from ..widgets.explorer import Explorer
 from ..widgets.options import with_defaults
 
 FILES = ("classroom.js", "classroom-page.js", "classroom.css")
+_DRAW_EACH_CASE = (1, 3)
 
 
 class Lesson(Explorer):
@@ -40,7 +41,10 @@ class Lesson(Explorer):
             fixed="its task is set on these cases, so make another lesson",
         )
         described = Classroom(lesson=number, about=about, own=own)
-        super().__init__(data, with_defaults({"threshold": start}, options), _classroom=described)
+        view = with_defaults({"threshold": start, "min_cases": None if own else 1}, options)
+        if number in _DRAW_EACH_CASE:
+            view["min_cases"] = 1
+        super().__init__(data, view, _classroom=described)
 
 
 def _with_lesson_panels(panels: Panels) -> Panels:

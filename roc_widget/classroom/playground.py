@@ -148,7 +148,8 @@ class Playground(Explorer):
         if preset is not None:
             check_choice("preset", preset, PRESETS)
         view = with_defaults(
-            {"title": "Playground", "seed": 0, **PRESETS[preset or "typical"]}, options
+            {"title": "Playground", "min_cases": 1, "seed": 0, **PRESETS[preset or "typical"]},
+            options,
         )
         dials = {name: _dial(name, view.pop(name)) for name in _DIALS}
         view.setdefault("threshold", dials["separation"] / 2)

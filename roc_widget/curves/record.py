@@ -1,12 +1,12 @@
 """All that a curve knows. The inner code takes this; users get the :class:`Curve` around it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from ..choosing.costs import UNIT_COSTS, Costs, check_costs, cost_columns, same_by_row
 from ..choosing.scenario import Scenario
 from ..inputs.arrays import Array
-from ..inputs.cases import Cases
+from ..inputs.cases import Cases, Design
 from ..inputs.checks import as_share
 from ..inputs.labels import Classes
 from ..inputs.scoring import Scoring
@@ -42,6 +42,19 @@ class Record:
                 "the frame there, or collect the rows that you need and pass them as data=."
             )
         return self.held_cases
+
+    @cached_property
+    def headcounts(self) -> Table:
+        """The table without its weights."""
+        table = self.table
+        if table.squares is None:
+            return table
+        if table.unweighted is not None:
+            return replace(table, tp=table.unweighted[0], fp=table.unweighted[1], squares=None)
+        cases = self.cases
+        return build_table(
+            cases.positive, cases.scores, Design(counts=cases.design.counts), table.direction
+        )
 
     @cached_property
     def auc(self) -> float:

@@ -56,6 +56,8 @@ def ordered_levels(source: Any) -> tuple[Any, ...] | None:
     if isinstance(source, np.ndarray | pd.Series | pd.DataFrame | Sequence):
         return None
     series = wrap_frame(source)
+    if isinstance(series, nw.Series) and isinstance(series.dtype, nw.Enum):
+        return tuple(series.dtype.categories)
     is_ordered = isinstance(series, nw.Series) and nw.is_ordered_categorical(series)
     return tuple(series.cat.get_categories().to_list()) if is_ordered else None
 

@@ -11,7 +11,7 @@ from typing import Any
 from ..inputs.checks import check_choice
 from ..panels.catalog import panel_key
 from ..stats.metrics import ALIASES, METRICS
-from .data import Data, Prepared, opening_threshold
+from .data import Data, Prepared
 from .model import Model
 from .settings import CHECKS, Settings, several
 
@@ -25,9 +25,7 @@ def opened(data: Data, options: Mapping[str, Any]) -> Model:
     settings = Settings(match, selected, **plain)
     nowhere = (None,) * (len(data.curves) + 1)
     model = _checked(Model(Prepared(data, settings.scale, settings.costs), nowhere, settings))
-    threshold = (
-        given.pop("threshold") if "threshold" in given else opening_threshold(model.track.curve)
-    )
+    threshold = given.pop("threshold") if "threshold" in given else model.track.opening
     model = _filled(model, _read_threshold(model, "threshold", threshold))
     for name, value in given.items():
         model = changed(model, name, value)
@@ -65,11 +63,7 @@ def _filled(model: Model, threshold: float) -> Model:
     model = model.with_threshold(-1, threshold).with_threshold(model.slot, threshold)
     for index, track in enumerate(model.tracks):
         if model.settings.match == "separate" and model.thresholds[index] is None:
-            own = (
-                track.table.nearest_exact(threshold)
-                if model.data.one_scale
-                else opening_threshold(track.curve)
-            )
+            own = track.table.nearest_exact(threshold) if model.data.one_scale else track.opening
             model = model.with_threshold(index, own)
     return model
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from ..curves.multiclass import Multiclass
 from ..inputs.checks import suggestion
 from ..panels.catalog import PanelKey
 from ..panels.kinds import SINGLE, Kind, Match
+from ..panels.pooling import Pool
 from ..panels.spec import Panel
 from ..panels.tracks import Series, Track, make_tracks
 
@@ -99,6 +101,7 @@ class Prepared:
     costs: Costs | None
     #: How often the data or the costs by row have been replaced.
     revision: int = 0
+    _pools: dict[int, list[Pool]] = field(default_factory=dict)
 
     @property
     def version(self) -> str:
@@ -112,12 +115,14 @@ class Prepared:
         by_row = len(self.costs.per_row) if self.costs else 0
         return make_tracks(families, self.scale, by_row, data.series)
 
-
-def opening_threshold(curve: Curve) -> float:
-    """0.5 for probabilities if that splits the data, and otherwise Youden's best."""
-    table = curve.record.table
-    if table.within_unit_range and 0 < table.row_at(0.5) < len(table) - 1:
-        return table.nearest_exact(0.5)
-    if not 0 < curve.prevalence < 1:
-        return table.short_threshold(len(table) // 2)
-    return curve.best("youden").threshold
+    def pools(self, least: int) -> list[Pool]:
+        """One for each family of curves, in the curves' order."""
+        if least not in self._pools:
+            kind, pools = self.data.kind, []
+            for _, members in groupby(self.tracks, lambda track: track.family):
+                tracks = list(members)
+                scenarios = [track.curve.record.scenario(self.costs) for track in tracks]
+                preferred = (tracks[0].opening,) if kind.own_axes else ()
+                pools.append(Pool(tracks, scenarios, kind.splits_rows, least, preferred))
+            self._pools[least] = pools
+        return self._pools[least]

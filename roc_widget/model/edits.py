@@ -15,6 +15,7 @@ from ..stats.metrics import metric_name
 from . import protocol, searches
 from .changes import changed
 from .model import Model
+from .state import fine_message
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 5, 12
 
@@ -125,4 +126,8 @@ def _written(value: Any) -> str:
     return text if len(text) <= 60 else f"{text[:59]}…"
 
 
-_ANSWERS: dict[str, Any] = {"best": _best, "bootstrap": _bootstrap, "rows": _rows}
+def _fine(model: Model, query: None) -> protocol.Fine:
+    return fine_message(model, with_data=True)
+
+
+_ANSWERS: dict[str, Any] = {"fine": _fine, "best": _best, "bootstrap": _bootstrap, "rows": _rows}

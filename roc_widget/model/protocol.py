@@ -43,6 +43,7 @@ class TableState(TypedDict):
     #: One per row, from flagging nothing to flagging everything.
     thresholds: Packed
     everything: float
+    #: In a pooled table, "rough" says where counts (1) or costs (2) are not exact.
     columns: dict[str, Packed]
     sampling: SamplingState
 
@@ -100,6 +101,10 @@ class ClassesState(TypedDict):
 class DataState(TypedDict):
     #: Changes whenever the curves or the costs by row do.
     version: str
+    #: Changes with the scale too. A finer table may stand in for one of the same edition.
+    edition: str
+    #: Whether this is all that the browser can have, or was pooled to be saved.
+    pooled: bool
     kind: Kind
     matches: list[Match]
     curves: list[CurveState]
@@ -164,8 +169,8 @@ class Search(TypedDict):
     stability: Stability | None
 
 
-class State(TypedDict):
-    """A synced trait for each key. Those without an underscore are the public ones."""
+class Light(TypedDict):
+    """The keys of the state that are quick to work out."""
 
     #: The entry of ``_thresholds`` that the slider moves, for ``jslink``.
     threshold: float
@@ -188,9 +193,27 @@ class State(TypedDict):
     _search: Search | None
     #: The names that the user chose for metrics, such as "Sensitivity".
     _labels: dict[str, str]
-    _data: DataState
     _panels: dict[str, Panel]
+
+
+class Saved(TypedDict):
+    """All that the state holds of the data. It is pooled, since hosts save the state."""
+
+    _data: DataState
     _exact: Exact | None
+
+
+class State(Light, Saved):
+    """A synced trait for each key. Those without an underscore are the public ones."""
+
+
+class Fine(TypedDict):
+    """What a live notebook shows in place of the pooled data. It travels only as a message."""
+
+    edition: str
+    #: None where the browser has it already.
+    data: DataState | None
+    exact: Exact | None
 
 
 class Dials(TypedDict):
@@ -265,6 +288,7 @@ class Questions(TypedDict):
     best: tuple[Query, Outcome]
     bootstrap: tuple[Query, Stability]
     rows: tuple[RowsQuery, RowsPreview]
+    fine: tuple[None, Fine]
 
 
 class Request(TypedDict):
@@ -277,6 +301,10 @@ class Reply(TypedDict):
     id: str
     result: Any
     error: str | None
+
+
+class Pushed(TypedDict):
+    fine: Fine
 
 
 class AtRest(TypedDict):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..choosing.costs import Costs, check_costs
-from ..inputs.checks import as_number, as_share, check_choice
+from ..inputs.checks import as_count, as_number, as_share, check_choice
 from ..panels.catalog import DEFAULT_PANELS, PanelKey
 from ..panels.kinds import Match
 from ..panels.score_axis import SCALES
@@ -32,6 +32,8 @@ class Settings:
     shaded: tuple[float, float] | None = None
     hide_numbers: bool = False
     large_type: bool = False
+    #: The fewest cases in a step of what can be saved.
+    min_cases: int = 5
     search: Search | None = None
 
 
@@ -89,4 +91,5 @@ CHECKS: dict[str, Callable[[str, Any], Any]] = {
     "shaded": _optional(_span),
     "hide_numbers": _switch,
     "large_type": _switch,
+    "min_cases": lambda name, value: as_count(name, value, 1, 10**9),
 }

@@ -1,6 +1,8 @@
 """From a model to what the browser is told."""
 
+import base64
 import math
+from collections.abc import Iterable
 from dataclasses import fields, is_dataclass
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -19,14 +21,12 @@ from . import protocol
 from .data import Prepared
 from .model import OVERVIEW_LABELS, Model, flat_costs
 
-_DATA_STATES: "WeakKeyDictionary[Prepared, protocol.DataState]" = WeakKeyDictionary()
+_FINE: "WeakKeyDictionary[Prepared, protocol.DataState]" = WeakKeyDictionary()
 
 
-def browser_state(model: Model) -> protocol.State:
+def light_state(model: Model) -> protocol.Light:
     settings, metrics = model.settings, model.settings.metrics
-    if model.prepared not in _DATA_STATES:
-        _DATA_STATES[model.prepared] = _data_state(model.prepared)
-    return protocol.State(
+    return protocol.Light(
         threshold=model.threshold,
         title=settings.title,
         panels=list(settings.panels),
@@ -45,19 +45,36 @@ def browser_state(model: Model) -> protocol.State:
         _thresholds=list(model.thresholds),
         _search=settings.search,
         _labels=model.own_labels,
-        _data=_DATA_STATES[model.prepared],
         _panels={panel.name: panel for panel in model.catalog(model.drawn_panels).values()},
-        _exact=_exact(model),
     )
 
 
-def plain(value: Any) -> Any:
-    """Nothing but what JSON has, and bytes."""
+def fine_data(prepared: Prepared) -> protocol.DataState:
+    if prepared not in _FINE:
+        _FINE[prepared] = _data_state(prepared)
+    return _FINE[prepared]
+
+
+def fine_message(model: Model, with_data: bool) -> protocol.Fine:
+    data = fine_data(model.prepared)
+    return protocol.Fine(
+        edition=data["edition"],
+        data=data if with_data else None,
+        exact=exact_rows(model, model.shown),
+    )
+
+
+def plain(value: Any, keep_bytes: bool = True) -> Any:
+    """Nothing but what JSON has, and bytes unless they are to be written in base64."""
+    if isinstance(value, bytes) and not keep_bytes:
+        return base64.b64encode(value).decode("ascii")
     if is_dataclass(value):
-        return {field.name: plain(getattr(value, field.name)) for field in fields(value)}
+        return {
+            field.name: plain(getattr(value, field.name), keep_bytes) for field in fields(value)
+        }
     if isinstance(value, dict):
-        return {key: plain(item) for key, item in value.items()}
-    return [plain(item) for item in value] if isinstance(value, list | tuple) else value
+        return {key: plain(item, keep_bytes) for key, item in value.items()}
+    return [plain(item, keep_bytes) for item in value] if isinstance(value, list | tuple) else value
 
 
 def pack(values: Array) -> protocol.Packed:
@@ -82,6 +99,8 @@ def _data_state(prepared: Prepared) -> protocol.DataState:
     data, tracks = prepared.data, [] if prepared.data.recipe else prepared.tracks
     return protocol.DataState(
         version=prepared.version,
+        edition=f"{prepared.version} {prepared.scale}",
+        pooled=False,
         kind=data.kind,
         matches=data.matches,
         curves=[
@@ -96,42 +115,53 @@ def _data_state(prepared: Prepared) -> protocol.DataState:
             )
             for (a, b), test in data.tests.items()
         },
-        classes=_classes_state(data.multiclass, tracks[0]) if data.multiclass else None,
+        classes=classes_state(data.multiclass, tracks[0], tracks[0].rows)
+        if data.multiclass
+        else None,
     )
+
+
+def table_state(track: Track, scenario: Scenario) -> protocol.TableState:
+    table, sampling = track.table, sampling_of(track.table)
+    return protocol.TableState(
+        sign=table.sign,
+        bits=np.finfo(table.ascending.dtype).nmant + 1,
+        whole=track.kept is None,
+        thresholds=pack(track.thresholds),
+        everything=table.short_threshold(len(table) - 1) if track.kept is None else track.kept[-1],
+        columns={name: pack(column) for name, column in _columns(scenario, track.rows).items()},
+        sampling=protocol.SamplingState(
+            simple=sampling.simple,
+            inflation=list(sampling.inflation),
+            penalties=sampling.penalties(0.95),
+        ),
+    )
+
+
+def series_state(track: Track) -> dict[str, tuple[protocol.Packed, protocol.Packed]]:
+    return {
+        name: (pack(x.astype(np.float32)), pack(y.astype(np.float32)))
+        for name, (x, y) in track.series.items()
+    }
 
 
 def _curve_state(track: Track, scenario: Scenario, with_intervals: bool) -> protocol.CurveState:
     curve, record, table = track.curve, track.curve.record, track.table
-    sampling, note, levels = sampling_of(table), auc_interval_note(curve), record.scoring.levels
+    note, levels = auc_interval_note(curve), record.scoring.levels
     return protocol.CurveState(
         name=track.name,
-        table=protocol.TableState(
-            sign=table.sign,
-            bits=np.finfo(table.ascending.dtype).nmant + 1,
-            whole=track.kept is None,
-            thresholds=pack(track.thresholds),
-            everything=table.short_threshold(len(table) - 1),
-            columns={name: pack(column) for name, column in _columns(scenario, track.rows).items()},
-            sampling=protocol.SamplingState(
-                simple=sampling.simple,
-                inflation=list(sampling.inflation),
-                penalties=sampling.penalties(0.95),
-            ),
-        ),
+        table=table_state(track, scenario),
         axis=track.axis,
         axes=track.axes,
         family=track.family,
-        series={
-            name: (pack(x.astype(np.float32)), pack(y.astype(np.float32)))
-            for name, (x, y) in (track.series if with_intervals else {}).items()
-        },
+        series=series_state(track) if with_intervals else {},
         words=record.classes.words,
         definition=record.classes.definition,
         scoreName=record.scoring.name,
         levels=list(map(str, levels)) if levels else None,
         rows=curve.n_rows,
         clusters=curve.n_clusters,
-        notProbabilities=why_not_probabilities(table),
+        notProbabilities=why_not_probabilities(table, exactly=False),
         auc=number(record.auc),
         aucInterval=curve.auc_interval() if with_intervals and not note else None,
         aucNote=note if with_intervals else "",
@@ -142,18 +172,20 @@ def _curve_state(track: Track, scenario: Scenario, with_intervals: bool) -> prot
     )
 
 
-def _classes_state(classes: Multiclass, confidence: Track) -> protocol.ClassesState:
+def classes_state(
+    classes: Multiclass, confidence: Track, kept_rows: Array, masses: Array | None = None
+) -> protocol.ClassesState:
     cases, size, summary = (
         confidence.curve.record.cases,
         len(classes.classes) ** 2,
         classes.to_frame(),
     )
-    rows = np.searchsorted(confidence.rows, confidence.table.row_at(cases.scores))
+    rows = np.searchsorted(kept_rows, confidence.table.row_at(cases.scores))
     places, which = np.unique(rows * size + classes.cells, return_inverse=True)
     return protocol.ClassesState(
         rows=pack(places // size),
         cells=pack(places % size),
-        counts=pack(np.bincount(which, cases.design.masses)),
+        counts=pack(np.bincount(which, cases.design.masses if masses is None else masses)),
         summary=protocol.ClassSummary(
             columns=list(summary.columns),
             rows=[list(map(number, row)) for row in summary.to_numpy(dtype=float)],
@@ -164,30 +196,32 @@ def _classes_state(classes: Multiclass, confidence: Track) -> protocol.ClassesSt
     )
 
 
-def _exact(model: Model) -> protocol.Exact | None:
+def exact_rows(model: Model, curves: Iterable[int]) -> protocol.Exact | None:
     if all(track.kept is None for track in model.tracks):
         return None
-    wanted = [(index, model.current[index]) for index in model.shown]
+    wanted = [(index, model.current[index]) for index in curves]
     if model.settings.pinned is not None:
         wanted.append((model.selected, model.settings.pinned))
     return protocol.Exact(
         basis=model.basis,
         match=model.settings.match,
         thresholds=model.current,
-        rows=[
-            _exact_row(model, i, at) for i, at in wanted if model.tracks[i].table.is_exact_at(at)
-        ],
+        rows=[_true_row(model, i, at) for i, at in wanted if model.tracks[i].table.is_exact_at(at)],
     )
 
 
-def _exact_row(model: Model, index: int, threshold: float) -> protocol.ExactRow:
-    scenario, classes, matrix = model.scenario(index), model.data.multiclass, None
-    totals = _columns(scenario, scenario.table.row_at(threshold))
+def _true_row(model: Model, index: int, threshold: float) -> protocol.ExactRow:
+    row, classes = exact_row(index, model.scenario(index), threshold), model.data.multiclass
     if classes and model.data.is_overview(index) and threshold not in model.tracks[0].thresholds:
-        matrix = pack(classes.confusion_matrix(threshold).to_numpy().ravel())
+        row["matrix"] = pack(classes.confusion_matrix(threshold).to_numpy().ravel())
+    return row
+
+
+def exact_row(index: int, scenario: Scenario, threshold: float) -> protocol.ExactRow:
+    totals = _columns(scenario, scenario.table.row_at(threshold))
     return protocol.ExactRow(
         curve=index,
         threshold=threshold,
         totals={name: float(total) for name, total in totals.items()},
-        matrix=matrix,
+        matrix=None,
     )

@@ -24,6 +24,8 @@ class Kind:
     summaries: tuple[str, ...] = ()
     #: Whether the curves are different scores for the same rows.
     same_rows: bool = False
+    #: Whether the curves split one set of rows between them.
+    splits_rows: bool = False
     #: Whether each curve has a score axis of its own.
     own_axes: bool = False
 
@@ -36,6 +38,8 @@ MODELS = Kind(
     metrics=("precision", "recall", "specificity", "flagged"),
     same_rows=True,
 )
-GROUPS = Kind("group", metrics=GAP_METRICS, summaries=("All", "Gap"))
-FOLDS = Kind("fold", "folds", ("threshold",), summaries=("Mean", "Lowest", "Highest"))
+GROUPS = Kind("group", metrics=GAP_METRICS, summaries=("All", "Gap"), splits_rows=True)
+FOLDS = Kind(
+    "fold", "folds", ("threshold",), summaries=("Mean", "Lowest", "Highest"), splits_rows=True
+)
 CLASSES = Kind("class", "single", ("separate",), own_axes=True)

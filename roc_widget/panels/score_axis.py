@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from ..inputs.arrays import Array
 from ..inputs.checks import check_choice
-from ..table.decimals import shortest_between
+from ..table.decimals import shortest_between, to_digits
 from ..table.table import Table
 from . import ticks
 from .spec import Scale, Transform, forward, inverse
@@ -62,8 +62,11 @@ def score_axis(
         positions = np.unique(np.clip(forward(transform, distinct), low, high))
         gap = float(np.diff(positions).min()) if len(positions) > 1 else high - low
         bar_width = float(np.clip(0.7 * gap, (high - low) / 120, (high - low) / 8))
-        margin = bar_width / 1.4
-        low, high = min(low, float(positions[0]) - margin), max(high, float(positions[-1]) + margin)
+        # Rounded, so that a saved axis does not give away the outermost scores.
+        bar_width = to_digits(bar_width, 2)
+        first, last, margin = float(positions[0]), float(positions[-1]), bar_width / 1.4
+        low = min(low, shortest_between(first - 1.5 * margin, first - margin))
+        high = max(high, shortest_between(last + margin, last + 1.5 * margin))
     else:
         edges = _edges(transform, low, high, whole=bool((typical == typical.round()).all()))
         edges = tuple(portable(tables, edge) for edge in edges)
@@ -75,6 +78,11 @@ def score_axis(
     return ScoreAxis(
         transform, (float(low), float(high)), marks, _ends(tables, left, right), edges, bar_width
     )
+
+
+def with_bins(axis: ScoreAxis) -> ScoreAxis:
+    """The same axis with a histogram, in place of a bar for each score."""
+    return replace(axis, edges=_edges(axis.transform, *axis.domain, whole=False), bar_width=0.0)
 
 
 def portable(tables: Sequence[Table], threshold: float) -> float:

@@ -253,7 +253,9 @@ class _Shaper:
         axis, table = track.axis, track.table
         if axis.edges is None:
             rows = np.arange(len(table))[:: -table.sign]
-            centres = np.clip(forward(axis.transform, table.ascending), *axis.domain)
+            centres = np.clip(
+                forward(axis.transform, track.thresholds[1:][:: -table.sign]), *axis.domain
+            )
             left, right = centres - axis.bar_width / 2, centres + axis.bar_width / 2
         else:
             rows = table.row_at([axis.ends[0], *axis.edges, axis.ends[1]])
@@ -262,7 +264,13 @@ class _Shaper:
             )
             gap = (axis.domain[1] - axis.domain[0]) / 1400
             left, right = bounds[:-1] + gap, bounds[1:] - gap
-        counts = np.abs(np.diff(getattr(table.counts(rows), cell)))
+        flagged = getattr(table.counts(rows), cell)
+        if track.kept is not None and axis.edges is not None:
+            # A pooled step may span several bins, and is spread evenly over them.
+            stops = np.clip(forward(axis.transform, track.kept), *axis.domain)[:: -table.sign]
+            totals = getattr(table.counts(track.rows), cell)[:: -table.sign]
+            flagged[1:-1] = np.interp(bounds[1:-1], stops, totals)
+        counts = np.abs(np.diff(flagged))
         # A lone case among millions still gets a visible bar.
         heights = np.where(counts > 0, np.maximum(counts / (counts.max() or 1), 0.03), 0)
         return left, right, heights * (1 if cell == "fp" else -1), np.maximum(rows[1:], rows[:-1])
@@ -274,7 +282,7 @@ class _Shaper:
         track, threshold = self.view.track, self.view.threshold
         left, right, heights, rows = self._bins(mark.of or "")
         row = track.table.row_at(threshold)
-        flagged = rows <= row
+        flagged = (rows <= row) & (track.kept is None or track.axis.edges is None)
         if track.axis.edges is not None and row:
             cut = np.clip(forward(track.axis.transform, threshold), left, right)
             left, right = (

@@ -44,6 +44,16 @@ class Track:
         return self.curve.record.table
 
     @cached_property
+    def opening(self) -> float:
+        """0.5 for probabilities if that splits the data, and otherwise Youden's best."""
+        table = self.table
+        if table.within_unit_range and 0 < table.row_at(0.5) < len(table) - 1:
+            return table.nearest_exact(0.5)
+        if not 0 < self.curve.prevalence < 1:
+            return table.short_threshold(len(table) // 2)
+        return self.curve.best("youden").threshold
+
+    @cached_property
     def rows(self) -> Array:
         return np.arange(len(self.table)) if self.kept is None else self.table.row_at(self.kept)
 

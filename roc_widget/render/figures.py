@@ -1,5 +1,7 @@
 """Panels as bqplot figures. They are drawn once here, and the browser keeps them current."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import bqplot as bq
@@ -19,7 +21,8 @@ _PIXELS = 250
 class Chart:
     """A figure, and every widget made for it: closing a figure leaves its parts alive."""
 
-    def __init__(self, panel: Panel, view: View) -> None:
+    def __init__(self, panel: Panel, view: View, catch_up: Callable[[], None]) -> None:
+        """``catch_up`` makes any redraw that is due, before the marks are read to be saved."""
         drawing = draw(panel, view, _PIXELS)
         top, right, bottom, left = panel.margin
         self._scales = {"x": _scale(drawing.x), "y": _scale(drawing.y)}
@@ -31,6 +34,8 @@ class Chart:
             _mark(mark, shape, self._scales)
             for mark, shape in zip(panel.marks, drawing.shapes, strict=True)
         ]
+        for mark in self._marks:
+            mark.get_state = partial(_state_after, catch_up, mark)
         self._colors = [list(mark.colors) for mark in self._marks]
         self.figure = bq.Figure(
             marks=self._marks,
@@ -74,6 +79,14 @@ class Chart:
         ]
         for part in (self.figure, *added, *self._marks, *self._axes.values(), *scales, *self._own):
             part.close()
+
+
+def _state_after(
+    catch_up: Callable[[], None], mark: bq.Mark, key: Any = None, **options: Any
+) -> Any:
+    if key is None:
+        catch_up()
+    return type(mark).get_state(mark, key, **options)
 
 
 def _scale(axis: Axis) -> bq.LinearScale:

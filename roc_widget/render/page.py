@@ -1,6 +1,5 @@
 """One HTML file that works with no kernel and no network."""
 
-import base64
 import html
 import json
 import os
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..files import write_whole
+from ..model.state import plain
 
 
 def frontend(name: str) -> str:
@@ -39,7 +39,7 @@ script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:">
 def save_page(
     path: str | os.PathLike[str], *, title: str, summary: str, state: Any, bundle: str, style: str
 ) -> Path:
-    data = json.dumps(state, default=_base64, separators=(",", ":"), allow_nan=False)
+    data = json.dumps(plain(state, keep_bytes=False), separators=(",", ":"), allow_nan=False)
     page = _PAGE.format(
         title=html.escape(title),
         summary=html.escape(summary),
@@ -49,7 +49,3 @@ def save_page(
         script=frontend(bundle),
     )
     return write_whole(path, page)
-
-
-def _base64(value: bytes) -> str:
-    return base64.b64encode(value).decode("ascii")

@@ -21,17 +21,24 @@ def check_probabilities(table: Table, what: str) -> None:
         raise ValueError(f"{what} needs probabilities, but {reason}. Pass predict_proba's output.")
 
 
-def why_not_probabilities(table: Table) -> str:
+def why_not_probabilities(table: Table, *, exactly: bool = True) -> str:
+    """The extreme scores are single cases', so what is saved does not give them ``exactly``."""
     if table.holds_probabilities:
         return ""
     if table.within_unit_range:
         return "here lower scores are the positive ones"
+    if not exactly:
+        return "these scores do not all lie between 0 and 1"
     return "these scores run from {:.4g} to {:.4g}".format(*table.extremes)
 
 
 def _per_score(table: Table) -> Iterator[tuple[int, Array, Array, Array]]:
     for rows, tp, fp in table.steps():
-        scores = table.scores[rows.start : rows.stop - 1].astype(np.float64)
+        steps = slice(rows.start, rows.stop - 1)
+        # Where a row stands for a range of scores, its middle is the best guess.
+        scores = table.scores[steps].astype(np.float64) / 2 + table.far_scores[steps] / np.float64(
+            2
+        )
         yield rows.start, scores, np.diff(tp), np.diff(fp)
 
 

@@ -85,8 +85,11 @@ def _with_terms(rows: Any, extremes: tuple[float, float], unit: bool) -> tuple[A
         terms = {name: term * nw.col("counts") for name, term in terms.items()}
     if "sample_weight" in names:
         weight = nw.col("sample_weight")
-        terms = {name: term * weight for name, term in terms.items()}
-        terms |= {f"{name}_squares": term * weight for name, term in terms.items()}
+        terms = {
+            **{name: term * weight for name, term in terms.items()},
+            **{f"{name}_squares": term * weight * weight for name, term in terms.items()},
+            **{f"{name}_cases": term for name, term in terms.items()},
+        }
     if "counts" in names:
         terms["cases"] = nw.col("counts")
     if unit:
@@ -161,4 +164,5 @@ def _as_table(buckets: pd.DataFrame, direction: str, precision: Any) -> Table:
             near, tp.astype(np.int64), fp.astype(np.int64), direction, cases, None, far_ends
         )
     squares = running("tp_squares"), running("fp_squares")
-    return Table(near, tp, fp, direction, cases, squares, far_ends)
+    unweighted = running("tp_cases").astype(np.int64), running("fp_cases").astype(np.int64)
+    return Table(near, tp, fp, direction, cases, squares, far_ends, unweighted=unweighted)

@@ -3,7 +3,7 @@
 import math
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -54,6 +54,8 @@ class Table:
     #: ``ascending`` its least.
     far_ends: Array | None = None
     clusters: Clusters | None = None
+    #: The positives and negatives flagged, whatever their weights, where an engine counted them.
+    unweighted: tuple[Array, Array] | None = None
 
     def __len__(self) -> int:
         return len(self.tp)
@@ -76,13 +78,13 @@ class Table:
         return self.fp[-1].item()
 
     @property
-    def _far_scores(self) -> Array:
+    def far_scores(self) -> Array:
         return self.scores if self.far_ends is None else self.far_ends[:: -self.sign]
 
     @property
     def extremes(self) -> tuple[float, float]:
         """The lowest and the highest score."""
-        low, high = sorted((float(self._far_scores[0]), float(self.scores[-1])))
+        low, high = sorted((float(self.far_scores[0]), float(self.scores[-1])))
         return low, high
 
     @property
@@ -109,17 +111,23 @@ class Table:
         row = int(self.row_at(threshold))
         return min(map(self.short_threshold, (row, row + 1)), key=lambda t: abs(t - threshold))
 
+    def is_portable(self, threshold: Any) -> Any:
+        rows = self.row_at(threshold)
+        last = self.scores[np.maximum(rows - 1, 0)].astype(np.float64)
+        return (rows == 0) | (last * self.sign >= threshold * self.sign)
+
     def portable(self, threshold: float) -> float:
         """A threshold for the same row that does not rely on being rounded to the scores' type.
 
         0.35 flags a float32 score of 0.35 in NumPy, but not in engines that compare in float64.
         """
-        row = int(self.row_at(threshold))
-        if not row or (last := float(self.scores[row - 1])) * self.sign >= threshold * self.sign:
+        if self.is_portable(threshold):
             return threshold
+        row = int(self.row_at(threshold))
+        last = float(self.scores[row - 1])
         room = abs(last) / 10_000
         if row < len(self) - 1:
-            room = min(room, abs(last - float(self._far_scores[row])) / 4)
+            room = min(room, abs(last - float(self.far_scores[row])) / 4)
         return shortest_between(last, last - self.sign * room)
 
     def _count_flagged(self, ascending: Array, threshold: Any) -> Any:
@@ -142,6 +150,21 @@ class Table:
             columns["tp_squares"], columns["fp_squares"] = self.squares
         return columns | (self.clusters.products if self.clusters else {})
 
+    def with_columns(self, columns: dict[str, Array]) -> "Table":
+        """The same table with other running totals, named as in ``columns``."""
+        squares = self.squares and (columns["tp_squares"], columns["fp_squares"])
+        clusters = self.clusters and replace(
+            self.clusters, products={name: columns[name] for name in self.clusters.products}
+        )
+        return replace(
+            self,
+            tp=columns["tp"],
+            fp=columns["fp"],
+            squares=squares,
+            clusters=clusters,
+            unweighted=None,
+        )
+
     def totals(self, rows: Any) -> dict[str, Any]:
         return {name: np.asarray(column[rows], float) for name, column in self.columns.items()}
 
@@ -154,14 +177,14 @@ class Table:
     def threshold_between(self, row: int, later: int) -> float:
         """A short threshold that flags all that ``row`` does, and less than ``later`` does."""
         flagged = float(self.scores[row - 1])
-        short = shortest_in_middle_half(flagged, float(self._far_scores[later - 1]))
+        short = shortest_in_middle_half(flagged, float(self.far_scores[later - 1]))
         return short if row <= self.row_at(short) < later and self.is_exact_at(short) else flagged
 
     def short_threshold(self, row: int) -> float:
         """A threshold for this row that is easy to quote and sits clear of the scores."""
         if 0 < row < len(self) - 1:
             return self.threshold_between(row, row + 1)
-        edge, outward = (self.scores[-1], -self.sign) if row else (self._far_scores[0], self.sign)
+        edge, outward = (self.scores[-1], -self.sign) if row else (self.far_scores[0], self.sign)
         low, high = self.extremes
         reach = high / 10 - low / 10 or abs(high) / 10 or 1.0
         beyond = max(min(float(edge) + outward * reach, sys.float_info.max), -sys.float_info.max)

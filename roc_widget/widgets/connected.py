@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import anywidget
@@ -11,11 +12,12 @@ import traitlets
 
 from ..model import edits, protocol
 from ..model.model import Model
-from ..model.state import browser_state, plain
+from ..model.saved import savable
+from ..model.state import fine_message, light_state, plain
 from ..panels.catalog import PanelKey
 from ..render.figures import Chart
 from ..render.page import frontend
-from .outbox import Outbox
+from .outbox import Later, Outbox
 from .traits import OfModel, for_browser
 
 if TYPE_CHECKING:
@@ -46,6 +48,12 @@ else:
 
 #: These two say the same thing, so the browser must get both or neither.
 _THRESHOLD_KEYS = {"threshold", "_thresholds"}
+#: What the pooled table's stops and Python's exact rows depend on.
+_MOVES = {"_thresholds", "selected", "match", "pinned", "costs", "prevalence"}
+#: Things to send that are no single trait.
+_FINE, _ROWS, _POOLED = "the fine table", "exact rows", "the pooled table"
+#: Seconds after the last move until the table is pooled around the new thresholds.
+_SETTLED = 0.5
 
 
 class Connected(Widget):
@@ -65,17 +73,26 @@ class Connected(Widget):
 
     def __init__(self, model: Model, code: str, **traits: Any) -> None:
         self._model = model
-        #: What the browser is told, for this package's own use.
-        self.browser_state = browser_state(model)
+        #: The model that the browser is being told of, its light keys, and what may be saved.
+        self._told, self._light = model, light_state(model)
+        self._savable = lru_cache(maxsize=1)(savable)
+        self._sent = self._savable(model).state
         self._heard = dict.fromkeys(self._model_traits(), model)
         self._stamps: dict[str, str] = {}
         self._is_holding = False
         self._outbox = Outbox(self._send_now)
+        self._pool_again = Later(lambda: self._outbox.flush([_POOLED]), self._outbox.lock)
         self._charts: dict[PanelKey, Chart] = {}
         self._own_layout = not isinstance(traits.get("layout"), ipywidgets.Layout)
         self.widget_key = uuid.uuid4().hex
         super().__init__(_key=self.widget_key, _code=code, _figures=self._draw_figures(), **traits)
         self.on_msg(self._take_message)
+        self._send_fine(with_data=True)
+
+    def for_browser(self, key: str) -> Any:
+        """The value of one key of the browser's state, for this package's own use."""
+        state: Any = self._light if key in self._light else self._savable(self._told).state
+        return state[key]
 
     def _model_traits(self) -> dict[str, OfModel[Any, Any]]:
         """The selection is told first, since a linked threshold belongs to the new curve."""
@@ -116,23 +133,26 @@ class Connected(Widget):
 
     def _tell_browser(self) -> None:
         with self._outbox.lock:
-            old: Any = self.browser_state
-            self.browser_state = new = browser_state(self._model)
-            keys = {
-                key for key, value in new.items() if value is not old[key] and value != old[key]
-            }
+            old, model, self._told = self._told, self._model, self._model
+            before: Any = self._light
+            self._light = light_state(model)
+            keys = {key for key, value in self._light.items() if value != before[key]}
         if self.comm is None:
             return
-        if self._charts.keys() < {*self._charts, *self._model.drawn_panels}:
+        if self._charts.keys() < {*self._charts, *model.drawn_panels}:
+            # A new figure must not be drawn from another pooling than the others.
+            self._outbox.flush([_POOLED])
             self._figures = self._draw_figures()
+        also = {_ROWS} if keys & _MOVES else set()
+        if model.prepared is not old.prepared or model.settings.min_cases != old.settings.min_cases:
+            also = {_FINE, _POOLED}
+        elif also:
+            self._pool_again.start(_SETTLED)
         # This leaves out what the browser has just sent, and what hold_sync is to send later.
-        self.send_state(
-            {
-                key
-                for key in keys
-                if key in self.keys and self._should_send_property(key, getattr(self, key))
-            }
-        )
+        keys = {
+            k for k in keys if k in self._heard and self._should_send_property(k, getattr(self, k))
+        }
+        self._outbox.post(keys | also)
 
     def _tell_observers(self) -> None:
         for name in list(self._heard):
@@ -152,7 +172,9 @@ class Connected(Widget):
         described = self._model.catalog([*self._charts, *self._model.drawn_panels])
         for key in self._model.drawn_panels:
             if key not in self._charts:
-                self._charts[key] = Chart(described[key], self._model.view)
+                self._charts[key] = Chart(
+                    described[key], self._savable(self._told).view, self._pool_again.finish
+                )
         return {described[key].name: chart.ids for key, chart in self._charts.items()}
 
     def send_state(self, key: str | Iterable[str] | None = None) -> None:
@@ -163,13 +185,28 @@ class Connected(Widget):
             self._outbox.post([key] if isinstance(key, str) else key)
 
     def _send_now(self, keys: set[str]) -> int:
-        super().send_state(keys | _THRESHOLD_KEYS if keys & _THRESHOLD_KEYS else keys)
-        model = self._model
-        if "_data" not in keys or model.data.recipe:
-            return 1
-        charts = dict(self._charts)
+        """The messages go first, so that the browser never has a threshold without its row."""
+        if keys & {_FINE, _ROWS}:
+            self._send_fine(with_data=_FINE in keys)
+        traits, model = keys & {*self.keys}, self._told
+        if _POOLED in keys:
+            self._pool_again.cancel()
+            before: Any = self._sent
+            self._sent = self._savable(model).state
+            traits |= {key for key, value in self._sent.items() if value != before[key]}
+        super().send_state(traits | _THRESHOLD_KEYS if traits & _THRESHOLD_KEYS else traits)
+        if "_data" not in traits or model.data.recipe:
+            return 2
+        # Two poolings side by side would give single cases away, so the figures keep in step.
+        charts, view = dict(self._charts), self._savable(model).view
         described = model.catalog(list(charts))
-        return 1 + sum(chart.redraw(described[key], model.view) for key, chart in charts.items())
+        return 2 + sum(chart.redraw(described[key], view) for key, chart in charts.items())
+
+    def _send_fine(self, with_data: bool) -> None:
+        is_pooled = self._told.settings.min_cases > 1 and not self._told.data.recipe
+        fine = fine_message(self._told, with_data and is_pooled)
+        if fine["data"] or fine["exact"]:
+            self.send(plain(protocol.Pushed(fine=fine), keep_bytes=False))
 
     def set_state(self, sync_data: dict[str, Any]) -> None:
         """Take an update from the browser, less what a message has brought ahead of it."""
@@ -208,12 +245,13 @@ class Connected(Widget):
             self._take_edits(message["changes"])
         elif isinstance(message, dict) and "ask" in message:
             request: Any = message
-            self.send(plain(edits.answer(self._model, request)))
+            self.send(plain(edits.answer(self._model, request), keep_bytes=False))
 
     def close(self) -> None:
         """Remove the widget's views, and free its figures."""
         if getattr(self, "comm", None) is None:
             return
+        self._pool_again.cancel()
         self._outbox.flush()
         super().close()
         for chart in self._charts.values():

@@ -64,6 +64,7 @@ class Explorer(Connected):
     )
     hide_numbers: Synced[bool, bool] = Synced()
     large_type: Synced[bool, bool] = Synced()
+    min_cases: OfModel[int, int] = OfModel()
     selected: Synced[Any, Any] = Synced(lambda model: model.data.keys[model.selected])
     match: Synced[str, str] = Synced()
     curve: OfModel[Curve, Curve] = OfModel(
@@ -332,8 +333,8 @@ class Explorer(Connected):
     def save_html(self, path: str | os.PathLike[str]) -> Path:
         """Write the widget as one live page that needs no kernel and no network.
 
-        The page holds the table of scores and counts, and none of your rows. A unique score is
-        one case, though, so its label, weight and per-row cost can be read off that table.
+        The page holds counts in steps of at least ``min_cases`` cases, and no case's own score,
+        weight or cost. For public data, ``min_cases=1`` keeps every threshold.
 
         Examples
         --------

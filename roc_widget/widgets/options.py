@@ -28,6 +28,7 @@ class Look(TypedDict, total=False):
     shaded: tuple[float, float] | None
     hide_numbers: bool | None
     large_type: bool | None
+    min_cases: int | None
     layout: Any
 
 

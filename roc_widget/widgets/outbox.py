@@ -1,4 +1,4 @@
-"""Send changes at once, unless a loop makes so many that Jupyter would drop them."""
+"""When to send: at once, unless that would flood Jupyter or is too slow to do for every move."""
 
 import threading
 import time
@@ -8,6 +8,43 @@ from IPython.core.getipython import get_ipython
 
 #: Jupyter Server drops messages past 3,000 in three seconds, counted over the whole kernel.
 _BURST, _PER_SECOND, _PAUSE = 400, 200, 0.05
+#: A notebook that is run without a browser stops listening when the cell ends.
+_CELL_ENDS = "post_run_cell"
+
+
+class Later:
+    """Do something after a pause, or when the running cell ends if that comes first."""
+
+    def __init__(self, action: Callable[[], None], lock: threading.RLock) -> None:
+        self._action, self._lock, self._shell = action, lock, get_ipython()
+        self._timer: threading.Timer | None = None
+
+    @property
+    def is_due(self) -> bool:
+        return self._timer is not None
+
+    def start(self, seconds: float) -> None:
+        with self._lock:
+            self.cancel()
+            self._timer = threading.Timer(seconds, self.finish)
+            self._timer.daemon = True
+            self._timer.start()
+            if self._shell:
+                self._shell.events.register(_CELL_ENDS, self.finish)
+
+    def cancel(self) -> None:
+        with self._lock:
+            if self._timer:
+                self._timer.cancel()
+                self._timer = None
+                if self._shell:
+                    self._shell.events.unregister(_CELL_ENDS, self.finish)
+
+    def finish(self, result: object = None) -> None:
+        with self._lock:
+            if self.is_due:
+                self.cancel()
+                self._action()
 
 
 class _Allowance:
@@ -33,32 +70,22 @@ class Outbox:
     def __init__(self, send: Callable[[set[str]], int]) -> None:
         #: Held while the state changes, so that a late send never sees half of a change.
         self.lock = threading.RLock()
-        self._send, self._shell = send, get_ipython()
+        self._send, self._later = send, Later(self.flush, self.lock)
         self._keys: set[str] = set()
-        self._timer: threading.Timer | None = None
 
     def post(self, keys: Iterable[str]) -> None:
         with self.lock:
             self._keys.update(keys)
-            if self._timer or not self._keys:
+            if self._later.is_due or not self._keys:
                 return
             if (left := _ALLOWANCE.spend(0)) > 0:
                 self.flush()
-                return
-            self._timer = threading.Timer(min(_PAUSE - left / _PER_SECOND, 1), self.flush)
-            self._timer.daemon = True
-            self._timer.start()
-            # A notebook that is run without a browser stops listening when the cell ends.
-            if self._shell:
-                self._shell.events.register("post_execute", self.flush)
+            else:
+                self._later.start(min(_PAUSE - left / _PER_SECOND, 1))
 
-    def flush(self) -> None:
+    def flush(self, keys: Iterable[str] = ()) -> None:
         with self.lock:
-            if self._timer:
-                self._timer.cancel()
-                self._timer = None
-                if self._shell:
-                    self._shell.events.unregister("post_execute", self.flush)
-            keys, self._keys = self._keys, set()
+            self._later.cancel()
+            keys, self._keys = {*self._keys, *keys}, set()
             if keys:
                 _ALLOWANCE.spend(self._send(keys))

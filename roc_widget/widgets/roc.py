@@ -45,6 +45,8 @@ class ROCWidget(Explorer):
         A range to shade on the slider.
     hide_numbers, large_type : bool
         For teaching.
+    min_cases : int, default 5
+        The fewest cases in a step of what a page or a notebook saves. 1 keeps every case.
 
     Examples
     --------

@@ -74,7 +74,7 @@ class Synced(OfModel[G, S]):
         super().class_init(cls, name)
         self.tag(
             sync=True,
-            to_json=lambda _, widget: plain(widget.browser_state[name]),
+            to_json=lambda _, widget: plain(widget.for_browser(name)),
             from_json=lambda value, widget: from_browser(widget.model, name or "", value),
         )
 

@@ -172,10 +172,18 @@ class Lab:
         script = "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }"
         self.page.evaluate(script, [name, arguments])
 
-    def run(self, code):
+    def _type(self, code):
         script = "code => jupyterapp.shell.currentWidget.model.sharedModel.cells[0].setSource(code)"
         self.page.evaluate(script, code)
         self.page.evaluate("jupyterapp.shell.currentWidget.content.activeCellIndex = 0")
+
+    def start(self, code):
+        """Run the cell, and do not wait for it."""
+        self._type(code)
+        self.page.evaluate("void jupyterapp.commands.execute('notebook:run-cell')")
+
+    def run(self, code):
+        self._type(code)
         self.command("notebook:run-cell")
         assert not self.page.locator("[data-mime-type$='stderr']:has-text('Traceback')").count(), (
             self.page.locator(".jp-OutputArea").first.inner_text()

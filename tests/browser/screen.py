@@ -147,7 +147,8 @@ def assert_fits(root):
                 const cut = el.matches("[data-cell], [data-metric], .rw-change, button, label")
                     && el.scrollWidth > el.clientWidth + 1;
                 const out = box.right > frame.right + 1 || box.left < frame.left - 1;
-                return cut || (box.width && out);
+                const shrunk = el.matches(".rw-value") && box.height < 8;
+                return cut || shrunk || (box.width && out);
             })
             .map((el) => el.outerHTML.slice(0, 120))"""
     )

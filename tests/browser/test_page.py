@@ -13,7 +13,7 @@ from tests.widgets.test_roc import EVERY_PANEL
 
 
 def test_every_control_gives_pythons_numbers(open_page, tumours):
-    widget = tumours(costs=rw.Costs(fp=1, fn="radius"), panels=EVERY_PANEL)
+    widget = tumours(costs=rw.Costs(fp=1, fn="radius"), panels=EVERY_PANEL, min_cases=1)
     root = open_page(widget)
     expect(root.locator("[data-panel]")).to_have_count(len(EVERY_PANEL))
     for _ in screen.drag(root.get_by_role("slider"), 0.1, 0.45, 0.8):
@@ -51,6 +51,7 @@ def test_the_summary_figures_and_intervals_on_screen(open_page):
         cluster=np.arange(600) // 4,
         panels=["roc", "pr", "calibration", "det"],
         metrics=["f1", "lr_positive"],
+        min_cases=1,
     )
     root, (low, high) = open_page(widget), widget.curve.auc_interval()
     for panel, text in {
@@ -71,7 +72,7 @@ def test_the_summary_figures_and_intervals_on_screen(open_page):
 
 
 def test_an_impossible_limit_says_what_can_be_reached(open_page, tumours):
-    root = open_page(tumours())
+    root = open_page(tumours(min_cases=1))
     screen.find(root, "f1", ("recall", "at least", 1), ("precision", "at least", 0.9))
     reach = tumours().curve.best("precision", at_least={"recall": 1}).precision
     expect(root).to_contain_text(f"With the other limits, the highest precision is {reach:.3f}")
@@ -121,7 +122,7 @@ def test_odd_scores_on_a_phone(open_page, name):
 
 
 def test_scrolling_past_a_chart_leaves_the_threshold_alone(open_page, tumours):
-    root = open_page(tumours(), 360, 700, has_touch=True, is_mobile=True)
+    root = open_page(tumours(min_cases=1), 360, 700, has_touch=True, is_mobile=True)
     screen.swipe(root.locator("[data-panel=roc] .rw-chart"), (0.6, 0.8), (0.6, 0.1))
     assert screen.threshold(root) == 0.5
     screen.swipe(root.locator("[data-panel=distributions]"), (0.5, 0.5), (0.25, 0.5))

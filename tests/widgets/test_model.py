@@ -166,15 +166,15 @@ def test_a_change_that_came_as_a_message_is_not_applied_again(tumours):
 def test_a_flood_of_changes_is_merged_and_ends_on_the_last(tumours, monkeypatch):
     widget, sent = tumours(), []
     monkeypatch.setattr(
-        widget, "_send", lambda message, buffers=None: sent.append(message["state"])
+        widget, "_send", lambda message, buffers=None: sent.append(message.get("state", {}))
     )
     for threshold in np.linspace(0, 0.25, 5000):
         widget.threshold = threshold
     for _ in range(300):
-        if sent and sent[-1]["threshold"] == 0.25:
+        if any(state.get("threshold") == 0.25 for state in sent):
             break
         time.sleep(0.02)
-    assert sent[-1]["threshold"] == 0.25
+    assert [state["threshold"] for state in sent if "threshold" in state][-1] == 0.25
     assert len(sent) < 2500
 
 

@@ -10,6 +10,7 @@ import traitlets
 from hypothesis import given, settings
 
 import roc_widget as rw
+from roc_widget.model.state import fine_data
 from tests.oracle import cells, counts, normal, samples
 
 pytestmark = pytest.mark.filterwarnings("ignore::roc_widget.Hint")
@@ -168,7 +169,7 @@ def test_a_large_table_is_thinned_to_exact_rows_in_a_small_state(kind):
     states = ipywidgets.Widget.get_manager_state()["state"]
     assert sum(len(json.dumps(states[model])) for model in states.keys() - before) < 400_000
 
-    table = widget.browser_state["_data"]["curves"][0]["table"]
+    table = fine_data(widget.model.prepared)["curves"][0]["table"]
     thresholds, tp = (
         np.frombuffer(c["bytes"], c["type"]) for c in (table["thresholds"], table["columns"]["tp"])
     )

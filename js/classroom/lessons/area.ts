@@ -86,7 +86,12 @@ function pairs(
   function update(): void {
     const order = last.length ? Math.sign(last[1].row - last[0].row) : undefined;
     scores.forEach((score, index) => {
-      write(score, last.length ? `${Number(last[index].score.toPrecision(4))}` : "?");
+      write(
+        score,
+        last.length
+          ? `${scenario.table.whole ? "" : "≈"}${Number(last[index].score.toPrecision(4))}`
+          : "?",
+      );
     });
     write(
       outcome,

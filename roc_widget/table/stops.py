@@ -1,0 +1,94 @@
+"""Choose the thresholds that a pooled table keeps, so that no step between two is one case."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..inputs.arrays import Array
+from .table import Table
+
+
+class Crowd:
+    """The cases behind the curves that share an axis, counted without their weights.
+
+    With ``together``, the curves split one set of rows, and a step counts the cases of them all.
+    Otherwise it must hold enough of each curve's, or none.
+    """
+
+    def __init__(self, headcounts: Sequence[Table], together: bool) -> None:
+        self._tables, self._together = headcounts, together
+        self.sign = headcounts[0].sign
+
+    def flagged(self, thresholds: Array) -> Array:
+        """A row per threshold, with a column for each count that must be large enough."""
+        return self._combined([table.row_at(thresholds) for table in self._tables])
+
+    def _combined(self, rows: list[Array]) -> Array:
+        pairs = zip(self._tables, rows, strict=True)
+        each = np.column_stack([t.tp[at].astype(np.int64) + t.fp[at] for t, at in pairs])
+        return each.sum(axis=1, keepdims=True) if self._together else each
+
+    def is_someones(self, values: Array, least: int) -> Array:
+        """Whether each value is a score that only a few cases have."""
+        sharing = self.sharing(values)
+        return np.asarray(((sharing > 0) & (sharing < least)).any(axis=1))
+
+    def sharing(self, values: Array) -> Array:
+        """How many cases have each value as their score."""
+        before = []
+        for table in self._tables:
+            rows = table.row_at(values)
+            with np.errstate(over="ignore"):
+                is_score = table.scores[np.maximum(rows - 1, 0)] == values.astype(
+                    table.scores.dtype
+                )
+            before.append(rows - (is_score & (rows > 0)))
+        return self.flagged(values) - self._combined(before)
+
+
+def short_decimals(lows: Array, highs: Array) -> tuple[Array, Array]:
+    """The shortest decimal strictly inside each gap, or NaN, and its number of digits."""
+    middles = lows / 2 + highs / 2
+    found = np.where((lows < 0) & (highs > 0), 0.0, np.nan)
+    digits = np.zeros(len(lows), dtype=int)
+    with np.errstate(all="ignore"):
+        size = np.floor(np.log10(np.abs(middles)))
+        for count in range(1, 16):
+            places = count - 1 - size
+            # Dividing by an exact power of ten gives the float nearest to the decimal.
+            power = 10.0 ** np.abs(places)
+            rounded = np.where(
+                places >= 0, np.round(middles * power) / power, np.round(middles / power) * power
+            )
+            fits = np.isnan(found) & (lows < rounded) & (rounded < highs)
+            found[fits], digits[fits] = rounded[fits], count
+    return found, digits
+
+
+def choose_stops(crowd: Crowd, required: Array, wanted: Array, least: int) -> Array:
+    """Keep all the required thresholds, and in turn each wanted one that leaves room around it."""
+    required = np.unique(required * -crowd.sign) * -crowd.sign
+    stops, counts = (required * -crowd.sign).tolist(), crowd.flagged(required).tolist()
+
+    def is_enough(before: list[int], after: list[int]) -> bool:
+        return before != after and all(
+            b - a >= least or a == b for a, b in zip(before, after, strict=True)
+        )
+
+    places, are_scores = (wanted * -crowd.sign).tolist(), crowd.sharing(wanted).sum(axis=1) > 0
+    for stop, flagged, is_score in zip(
+        places, crowd.flagged(wanted).tolist(), are_scores, strict=True
+    ):
+        place = bisect_left(stops, stop)
+        if (
+            not 0 < place < len(stops)
+            or stops[place] == stop
+            or not is_enough(counts[place - 1], flagged)
+        ):
+            continue
+        # A rating keeps its own stop, and so its bar, even where the next one flags the same.
+        if is_enough(flagged, counts[place]) or (is_score and flagged == counts[place]):
+            stops.insert(place, stop)
+            counts.insert(place, flagged)
+    return np.array(stops) * -crowd.sign + 0.0

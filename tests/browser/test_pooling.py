@@ -59,7 +59,7 @@ def test_what_jupyterlab_saves_after_a_drag(open_lab, server):
         (curve,) = next(state for state in states if "_data" in state)["_data"]["curves"]
         assert 0.313 in reader.unpack(curve["table"]["thresholds"])
         assert reader.steps(curve).min() >= 5
-        marks = [state["x"] for state in states if state["_model_name"] == "LinesModel"]
+        marks = [state["x"] for state in states if "x" in state]
         assert max(len(one) for one in reader.arrays(marks)) < 300
 
     screen.eventually(check)

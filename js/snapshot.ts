@@ -97,7 +97,7 @@ export function snapshotter(): (state: State) => Snapshot {
     }
     const pinned = state.pinned === null ? null : pointAt(selected, state.pinned);
     const overview = selected === 0 ? classes : null;
-    const chosen = state.metrics ?? (overview ? Object.keys(overview.labels) : kind.metrics);
+    const chosen = state.metrics ?? (overview ? overview.tiles : kind.metrics);
     const meant = chosen.map((name) => overview?.aliases[name] ?? name);
     const search = state._search && holds(state._search.query.basis, state) ? state._search : null;
     return {

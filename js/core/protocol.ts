@@ -62,6 +62,7 @@ export interface ClassesState {
   counts: Packed | Float64Array;
   summary: ClassSummary;
   labels: Record<string, string>;
+  tiles: string[];
   aliases: Record<string, string>;
 }
 
@@ -211,7 +212,7 @@ export interface FigureIds {
 
 export interface NotebookExtras {
   _figures: Record<string, FigureIds>;
-  _edits: Record<string, [string, unknown]>;
+  _edits: Record<string, [string, unknown, string | null]>;
 }
 
 export interface Outcome {

@@ -29,12 +29,16 @@ function writer<S extends State>(model: RootModel, signal: AbortSignal): Host<S>
 
   return (written) => {
     const [stamp, before] = [unique(), model.get("_thresholds")];
+    const { curves } = model.get("_data") as State["_data"];
     for (const [key, value] of Object.entries(written)) {
-      if (key !== "threshold" && key !== "_thresholds") edits[key] = [stamp, value];
+      const curve = key === "selected" ? curves[value as number].name : null;
+      if (key !== "threshold" && key !== "_thresholds") edits[key] = [stamp, value, curve];
     }
     written._thresholds?.forEach((threshold, slot, all) => {
-      const path = `_thresholds.${slot === all.length - 1 ? -1 : slot}`;
-      if (threshold !== before[slot]) edits[path] = [stamp, threshold];
+      const isShared = slot === all.length - 1;
+      if (threshold === before[slot]) return;
+      const curve = isShared ? null : curves[slot].name;
+      edits[`_thresholds.${isShared ? -1 : slot}`] = [stamp, threshold, curve];
     });
     const update = { ...written, _edits: { ...edits } };
     Object.assign(changes, update);

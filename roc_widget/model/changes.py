@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from ..curves.delong import have_same_rows
 from ..inputs.checks import check_choice
 from ..panels.catalog import panel_key
 from ..stats.metrics import ALIASES, METRICS
@@ -141,6 +142,17 @@ def _shaded(model: Model, value: Any) -> Model:
     )
 
 
+def _check_rows_fit_costs(model: Model, data: Data) -> None:
+    """A column's name finds the new rows' own costs, but an array belongs to the old rows."""
+    by_row = model.settings.costs.per_row if model.settings.costs else {}
+    old, arrays = (
+        model.data.curves,
+        [c for c, given in by_row.items() if not isinstance(given, str)],
+    )
+    if arrays and not all(have_same_rows(old[k], c) for k, c in data.curves.items() if k in old):
+        raise ValueError(f"costs.{arrays[0]} holds an amount for each of the old rows.")
+
+
 def with_data(model: Model, data: Data) -> Model:
     """Keep every setting and, by their curves' names, the thresholds."""
     settings, key = model.settings, model.data.keys[model.selected]
@@ -150,6 +162,7 @@ def with_data(model: Model, data: Data) -> Model:
     new = Model(prepared, (*map(own.get, data.keys), None), replace(settings, selected=selected))
     try:
         _read_match(data, settings.match)
+        _check_rows_fit_costs(model, data)
         _checked(new)
     except (TypeError, ValueError) as error:
         raise ValueError(

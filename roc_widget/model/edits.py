@@ -33,6 +33,18 @@ def from_browser(model: Model, name: str, value: Any) -> Any:
     return value
 
 
+def by_place(model: Model, sent: Mapping[str, protocol.Edit]) -> dict[str, Any]:
+    """Find each edit's curve by its name, since a cell may have replaced the curves meanwhile."""
+    names, edits = model.data.names, {}
+    for path, (_, value, curve) in sent.items():
+        if curve is None:
+            edits[path] = value
+        elif curve in names:
+            place = names.index(curve)
+            edits |= {path: place} if path == "selected" else {f"_thresholds.{place}": value}
+    return edits
+
+
 def edited(model: Model, edits: Mapping[str, Any]) -> Model:
     """Selecting and matching come first, so that the browser's thresholds have the last word."""
     for path in sorted(
@@ -43,8 +55,8 @@ def edited(model: Model, edits: Mapping[str, Any]) -> Model:
             model = model.with_settings(search=_search(edits[path]))
         elif name != "_thresholds":
             model = changed(model, name, from_browser(model, name, edits[path]))
-        elif (index := int(slot)) < len(model.tracks):
-            threshold = as_number("threshold", edits[path])
+        else:
+            index, threshold = int(slot), as_number("threshold", edits[path])
             model = model.with_threshold(
                 index, model.nearest_exact(threshold, None if index < 0 else index)
             )

@@ -19,8 +19,11 @@ from .protocol import Basis, FlatCosts, Search
 from .sentences import search_sentence
 from .settings import Settings
 
-#: The tiles of the view of all classes.
+OVERVIEW_TILES = ("flagged_share", "precision", "recall", "specificity")
+#: In the view of all classes a metric judges the choice of what to answer, not the matrix.
 OVERVIEW_LABELS = {
+    **{name: f"{one.label} of answering" for name, one in METRICS.items() if "cost" not in name},
+    "flagged": "Answered",
     "flagged_share": "Coverage",
     "precision": "Accuracy when answered",
     "recall": "Right answers kept",
@@ -130,7 +133,7 @@ class Model:
     @property
     def metrics(self) -> tuple[str, ...]:
         """The tiles, in the user's words."""
-        usual = tuple(OVERVIEW_LABELS) if self.is_overview else self.data.kind.metrics
+        usual = OVERVIEW_TILES if self.is_overview else self.data.kind.metrics
         return usual if self.settings.metrics is None else self.settings.metrics
 
     @property

@@ -95,6 +95,7 @@ class ClassesState(TypedDict):
     summary: ClassSummary
     #: In the view of all classes: the usual tiles with their names, and what other names mean.
     labels: dict[str, str]
+    tiles: list[str]
     aliases: dict[str, str]
 
 
@@ -256,12 +257,16 @@ class FigureIds(TypedDict):
     axes: dict[str, str]
 
 
+#: A stamp, the new value, and the name of the curve that it is about, if any.
+Edit = tuple[str, Any, str | None]
+
+
 class NotebookExtras(TypedDict):
     """The traits that only a notebook has."""
 
     _figures: dict[str, FigureIds]
-    #: The browser's latest changes as (stamp, value), by key or by "_thresholds.3".
-    _edits: dict[str, tuple[str, Any]]
+    #: The browser's latest changes, by key or by "_thresholds.3".
+    _edits: dict[str, Edit]
 
 
 class Outcome(TypedDict):

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..curves.multiclass import Multiclass
+from ..curves.multiclass import AVERAGES, Multiclass
 from ..panels.pooling import Chosen, Pooled
 from ..panels.view import View
 from ..table.decimals import to_digits
@@ -88,8 +88,12 @@ def _classes(model: Model, classes: Multiclass, pooled: list[Pooled]) -> protoco
     ]
     design = replace(cases.design, weights=np.array(means)[cases.positive.astype(int), steps])
     result = state.classes_state(classes, confidence, kept_rows, design.masses)
-    for row, one in zip(result["summary"]["rows"], pooled[1:], strict=False):
-        row[0] = one.track.table.positives
+    # Exact averages, less the common classes, would leave a rare class's weight.
+    sizes, summary = [one.track.table.positives for one in pooled[1:]], result["summary"]
+    summary["rows"] = [
+        [size, *(figure and round(figure, 4) for figure in row[1:])]
+        for size, row in zip([*sizes, *[sum(sizes)] * len(AVERAGES)], summary["rows"], strict=True)
+    ]
     return result
 
 

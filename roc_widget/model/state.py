@@ -19,7 +19,7 @@ from ..stats.metrics import metric_name
 from ..stats.rates import sampling_of
 from . import protocol
 from .data import Prepared
-from .model import OVERVIEW_LABELS, Model, flat_costs
+from .model import OVERVIEW_LABELS, OVERVIEW_TILES, Model, flat_costs
 
 _FINE: "WeakKeyDictionary[Prepared, protocol.DataState]" = WeakKeyDictionary()
 
@@ -191,6 +191,7 @@ def classes_state(
             rows=[list(map(number, row)) for row in summary.to_numpy(dtype=float)],
             averages=list(AVERAGES),
         ),
+        tiles=list(OVERVIEW_TILES),
         labels=OVERVIEW_LABELS,
         aliases=ANSWERED_ALIASES,
     )

@@ -18,19 +18,43 @@ def averaged(
 ) -> Array:
     """Spread each step's total over a run of steps that holds at least ``least`` cases.
 
-    No run crosses one of ``cuts``, so the totals there stay exact. A stretch between two cuts
-    with too few cases takes ``stand_in`` for each, unless it lies in the steps that are ``shown``.
+    No run crosses one of ``cuts``, and only the totals there stay exact. A stretch between two
+    cuts with too few cases takes ``stand_in`` for each, unless it lies in the steps ``shown``.
     """
     result, running = np.zeros(len(steps)), np.append(0, np.cumsum(cases))
     first, last, _ = shown.indices(len(steps))
     for start, end in pairwise(sorted({0, *cuts, len(steps)})):
-        if running[end] - running[start] < least and not first <= start < end <= last:
-            result[start:end] = cases[start:end] * stand_in
-            continue
-        while start < end:
-            stop = int(np.searchsorted(running, running[start] + least))
-            stop = end if stop >= end or running[end] - running[stop] < least else stop
-            if size := running[stop] - running[start]:
-                result[start:stop] = cases[start:stop] * (steps[start:stop].sum() / size)
-            start = stop
+        size, own = running[end] - running[start], slice(start, end)
+        if size < least and not first <= start < end <= last:
+            result[own] = cases[own] * stand_in
+        elif size:
+            # With no cut even the grand total is rounded: other curves' could be taken from it.
+            total = steps[own].sum()
+            total = total if cuts else size * to_digits(total / size, len(str(size)))
+            result[own] = _in_runs(steps[own], cases[own], total, least)
     return result
+
+
+def _in_runs(steps: Array, cases: Array, total: float, least: int) -> Array:
+    running, starts = np.append(0, np.cumsum(cases)), [0]
+    while (stop := np.searchsorted(running, running[starts[-1]] + least)) < len(steps):
+        if running[-1] - running[stop] < least:
+            break
+        starts.append(int(stop))
+    sizes = np.add.reduceat(cases, starts)
+    means = _blurred(np.add.reduceat(steps, starts) / sizes, sizes)
+    result = cases * np.repeat(means, np.diff([*starts, len(steps)]))
+    shares = np.abs(result) / (np.abs(result).sum() or 1)
+    return np.asarray(result + shares * (total - result.sum()))
+
+
+def _blurred(means: Array, sizes: Array) -> Array:
+    """Move each run's total by up to about one case's worth.
+
+    Another model of the same rows, or another file, may have a run that differs from this one by
+    a single case. Exact totals would give that case away. Equal values stay as they are.
+    """
+    usual, spacing = np.average(np.abs(means), weights=sizes), 1.5 / sizes
+    with np.errstate(divide="ignore"):
+        ratios = np.log(np.abs(means) / (usual or 1))
+    return np.asarray(np.sign(means) * usual * np.exp(np.round(ratios / spacing) * spacing))

@@ -3,7 +3,7 @@
 import uuid
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 import anywidget
@@ -44,7 +44,13 @@ if TYPE_CHECKING:
         def _repr_mimebundle_(self, **kwargs: Any) -> Any: ...
 
 else:
-    Widget = anywidget.AnyWidget
+
+    class Widget(anywidget.AnyWidget):
+        @cached_property
+        def model_id(self) -> str:
+            """Kept after closing, or a box that still holds this could never be saved again."""
+            return self.comm.comm_id
+
 
 #: These two say the same thing, so the browser must get both or neither.
 _THRESHOLD_KEYS = {"threshold", "_thresholds"}
@@ -230,10 +236,9 @@ class Connected(Widget):
 
     def _take_edits(self, changes: dict[str, Any]) -> None:
         sent = changes["_edits"]
-        fresh = {
-            path: value for path, (stamp, value) in sent.items() if self._stamps.get(path) != stamp
-        }
-        self._stamps |= {path: stamp for path, (stamp, _) in sent.items()}
+        unseen = {path: edit for path, edit in sent.items() if self._stamps.get(path) != edit[0]}
+        fresh = edits.by_place(self._model, unseen)
+        self._stamps |= {path: edit[0] for path, edit in sent.items()}
         # Writing a value back during a drag would make the handle jump. The lock prevents that.
         with self._lock_property(**changes), self.hold_trait_notifications():
             for name in [path for path in fresh if "." not in path and path not in self._heard]:

@@ -130,6 +130,8 @@ class Explorer(Connected):
         >>> row = ipywidgets.HBox([w.part("roc"), w.part("matrix")])
         >>> layout = ipywidgets.VBox([w.part("slider"), row])
         """
+        if self.comm is None:
+            raise ValueError("This widget is closed, so it has no parts. Make a new one.")
         model = self.model
         key = (
             name if name in PARTS else panel_key(name, [*model.catalog(), *PARTS, "metrics_chart"])

@@ -90,7 +90,15 @@ class ClassEstimatorOptions(Scoring, Selecting): ...
 
 
 #: What a widget is made from, and so cannot be assigned to it.
-DATA_NAMES = ("y_true", "y_score", "proba", "scores", "group", *Reading.__annotations__)
+DATA_NAMES = (
+    "y_true",
+    "y_score",
+    "proba",
+    "scores",
+    "group",
+    "multiclass",
+    *Reading.__annotations__,
+)
 
 
 def split(where: str, options: Mapping[str, Any], known: type) -> tuple[dict[str, Any], Any]:

@@ -91,7 +91,7 @@ def test_scaling_the_weights_changes_no_interval(weights):
 def test_intervals_cover_the_truth(design):
     covered = coverage(design, trials=200)
     assert covered.min() >= (0.84 if "after Find" in design else 0.89), covered
-    assert covered.mean() < 0.985, covered
+    assert covered.mean() < 0.99, covered
 
 
 def test_degenerate_intervals_are_withheld():

@@ -39,7 +39,7 @@ def test_new_data_keeps_the_settings_the_threshold_and_the_models():
 
 @pytest.mark.parametrize(
     ("options", "words"),
-    [({"costs": rw.Costs(fn=SCORES)}, "costs.fn has 400"), ({"scale": "log"}, "above 0")],
+    [({"costs": rw.Costs(fn=SCORES)}, "each of the old rows"), ({"scale": "log"}, "above 0")],
 )
 def test_a_setting_that_no_longer_fits_refuses_the_data(options, words):
     widget = rw.ROCWidget(Y, SCORES, **options)
@@ -141,7 +141,7 @@ def test_among_all_classes_accuracy_has_one_meaning():
     assert widget.point.interval("accuracy") == widget.point.interval("precision")
     assert widget.find("recall", at_least={"accuracy": 0.99}).accuracy >= 0.99
     widget.metrics = ["mcc"]
-    assert "MCC" in {text.get_text() for ax in widget.plot().axes for text in ax.texts}
+    assert "MCC of answering" in {text.get_text() for ax in widget.plot().axes for text in ax.texts}
 
 
 def test_a_level_can_be_named_as_the_threshold():
@@ -154,7 +154,7 @@ def test_a_change_that_came_as_a_message_is_not_applied_again(tumours):
     changes = {
         "threshold": 0.8,
         "title": "Mine",
-        "_edits": {"_thresholds.-1": ["a", 0.8], "title": ["a", "Mine"]},
+        "_edits": {"_thresholds.-1": ["a", 0.8, None], "title": ["a", "Mine", None]},
     }
     widget._take_message(widget, {"changes": changes}, [])
     assert (widget.threshold, widget.title) == (0.8, "Mine")
@@ -194,3 +194,31 @@ def test_every_key_of_the_protocol_is_a_synced_trait():
     keys = {*State.__annotations__, *NotebookExtras.__annotations__}
     assert keys <= set(rw.ROCWidget(Y, SCORES).keys)
     assert keys | set(ClassroomExtras.__annotations__) <= set(rw.Playground().keys)
+
+
+def test_costs_by_row_do_not_pass_to_other_rows():
+    y, scores = [0, 0, 1, 1], [0.1, 0.6, 0.4, 0.9]
+    widget = rw.ROCWidget(y, scores, costs=rw.Costs(fn=[0, 0, 5, 7]))
+    widget.curve = rw.Curve(y, [0.1, 0.2, 0.8, 0.3])
+    assert widget.point.cost == 7
+    with pytest.raises(ValueError, match="each of the old rows"):
+        widget.curve = rw.Curve(y[::-1], scores[::-1])
+    with pytest.raises(AttributeError, match="assign a new curve"):
+        widget.multiclass = None
+
+
+def test_a_box_outlives_the_widget_whose_parts_it_holds(tumours):
+    widget = tumours()
+    box = ipywidgets.VBox([widget.part("slider"), widget])
+    widget.close()
+    assert box.model_id in ipywidgets.Widget.get_manager_state()["state"]
+    with pytest.raises(ValueError, match="is closed"):
+        widget.part("roc")
+
+
+def test_a_binary_metric_says_what_it_judges_in_the_view_of_all_classes():
+    digits = rw.datasets.digits()
+    widget = rw.MulticlassWidget(digits["digit"], digits.filter(like="p_"), metrics=["mcc"])
+    assert widget.model.view.label("mcc") == "MCC of answering"
+    widget.selected = 3
+    assert widget.model.view.label("mcc") == "MCC"

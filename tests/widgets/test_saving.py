@@ -152,6 +152,30 @@ def test_a_lone_case_on_the_unseen_side_keeps_its_amount():
     assert reader.recovered(columns, data["amount"]) == []
 
 
+def test_two_poolings_of_the_same_rows_give_nobody_away():
+    data = people(2000)
+    data["margin"] = 30 * data["s"] ** 3
+    costs = rw.Costs(fn="amount")
+    models = rw.CompareWidget.by_model("y", ["s", "margin"], data=data, costs=costs)
+    reruns = [rw.ROCWidget("y", "s", data=data, costs=costs, threshold=t) for t in (0.3, 0.6)]
+    curves = [curve for w in (models, *reruns) for curve in page_state(w)["_data"]["curves"]]
+    totals = np.concatenate([reader.unpack(c["table"]["columns"]["cost_fn"]) for c in curves])
+    gaps = np.unique(np.subtract.outer(totals, totals))
+    amounts = data["amount"][data["y"]].to_numpy()
+    assert (np.searchsorted(gaps, amounts - 1e-7) == np.searchsorted(gaps, amounts + 1e-7)).all()
+
+
+def test_a_rare_class_cannot_be_found_by_subtraction():
+    data = people(600)
+    data["kind"] = np.where(data.index == 0, 2, data["kind"] % 2)
+    state = page_state(WIDGETS["classes"](data))["_data"]
+    sizes = [row[0] for row in state["classes"]["summary"]["rows"]]
+    columns = [curve["table"]["columns"] for curve in state["curves"]]
+    totals = [reader.unpack(one["tp"])[-1] + reader.unpack(one["fp"])[-1] for one in columns]
+    for total in (*sizes[3:], *totals):
+        assert total - sizes[0] - sizes[1] != pytest.approx(data["w"][0], rel=1e-3)
+
+
 def test_a_threshold_in_a_view_that_is_not_open_is_a_stop():
     data = people(30_000)
     widget = rw.MulticlassWidget(

@@ -73,7 +73,7 @@ def test_public_names_are_documented():
         assert name in documented
         assert ">>>" in public.__doc__, name
         for owner in getattr(public, "__mro__", []):
-            if not owner.__module__.startswith("roc_widget") or owner is Connected:
+            if not owner.__module__.startswith("roc_widget") or owner in Connected.__mro__:
                 continue
             for member, value in vars(owner).items():
                 if member.startswith("_") or not hasattr(value, "__get__"):

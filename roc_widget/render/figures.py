@@ -79,6 +79,9 @@ class Chart:
         ]
         for part in (self.figure, *added, *self._marks, *self._axes.values(), *scales, *self._own):
             part.close()
+        for mark in self._marks:
+            # A figure that the user still holds must not keep the data alive.
+            del mark.get_state
 
 
 def _state_after(

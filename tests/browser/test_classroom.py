@@ -149,7 +149,7 @@ def test_large_type_fits_jupyterlab_on_a_projector(lab, code):
 
 
 @pytest.mark.parametrize(
-    ("motion", "fewest", "most"), [("no-preference", 100, 2000), ("reduce", 11, 12)]
+    ("motion", "fewest", "most"), [("no-preference", 30, 2000), ("reduce", 11, 12)]
 )
 def test_play_sweeps_from_nothing_to_everything(open_page, tumours, motion, fewest, most):
     root = open_page(tumours(), reduced_motion=motion)

@@ -1,5 +1,6 @@
 """What notebooks do to a widget. After each, the marks, the matrix and the box must agree."""
 
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -8,6 +9,7 @@ from shutil import copy
 import pytest
 from playwright.sync_api import expect
 
+from tests import reader
 from tests.browser import screen
 from tests.browser.harness import PRELUDE, drawn
 from tests.browser.screen import TUMOURS, assert_true_of
@@ -42,7 +44,15 @@ def test_saved_state_with_the_kernel_gone(open_lab):
     root = first.show("w = rw.ROCWidget(*normal(200_000)); w")
     screen.type_in(root, 0.2345678)
     assert_true_of(root, *large, at=0.2345678)
-    first.command("docmanager:save")
+
+    def save_once_pooled():
+        first.command("docmanager:save")
+        saved = json.loads((first.server.folder / first.name).read_text("utf-8"))["metadata"]
+        states = reader.widget_states(saved["widgets"]["application/vnd.jupyter.widget-state+json"])
+        (curve,) = next(state for state in states if "_data" in state)["_data"]["curves"]
+        assert 0.2345678 in reader.unpack(curve["table"]["thresholds"])
+
+    screen.eventually(save_once_pooled)
     first.close()
 
     second = open_lab(name=first.name)

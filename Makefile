@@ -38,6 +38,7 @@ bench: .venv/bench.done browser
 	$(BIN)/python -m benchmarks.drag
 	$(BIN)/python -m benchmarks.reruns
 	$(BIN)/python -m benchmarks.coverage
+	$(BIN)/python -m benchmarks.limits
 
 frontend: .venv/dev.done node_modules/.done
 	$(BIN)/python -m scripts.make_protocol

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable
+from functools import partial
 from importlib.metadata import version
 from typing import Any
 
@@ -66,6 +67,30 @@ def compare_bootstrap(draws: int = 2000) -> None:
     print(f"bootstrap_best {ours:.2f} s; scikit-learn loop {theirs:.1f} s, {theirs / ours:.1f}x")
 
 
+def compare_searches(labels: Any, scores: Any) -> None:
+    building, curve = fastest(lambda: rw.Curve(labels, scores), 3)
+    costs = rw.Costs(fp=20, fn=100, review=2)
+    searches = {
+        f"{metric} with confidence": partial(
+            curve.best, goal, at_least={metric: bound}, confidence=0.95
+        )
+        for goal, metric, bound in [
+            ("specificity", "recall", 0.9),
+            ("recall", "precision", 0.5),
+            ("specificity", "npv", 0.95),
+        ]
+    } | {
+        "best_triage within a capacity": partial(
+            curve.best_triage, costs=costs, at_most={"reviewed": 200_000}
+        ),
+        "best_triage under limits": partial(
+            curve.best_triage, "reviewed", at_least={"recall": 0.99, "specificity": 0.95}
+        ),
+    }
+    for name, search in searches.items():
+        print(f"{name}: {fastest(search, 3)[0] / building:.1f}x building the curve")
+
+
 def main() -> None:
     labels, scores = scored(ROWS)
     print(machine())
@@ -78,6 +103,7 @@ def main() -> None:
     compare_auc("weights", labels, scores, np.random.default_rng(1).exponential(size=ROWS))
     compare_widget(labels, scores)
     compare_bootstrap()
+    compare_searches(labels, scores)
     print({name: version(name) for name in ("scikit-learn", "rapidstats", "scors")})
 
     print("\nWithout NumPy's vectorised sort:", flush=True)

@@ -84,15 +84,17 @@ export function group(attributes: Attributes | string, ...views: View[]): View {
   };
 }
 
-/** Follow a pointer from press to release, wherever it goes. */
+/** Follow a pointer from press to release, wherever it goes. `grab` runs first, and says how. */
 export function onDrag(
   el: HTMLElement,
-  move: (event: PointerEvent) => void,
-  accepts = () => true,
+  grab: (event: PointerEvent) => ((event: PointerEvent) => void) | undefined,
 ): void {
   let press: { id: number; x: number; sliding: boolean } | undefined;
+  let move: ReturnType<typeof grab>;
   el.addEventListener("pointerdown", (event) => {
-    if (event.button !== 0 || !accepts()) return;
+    if (event.button !== 0) return;
+    move = grab(event);
+    if (!move) return;
     // A finger may be about to scroll the page, so it moves nothing until it slides or lifts.
     press = { id: event.pointerId, x: event.clientX, sliding: event.pointerType !== "touch" };
     if (press.sliding) move(event);
@@ -101,10 +103,10 @@ export function onDrag(
   el.addEventListener("pointermove", (event) => {
     if (press?.id !== event.pointerId) return;
     press.sliding ||= Math.abs(event.clientX - press.x) > 6;
-    if (press.sliding) move(event);
+    if (press.sliding) move?.(event);
   });
   el.addEventListener("pointerup", (event) => {
-    if (press && !press.sliding) move(event);
+    if (press && !press.sliding) move?.(event);
     press = undefined;
   });
   el.addEventListener("lostpointercapture", (event) => {

@@ -1,5 +1,5 @@
 // One widget in the browser: its snapshot and the user's moves. All its views share this.
-import { type Scale, valueAt } from "./core/axis";
+import { type Scale, shareOf, valueAt } from "./core/axis";
 import type { State } from "./core/protocol";
 import { type Costs, UNIT_COSTS } from "./core/scenario";
 import type { Host } from "./host";
@@ -9,10 +9,16 @@ import { isMatched, slotOf, thresholdOf } from "./state";
 /** How long to wait for Python before making do with the kept rows, in milliseconds. */
 export const PATIENCE = 1500;
 
+export type Handle = "threshold" | "review_from";
+
 export class Session {
   now: Snapshot;
-  /** What the costs and the prevalence were when last in use, to bring them back. */
-  readonly last = { costs: UNIT_COSTS as Costs, prevalence: null as number | null };
+  /** What these settings were when last in use, to bring them back. */
+  readonly last = {
+    costs: UNIT_COSTS as Costs,
+    prevalence: null as number | null,
+    reviewFrom: null as number | null,
+  };
   private readonly take = snapshotter();
   private readonly listeners = new Set<(now: Snapshot) => void>();
   private queued = false;
@@ -57,7 +63,8 @@ export class Session {
   }
 
   private remember(): void {
-    const { costs, prevalence } = this.now.state;
+    const { costs, prevalence, review_from } = this.now.state;
+    this.last.reviewFrom = review_from ?? this.last.reviewFrom;
     // Costs by row can be brought back only from Python.
     if (costs && !Object.values(costs).includes(null)) this.last.costs = costs;
     this.last.prevalence = prevalence ?? this.last.prevalence;
@@ -70,21 +77,56 @@ export class Session {
   /** Make changes, and put the slider at a threshold. */
   move(threshold: number, changes: Partial<State> = {}): void {
     const next = { ...this.host.read(), ...changes };
+    const isPushed =
+      next.review_from !== null &&
+      (threshold - next.review_from) * this.now.scenario.table.sign < 0;
     // Where curves are matched, a threshold means nothing without the curve that it is on.
     this.host.write({
       ...(isMatched(next) && { selected: next.selected }),
       ...changes,
+      ...(isPushed && { review_from: threshold }),
       threshold,
       _thresholds: next._thresholds.with(slotOf(next), threshold),
     });
   }
 
+  /** Move one handle. It pushes the other ahead of it. */
+  put(handle: Handle, value: number): void {
+    if (handle === "threshold") this.move(value);
+    else if ((this.threshold - value) * this.now.scenario.table.sign < 0)
+      this.move(value, { review_from: value });
+    else this.host.write({ review_from: value });
+  }
+
+  /** Where a handle is drawn. */
+  at(handle: Handle): number {
+    const { outcome, awaited } = this.now;
+    if (handle === "threshold") return awaited ?? outcome.ruleIn.threshold;
+    return (awaited === null ? null : this.host.read().review_from) ?? outcome.ruleOut.threshold;
+  }
+
+  /** The handle to take for a press at a share of the way along an axis. */
+  nearest(share: number, scale: Scale = this.now.curve.axis): Handle {
+    const middle =
+      (shareOf(scale, this.at("threshold")) + shareOf(scale, this.at("review_from"))) / 2;
+    const { outcome, scenario } = this.now;
+    return outcome.hasZone && (share - middle) * scenario.table.sign < 0
+      ? "review_from"
+      : "threshold";
+  }
+
   /** Move to a share of the way along an axis that is `pixels` long. */
-  slide(share: number, pixels: number, scale: Scale = this.now.curve.axis): void {
+  slide(
+    share: number,
+    pixels: number,
+    scale: Scale = this.now.curve.axis,
+    handle: Handle = "threshold",
+  ): void {
     const { curve, scenario } = this.now;
     const half = 0.5 / pixels;
     const atEnd = share < half || share > 1 - half;
-    this.move(
+    this.put(
+      handle,
       atEnd
         ? curve.axis.ends[Number(share > 0.5)]
         : scenario.table.shortestWithin(valueAt(scale, share - half), valueAt(scale, share + half)),
@@ -92,10 +134,9 @@ export class Session {
   }
 
   /** Move to the next different row to the right (1) or the left (-1). */
-  step(towards: number): void {
-    const { scenario, point, awaited } = this.now;
-    const threshold = scenario.table.step(awaited ?? point.threshold, towards);
-    if (threshold !== undefined) this.move(threshold);
+  step(towards: number, handle: Handle = "threshold"): void {
+    const threshold = this.now.scenario.table.step(this.at(handle), towards);
+    if (threshold !== undefined) this.put(handle, threshold);
   }
 
   /** roc_widget/model/changes.py selects and matches in the same way. */

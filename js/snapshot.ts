@@ -1,11 +1,12 @@
 // Everything on screen at one moment, worked out from the state.
 import { matchingThreshold } from "./core/best";
-import { type Interval, intervalsAt } from "./core/intervals";
+import type { Interval } from "./core/intervals";
 import { measure, type Row } from "./core/metrics";
 import { range } from "./core/numbers";
 import type { CurveState, DataState, ExactRow, Kind, Search, State } from "./core/protocol";
 import { Scenario, UNIT_COSTS } from "./core/scenario";
 import { Table, type Totals } from "./core/table";
+import { Triage } from "./core/triage";
 import { latest } from "./latest";
 import { holds, isMatched, thresholdOf } from "./state";
 
@@ -22,13 +23,14 @@ export interface Snapshot {
   curves: CurveState[];
   scenarios: Scenario[];
   points: Point[];
+  /** What the metrics are read from: each curve's point, and the start of any review zone. */
+  outcomes: Triage[];
   shown: number[];
   /** The selected curve. */
   curve: CurveState;
   scenario: Scenario;
   point: Point;
-  /** The 95% interval of a metric at `point`. */
-  interval(metric: string): Interval | null;
+  outcome: Triage;
   pinned: Point | null;
   /** The tiles that are chosen, and those on show. */
   chosen: string[];
@@ -95,6 +97,11 @@ export function snapshotter(): (state: State) => Snapshot {
       points[index] =
         index === selected ? point : pointAt(index, follow(state, point, scenarios[index], index));
     }
+    const { review_from: start } = state;
+    const outcomes = points.map(
+      (end, index) =>
+        new Triage(scenarios[index], end, start === null ? end : pointAt(index, start)),
+    );
     const pinned = state.pinned === null ? null : pointAt(selected, state.pinned);
     const overview = selected === 0 ? classes : null;
     const chosen = state.metrics ?? (overview ? overview.tiles : kind.metrics);
@@ -106,14 +113,21 @@ export function snapshotter(): (state: State) => Snapshot {
       curves,
       scenarios,
       points,
+      outcomes,
       shown,
       curve: curves[selected],
       scenario: scenarios[selected],
       point,
-      interval: intervalsAt(scenarios[selected], point, point.totals),
+      outcome: outcomes[selected],
       pinned,
       chosen,
-      metrics: [...new Set(state.costs ? [...meant, "cost"] : meant)],
+      metrics: [
+        ...new Set([
+          ...meant,
+          ...(start === null ? [] : ["reviewed"]),
+          ...(state.costs ? ["cost"] : []),
+        ]),
+      ],
       search,
       shaded: state.shaded ?? search?.stability?.interval ?? null,
       overview: overview !== null,

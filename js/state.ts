@@ -12,15 +12,16 @@ export const slotOf = ({ match, selected, _thresholds }: State): number =>
 export const thresholdOf = (state: State): number =>
   state._thresholds[slotOf(state)] ?? state.threshold;
 
-export const basisOf = ({ _data, selected, costs, prevalence }: State): Basis => ({
+export const basisOf = ({ _data, selected, costs, prevalence, review_from }: State): Basis => ({
   version: _data.version,
   curve: selected,
   costs,
   prevalence,
+  zone: review_from !== null,
 });
 
-const written = ({ version, curve, costs, prevalence }: Basis) =>
-  `${[version, curve, prevalence, costs?.tp, costs?.fp, costs?.fn, costs?.tn, !costs]}`;
+const written = ({ version, curve, costs, prevalence, zone }: Basis) =>
+  `${[version, curve, prevalence, costs?.tp, costs?.fp, costs?.fn, costs?.tn, costs?.review, !costs, zone]}`;
 
 /** Whether something that was worked out on this basis is still true. */
 export const holds = (basis: Basis, state: State): boolean =>

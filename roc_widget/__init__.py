@@ -1,19 +1,48 @@
 """Choose and understand a classifier's threshold."""
 
+from importlib import import_module
 from importlib.metadata import version
+from typing import TYPE_CHECKING, Any
 
-from . import datasets, lessons
+from . import datasets
 from .choosing.bootstrap import Bootstrap
 from .choosing.costs import Costs
 from .choosing.point import OperatingPoint
-from .classroom.playground import Playground
+from .choosing.triage import Triage
 from .curves.curve import Curve
 from .curves.delong import DeLongTest, delong_test
 from .curves.multiclass import Multiclass
+from .curves.rule import Rule
+from .curves.rule_check import RuleCheck
 from .inputs.checks import Hint
-from .widgets.compare import CompareWidget
-from .widgets.multiclass import MulticlassWidget
-from .widgets.roc import ROCWidget
+
+#: Imported on first use, so that a service can apply a rule without the widget libraries.
+_WIDGETS = {
+    "CompareWidget": ".widgets.compare",
+    "MulticlassWidget": ".widgets.multiclass",
+    "Playground": ".classroom.playground",
+    "ROCWidget": ".widgets.roc",
+}
+
+if TYPE_CHECKING:
+    from . import lessons
+    from .classroom.playground import Playground
+    from .widgets.compare import CompareWidget
+    from .widgets.multiclass import MulticlassWidget
+    from .widgets.roc import ROCWidget
+else:
+
+    def __getattr__(name: str) -> Any:
+        if name == "lessons":
+            return import_module(".lessons", __name__)
+        if name not in _WIDGETS:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(_WIDGETS[name], __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
+
 
 __version__ = version("roc_widget")
 __all__ = [
@@ -28,6 +57,9 @@ __all__ = [
     "OperatingPoint",
     "Playground",
     "ROCWidget",
+    "Rule",
+    "RuleCheck",
+    "Triage",
     "datasets",
     "delong_test",
     "lessons",

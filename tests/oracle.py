@@ -180,3 +180,14 @@ LIMITS = st.dictionaries(
     st.sampled_from([0.1, 0.25, 0.5, 0.6, 0.9, 1]),
     max_size=1,
 ) | st.dictionaries(st.sampled_from(["flagged", "cost"]), st.sampled_from([1, 3.3, 8]), max_size=1)
+ZONE_GOALS = st.sampled_from(["cost", "cost", "reviewed", "recall", "precision"])
+ZONE_LIMITS = st.fixed_dictionaries(
+    {
+        "at_least": st.dictionaries(
+            st.sampled_from(["recall", "npv", "precision", "specificity"]),
+            st.sampled_from([0.25, 0.6, 1]),
+            max_size=2,
+        ),
+        "at_most": st.sampled_from([{}, {"reviewed": 2}, {"reviewed_share": 0.5}, {"flagged": 3}]),
+    }
+)

@@ -4,6 +4,7 @@ import base64
 import json
 import math
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import roc_widget as rw
-from roc_widget.choosing.search import NoThreshold
+from benchmarks.limits import DESIGNS
+from roc_widget.choosing.shortfalls import NoThreshold
 from roc_widget.classroom.playground import PRESETS
 from roc_widget.model.saved import savable
 from roc_widget.model.state import plain
@@ -22,7 +24,7 @@ from roc_widget.panels.summaries import summary_rows
 from roc_widget.stats.metrics import METRICS
 from roc_widget.table.decimals import in_full
 from roc_widget.widgets.explorer import page_state
-from tests.oracle import CRITERIA, LIMITS, cells, normal, samples
+from tests.oracle import CRITERIA, LIMITS, ZONE_GOALS, ZONE_LIMITS, cells, normal, samples
 from tests.widgets.test_roc import EVERY_PANEL
 
 pytestmark = pytest.mark.filterwarnings("ignore::roc_widget.Hint")
@@ -77,15 +79,7 @@ def test_points_intervals_and_best(browser_says, sample, metric, at_least, at_mo
         st.sampled_from([1, 1 + 2**-11, 1 - 2**-11, 1 + 2**-24, 1 + 2**-52, 2])
     )
     widget = rw.ROCWidget(sample.curve(), threshold=threshold, panels=[], **sample.settings)
-    limits = [
-        {"metric": name, "sign": sign, "bound": bound}
-        for bounds, sign in ((at_least, 1), (at_most, -1))
-        for name, bound in bounds.items()
-    ]
-    theirs, point = (
-        browser_says("view", state=whole_state(widget), goal={"metric": metric, "limits": limits}),
-        widget.point,
-    )
+    theirs, point = browser_says("view", state=whole_state(widget)), widget.point
     assert np.array(theirs["cells"]) == close_to(cells(point))
     intervals = point.to_frame()[["low", "high"]]
     for name, text in theirs["texts"].items():
@@ -94,17 +88,53 @@ def test_points_intervals_and_best(browser_says, sample, metric, at_least, at_mo
         shown = [float(end) for end in theirs["intervals"][name] or [math.nan] * 2]
         assert shown == pytest.approx(interval, rel=1e-5, abs=1e-6, nan_ok=True), name
         assert (text or "") == formats.interval(name, *shown)
+    assert_same_search(browser_says, widget, metric, at_least, at_most)
+
+
+def assert_same_search(browser_says, widget, metric, at_least, at_most, confidence=None):
+    limits = [
+        {"metric": name, "sign": sign, "bound": bound}
+        for bounds, sign in ((at_least, 1), (at_most, -1))
+        for name, bound in bounds.items()
+    ]
+    goal = {"metric": metric, "limits": limits, "confidence": confidence}
+    theirs = browser_says("view", state=whole_state(widget), goal=goal)
     try:
-        best = widget.find(metric, at_least=at_least, at_most=at_most).threshold
-        assert theirs["outcome"]["found"]["threshold"] == best
+        widget.find(metric, at_least=at_least, at_most=at_most, confidence=confidence)
+        for key in ("threshold", "reviewFrom", "qualifying"):
+            assert theirs["outcome"]["found"][key] == plain(widget.model.search["found"][key])
         assert (theirs["sentence"],) == widget.model.view.remarks
-        shortfalls = []
+        more, short = None, []
     except NoThreshold as failure:
-        shortfalls = [
-            {**plain(one), "reach": pytest.approx(one.reach)} for one in failure.shortfalls
-        ]
-    assert theirs["outcome"]["shortfalls"] == shortfalls
+        more, short = failure.more_cases, failure.shortfalls
+    assert theirs["outcome"]["moreCases"] == more
+    assert theirs["outcome"]["shortfalls"] == [
+        {**plain(one), "reach": pytest.approx(one.reach)} for one in short
+    ]
     widget.close()
+
+
+@settings(max_examples=150)
+@given(samples(), ZONE_GOALS, ZONE_LIMITS, st.sampled_from([0, 0.7]))
+def test_zones_and_the_best_pair(browser_says, sample, metric, limits, review):
+    ends = np.sort(sample.scores)[[0, len(sample.scores) // 2]].tolist()
+    review_from, threshold = ends if sample.direction == "higher" else ends[::-1]
+    options = sample.settings | {"costs": rw.Costs(**sample.costs, review=review), "panels": []}
+    widget = rw.ROCWidget(sample.curve(), threshold=threshold, review_from=review_from, **options)
+    theirs = browser_says("view", state=whole_state(widget))["metrics"]
+    mine = [getattr(widget.triage, name) for name in theirs]
+    assert np.array(list(theirs.values()), float) == close_to(mine, 1e-9)
+    assert_same_search(browser_says, widget, metric, **limits)
+
+
+@pytest.mark.parametrize("design", DESIGNS)
+@pytest.mark.parametrize(("rows", "prevalence"), [(60, None), (900, None), (900, 0.25)])
+def test_limits_with_confidence(browser_says, design, rows, prevalence):
+    design = replace(DESIGNS[design], rows=rows)
+    y, scores, options = design.draw(np.random.default_rng(rows))
+    options |= {"review_from": 0} if design.zone else {}
+    widget = rw.ROCWidget(y, scores, prevalence=prevalence, panels=[], **options)
+    assert_same_search(browser_says, widget, design.goal, design.at_least, design.at_most, 0.95)
 
 
 Y, SCORES = normal(400, prevalence=0.3)
@@ -121,6 +151,10 @@ WIDGETS = {
     "tied": lambda: rw.ROCWidget(Y, SCORES.round(1), prevalence=0.02, threshold=0.4, **SHOWN),
     "ratings": lambda: rw.ROCWidget(Y, (SCORES * 5).round(), sample_weight=SCORES, **SHOWN),
     "thinned": lambda: rw.ROCWidget(*normal(30_000), scale="log", **SHOWN),
+    "zone": lambda: rw.ROCWidget(Y, SCORES, review_from=0.31, **SHOWN),
+    "zones": lambda: rw.CompareWidget.by_group(
+        Y, SCORES, np.arange(400) % 3, review_from=0.31, **SHOWN
+    ),
     "folds": lambda: rw.CompareWidget.by_fold(Y, SCORES, np.arange(400) % 4, **SHOWN),
     "many groups": lambda: rw.CompareWidget.by_group(Y, SCORES, np.arange(400) % 12, **SHOWN),
     "models": lambda: rw.CompareWidget.by_model(

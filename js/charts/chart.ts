@@ -1,5 +1,6 @@
 // One panel's drawing area: keeps a surface current, and turns drags into thresholds.
 import { along } from "../core/axis";
+import type { Row } from "../core/metrics";
 import type { Panel } from "../core/protocol";
 import { h, onDrag, onResize, set, type View } from "../dom";
 import { latest } from "../latest";
@@ -58,18 +59,10 @@ export function chart(session: Session, panel: Panel, signal: AbortSignal): View
 
   const pointerScales = () =>
     figure ? figure.pointerScales(scalesFor(session.now)) : scalesFor(session.now);
-  onDrag(
-    box,
-    (event) =>
-      follow(
-        session,
-        panel,
-        pointerScales() ?? scalesFor(session.now),
-        box.getBoundingClientRect(),
-        event,
-      ),
-    () => isUsable(panel, session.now) && pointerScales() !== null,
-  );
+  onDrag(box, (press) => {
+    const scales = isUsable(panel, session.now) && pointerScales();
+    return scales ? follower(session, panel, scales, box, press) : undefined;
+  });
   return {
     el: box,
     update(now) {
@@ -80,27 +73,42 @@ export function chart(session: Session, panel: Panel, signal: AbortSignal): View
   };
 }
 
-function follow(
+/** Returns what moves the handle that is nearest to a press. */
+function follower(
   session: Session,
   panel: Panel,
   scales: Scales,
-  box: DOMRect,
-  event: PointerEvent,
-): void {
+  el: HTMLElement,
+  press: PointerEvent,
+) {
   const [top, right, bottom, left] = panel.margin;
-  const [width, height] = [box.width - left - right, box.height - top - bottom];
-  const [x, y] = [event.clientX - box.left - left, box.bottom - bottom - event.clientY];
-  if (panel.x.metric === "threshold") {
-    session.slide(x / width, width, scales.x);
-    return;
+  function placeOf({ clientX, clientY }: PointerEvent) {
+    const box = el.getBoundingClientRect();
+    const [width, height] = [box.width - left - right, box.height - top - bottom];
+    const [x, y] = [clientX - box.left - left, box.bottom - bottom - clientY];
+    function distanceTo(row: Row): number {
+      const [atX, atY] = pairOf(panel, session.now, row);
+      const across = Math.max(along(scales.x, atX), 0) * width - x;
+      return across ** 2 + (Math.max(along(scales.y, atY), 0) * height - y) ** 2;
+    }
+    return { share: x / width, width, distanceTo };
   }
-  const { scenario } = session.now;
-  let nearest = { distance: Infinity, row: -1 };
-  scenario.rows.forEach((values, row) => {
-    const [atX, atY] = pairOf(panel, session.now, values);
-    const across = Math.max(along(scales.x, atX), 0) * width - x;
-    const distance = across ** 2 + (Math.max(along(scales.y, atY), 0) * height - y) ** 2;
-    if (distance < nearest.distance) nearest = { distance, row };
-  });
-  if (nearest.row >= 0) session.move(scenario.table.shortThreshold(nearest.row));
+  const pressed = placeOf(press);
+  if (panel.x.metric === "threshold") {
+    const handle = session.nearest(pressed.share, scales.x);
+    return (event: PointerEvent) =>
+      session.slide(placeOf(event).share, pressed.width, scales.x, handle);
+  }
+  const { ruleIn, ruleOut } = session.now.outcome;
+  const handle =
+    pressed.distanceTo(ruleOut) < pressed.distanceTo(ruleIn) ? "review_from" : "threshold";
+  return (event: PointerEvent) => {
+    const [{ scenario }, { distanceTo }] = [session.now, placeOf(event)];
+    let nearest = { distance: Infinity, row: -1 };
+    scenario.rows.forEach((values, row) => {
+      const distance = distanceTo(values);
+      if (distance < nearest.distance) nearest = { distance, row };
+    });
+    if (nearest.row >= 0) session.put(handle, scenario.table.shortThreshold(nearest.row));
+  };
 }

@@ -10,6 +10,12 @@ import { fitted } from "./scales";
 import type { Scales, Shape } from "./surface";
 
 const SAMPLES = 200;
+/** Sources that are drawn as another one is, but where the review zone starts. */
+const AT_REVIEW: Partial<Record<Mark["source"], Mark["source"]>> = {
+  review_point: "point",
+  review_rule: "rule",
+  review_bars: "flagged_bars",
+};
 /** The sources that follow the threshold. The others change only with the settings. */
 export const MOVING = new Set([
   "traced",
@@ -19,6 +25,7 @@ export const MOVING = new Set([
   "guides",
   "rule",
   "flagged_bars",
+  ...Object.keys(AT_REVIEW),
 ]);
 
 /** Up to this many curves each get a colour and a dash of their own. */
@@ -26,6 +33,7 @@ export const SERIES = 10;
 
 export const isShown = ({ when }: Mark, now: Snapshot): boolean =>
   when === null ||
+  (when === "zone" && now.outcome.hasZone) ||
   when === (now.shown.length > SERIES ? "many" : "few") ||
   now.state.overlays.includes(when) ||
   now.metrics.includes(when);
@@ -100,8 +108,9 @@ export function shapeOf(panel: Panel, mark: Mark, now: Snapshot, scales: Scales)
 
 function unclipped(panel: Panel, mark: Mark, now: Snapshot, scales: Scales, index: number): Shape {
   const pair = (row: Row) => pairOf(panel, now, row);
-  const { point, pinned, scenario } = now;
-  switch (mark.source) {
+  const { pinned, scenario, outcome } = now;
+  const point = mark.source in AT_REVIEW ? outcome.ruleOut : now.point;
+  switch (AT_REVIEW[mark.source] ?? mark.source) {
     case "curve": {
       const shape = curve(panel, mark, now, index);
       return panel.x.metric === "threshold" || scales.x.transform === "linear"

@@ -26,8 +26,10 @@ export function percent(share: number): string {
   return Number.isNaN(share) ? DASH : `${decimal(share * 100, places, 100)}%`;
 }
 
+export const isCount = (name: string): boolean => ["flagged", "reviewed", "cost"].includes(name);
+
 export const metricValue = (name: string, value: number): string =>
-  name === "flagged" || name === "cost" ? count(value) : decimal(value);
+  isCount(name) ? count(value) : decimal(value);
 
 export const signed = (text: string): string => (/^[−–]|^[0.]+$/.test(text) ? text : `+${text}`);
 
@@ -44,7 +46,7 @@ export function compact(value: number): string {
 
 /** Write a metric's interval. */
 export function intervalText(name: string, [low, high]: [number, number]): string {
-  if (name === "flagged" || name === "cost") {
+  if (isCount(name)) {
     const places = 1 - Math.floor(Math.log10(Math.min(high - low, 10) || 1));
     const written = (end: number) => count(Number(end.toFixed(Math.min(places, 100))));
     return span(written(low), written(high));

@@ -75,6 +75,7 @@ export interface DataState {
   curves: CurveState[];
   tests: Record<string, TestState>;
   classes: ClassesState | null;
+  notes: string[];
 }
 
 export interface ExactRow {
@@ -87,8 +88,9 @@ export interface ExactRow {
 export interface Basis {
   version: string;
   curve: number;
-  costs: Record<"tp" | "fp" | "fn" | "tn", number | null> | null;
+  costs: Record<"tp" | "fp" | "fn" | "tn" | "review", number | null> | null;
   prevalence: number | null;
+  zone: boolean;
 }
 
 export interface Exact {
@@ -102,10 +104,16 @@ export interface Query {
   basis: Basis;
   metric: string;
   limits: Limit[];
+  confidence: number | null;
 }
 
 export interface Found {
   threshold: number;
+  reviewFrom: number | null;
+  slips: (number | null)[];
+  qualifying: [number, number][];
+  exact: boolean;
+  emptied: boolean;
   interval: [number, number] | null;
   complete: boolean;
 }
@@ -129,9 +137,10 @@ export interface Light {
   panels: (string | [string, string])[];
   metrics: string[] | null;
   scale: string;
-  costs: Record<"tp" | "fp" | "fn" | "tn", number | null> | null;
+  costs: Record<"tp" | "fp" | "fn" | "tn" | "review", number | null> | null;
   prevalence: number | null;
   pinned: number | null;
+  review_from: number | null;
   overlays: string[];
   shaded: [number, number] | null;
   hide_numbers: boolean;
@@ -155,9 +164,10 @@ export interface State {
   panels: (string | [string, string])[];
   metrics: string[] | null;
   scale: string;
-  costs: Record<"tp" | "fp" | "fn" | "tn", number | null> | null;
+  costs: Record<"tp" | "fp" | "fn" | "tn" | "review", number | null> | null;
   prevalence: number | null;
   pinned: number | null;
+  review_from: number | null;
   overlays: string[];
   shaded: [number, number] | null;
   hide_numbers: boolean;
@@ -218,12 +228,14 @@ export interface NotebookExtras {
 export interface Outcome {
   found: Found | null;
   shortfalls: Shortfall[];
+  moreCases: number | null;
 }
 
 export interface RowsQuery {
   curve: number;
-  cell: "tp" | "fp" | "fn" | "tn";
+  cell: "tp" | "fp" | "fn" | "tn" | "review_positive" | "review_negative";
   threshold: number;
+  reviewFrom: number | null;
   version: string;
 }
 
@@ -321,7 +333,7 @@ export interface Axis {
 
 export interface Mark {
   kind: "line" | "area" | "points";
-  source: "curve" | "traced" | "point" | "points" | "pinned" | "guides" | "rule" | "random" | "perfect" | "worst" | "everything" | "nothing" | "diagonal" | "mean" | "spread" | "bars" | "flagged_bars" | "series";
+  source: "curve" | "traced" | "point" | "points" | "pinned" | "guides" | "rule" | "review_point" | "review_rule" | "review_bars" | "random" | "perfect" | "worst" | "everything" | "nothing" | "diagonal" | "mean" | "spread" | "bars" | "flagged_bars" | "series";
   colors: string[];
   of: string | null;
   curve: number | "all" | "lit" | null;
@@ -332,6 +344,6 @@ export interface Mark {
   legend: string | null;
 }
 
-export const STATE_KEYS = ["threshold", "title", "panels", "metrics", "scale", "costs", "prevalence", "pinned", "overlays", "shaded", "hide_numbers", "large_type", "selected", "match", "_thresholds", "_search", "_labels", "_panels", "_data", "_exact"] as const;
+export const STATE_KEYS = ["threshold", "title", "panels", "metrics", "scale", "costs", "prevalence", "pinned", "review_from", "overlays", "shaded", "hide_numbers", "large_type", "selected", "match", "_thresholds", "_search", "_labels", "_panels", "_data", "_exact"] as const;
 
 export const CLASSROOM_KEYS = ["separation", "spread", "n", "seed", "_classroom"] as const;

@@ -121,3 +121,22 @@ export function limit(share: number, size: number, z: number): number {
   const poisson = near * Math.max(root, 0) ** 3;
   return z < 0 ? Math.min(plain, poisson) : Math.max(plain, 1 - poisson);
 }
+
+/** The share flagged, and its effective number of cases. */
+export function shareFlagged({ shares, sizes, correlation }: Rates): [number, number] {
+  const [recall, fpr, prevalence] = shares;
+  const share = prevalence * recall + (1 - prevalence) * fpr;
+  const errors = [prevalence, 1 - prevalence, recall - fpr].map(
+    (slope, rate) => slope * Math.sqrt((shares[rate] * (1 - shares[rate])) / sizes[rate]),
+  );
+  const variance = sum(
+    errors.flatMap((one, a) =>
+      errors.map((two, b) => one * two * (a === b ? 1 : correlation(a, b))),
+    ),
+  );
+  const isInside = variance > 0 && share > NOTHING && share < 1 - NOTHING;
+  return [
+    share,
+    isInside ? (share * (1 - share)) / variance : Math.min(sizes[0] + sizes[1], sizes[2]),
+  ];
+}

@@ -3,10 +3,10 @@ import { range, sum } from "./numbers";
 import type { Table, Totals } from "./table";
 
 /** A null stands for a cost that differs by row, whose totals are in the table. */
-export type Costs = Record<Cell, number | null>;
+export type Costs = Record<Cell | "review", number | null>;
 
 /** Without costs, every error counts once. */
-export const UNIT_COSTS: Costs = { tp: 0, fp: 1, fn: 1, tn: 0 };
+export const UNIT_COSTS: Costs = { tp: 0, fp: 1, fn: 1, tn: 0, review: 0 };
 
 /** The table as it reads under given costs and a given prevalence. */
 export class Scenario {

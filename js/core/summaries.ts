@@ -1,10 +1,14 @@
 // The rows that sum up several curves. roc_widget/panels/summaries.py does the same.
-import { CELLS, METRICS, measure, type Row } from "./metrics";
+
+import { isCount } from "./format";
+import { CELLS, METRICS, measure } from "./metrics";
 import { defined, mean, sum } from "./numbers";
+import type { Triage } from "./triage";
 
 /** A metric over all curves' cases, each at its own threshold. */
-function together(metric: string, points: Row[]): number {
-  const sums = [...CELLS, "cost" as const].map((key) => [key, sum(points.map((one) => one[key]))]);
+function together(metric: string, outcomes: Triage[]): number {
+  const points = outcomes.map((outcome) => outcome.endFor(metric));
+  const sums = CELLS.map((key) => [key, sum(points.map((one) => one[key]))]);
   const [first] = points;
   const risk = points.every((one) => one.risk === first.risk) ? first.risk : Number.NaN;
   return measure(metric, { ...first, ...Object.fromEntries(sums), risk });
@@ -18,7 +22,8 @@ const OF_VALUES: Record<string, (values: number[]) => number> = {
 };
 
 /** `values` has each curve's figure, which may be a metric's or the AUC. */
-export function summary(label: string, name: string, values: number[], points: Row[]): number {
-  if (label === "All") return name in METRICS ? together(name, points) : Number.NaN;
+export function summary(label: string, name: string, values: number[], outcomes: Triage[]): number {
+  if (label === "All" && isCount(name)) return sum(values);
+  if (label === "All") return name in METRICS ? together(name, outcomes) : Number.NaN;
   return defined(values).length ? OF_VALUES[label](defined(values)) : Number.NaN;
 }

@@ -2,13 +2,13 @@
 import { createInterface } from "node:readline";
 import { scalesOf, shapeOf } from "../charts/shapes";
 import { drawCurve } from "../classroom/binormal";
-import { search } from "../core/best";
 import { compact, count, decimal, intervalText, percent } from "../core/format";
-import { CELLS, METRICS, measure } from "../core/metrics";
+import { CELLS, METRICS } from "../core/metrics";
+import { searchHere } from "../core/outcome";
 import { summary } from "../core/summaries";
 import { memoryHost } from "../host";
 import { Session } from "../session";
-import { panelName } from "../state";
+import { basisOf, panelName } from "../state";
 import { foundSentence } from "../views/sentences";
 
 const byMetric = (read) =>
@@ -20,19 +20,21 @@ const answers = {
   view({ state, goal }) {
     const { now } = new Session(memoryHost(state));
     const panels = state.panels.map((key) => state._panels[panelName(key)]);
-    const outcome = goal && search(now.scenario, goal);
-    const values = (name) => now.points.map((point) => measure(name, point));
+    const query = goal && { confidence: null, ...goal, basis: basisOf(state) };
+    const outcome = query && searchHere(now.scenario, query, now.curve.rows);
+    const values = (name) => now.outcomes.map((one) => one.value(name));
+    const interval = (name) => now.outcome.interval(name);
     return {
       thresholds: now.points.map((point) => point.threshold),
       cells: CELLS.map((cell) => now.point[cell]),
-      metrics: byMetric((name) => measure(name, now.point)),
-      intervals: byMetric(now.interval),
-      texts: byMetric((name) => now.interval(name) && intervalText(name, now.interval(name))),
+      metrics: byMetric((name) => now.outcome.value(name)),
+      intervals: byMetric(interval),
+      texts: byMetric((name) => interval(name) && intervalText(name, interval(name))),
       summaries: now.kind.summaries.map((label) =>
-        now.metrics.map((name) => summary(label, name, values(name), now.points)),
+        now.metrics.map((name) => summary(label, name, values(name), now.outcomes)),
       ),
       outcome,
-      sentence: outcome && foundSentence({ query: goal, ...outcome }, now),
+      sentence: outcome && foundSentence({ query, ...outcome }, now),
       scales: panels.map((panel) => scalesOf(panel, now)),
       shapes: panels.map((panel) =>
         panel.marks.map((mark) => shapeOf(panel, mark, now, scalesOf(panel, now))),

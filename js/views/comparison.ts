@@ -2,7 +2,6 @@
 
 import { isShown } from "../charts/shapes";
 import { count, decimal, metricValue, signed } from "../core/format";
-import { measure } from "../core/metrics";
 import { sum } from "../core/numbers";
 import type { Mark, State } from "../core/protocol";
 import { summary } from "../core/summaries";
@@ -12,7 +11,7 @@ import type { Session } from "../session";
 import type { Snapshot } from "../snapshot";
 import { isMatched } from "../state";
 import { scroller } from "./scroller";
-import { about, labelOf, masked, shortened } from "./words";
+import { about, masked, shortened, tileLabel } from "./words";
 
 type Match = State["match"];
 
@@ -53,7 +52,7 @@ function columnsFor(view: Snapshot): Column[] {
       ...label.split(" ").map((word) => word.length + 1),
     ),
     text: (index, now) =>
-      masked(now, about(metric, now.points[index]) + metricValue(metric, value(index, now))),
+      masked(now, about(metric, now.outcomes[index]) + metricValue(metric, value(index, now))),
   });
   const paired: Column[] = [
     {
@@ -87,7 +86,7 @@ function columnsFor(view: Snapshot): Column[] {
       text: (index, now) => `${sign(index)}${now.points[index].threshold}`,
     },
     ...metrics.map((name) =>
-      numeric(name, labelOf(name, view), (index, now) => measure(name, now.points[index])),
+      numeric(name, tileLabel(name, view), (index, now) => now.outcomes[index].value(name)),
     ),
     numeric("auc", "AUC", (index, now) => now.curves[index].auc ?? Number.NaN),
     ...(kind.same_rows ? paired : [size]),
@@ -165,6 +164,11 @@ export function comparison(session: Session): View {
         now.state._data,
       );
       match.value = now.state.match;
+      const { hasZone } = now.outcome;
+      set(match, {
+        disabled: hasZone,
+        title: hasZone && "A review zone needs one threshold for all",
+      });
       // It keeps its room, so that a drag moves nothing.
       loosely.hidden = !isMatched(now.state) || now.scenarios.every(({ table }) => table.whole);
       loosely.style.visibility = now.looselyMatched ? "" : "hidden";
@@ -179,10 +183,10 @@ export function comparison(session: Session): View {
         columns.forEach(({ metric, value }, place) => {
           if (!metric || !value) return;
           const values = now.shown.map((index) => value(index, now));
-          const figure = summary(label, metric, values, now.points);
+          const figure = summary(label, metric, values, now.outcomes);
           write(
             set(cells[place], { "data-value": figure }),
-            masked(now, about(metric, ...now.points) + metricValue(metric, figure)),
+            masked(now, about(metric, ...now.outcomes) + metricValue(metric, figure)),
           );
         });
       }

@@ -1,6 +1,7 @@
 // The Find drawer: the best threshold under limits, without code.
-import { type Goal, search } from "../core/best";
+
 import { GOALS } from "../core/metrics";
+import { searchHere } from "../core/outcome";
 import type { Outcome, Query, Search } from "../core/protocol";
 import { button, h, select, type View, write } from "../dom";
 import { NoKernel } from "../host";
@@ -8,21 +9,36 @@ import { latest } from "../latest";
 import { PATIENCE, type Session } from "../session";
 import type { Snapshot } from "../snapshot";
 import { basisOf, holds } from "../state";
+import { checkbox } from "./fields";
 import { limitRows, problemWith } from "./limits";
-import { aim, failureSentence, foundSentence, KEPT_ONLY, stabilitySentence } from "./sentences";
+import {
+  aim,
+  failureSentence,
+  foundSentence,
+  KEPT_ONLY,
+  levelText,
+  stabilitySentence,
+} from "./sentences";
 import { offered } from "./words";
 
-const written = ({ metric, limits }: Goal) =>
-  `${[metric, limits.map((limit) => [limit.metric, limit.sign, limit.bound])]}`;
+type Goal = Omit<Query, "basis">;
+
+const written = ({ metric, limits, confidence }: Goal) =>
+  `${[metric, confidence, limits.map((limit) => [limit.metric, limit.sign, limit.bound])]}`;
 
 export function findDrawer(session: Session): View {
   const { host } = session;
   const criterion = select("What to find", []);
-  const limits = limitRows(session);
+  const sure = checkbox("", () => {});
+  sure.el.title = "Ask that the limits hold in the population, and not only on this sample";
+  let level = 0.95;
+  const limits = limitRows(session, (count) => {
+    sure.el.hidden = !count;
+    sure.el.lastChild?.replaceWith(`with ${levelText(level)} confidence`);
+  });
   const result = h("p", { role: "status", class: "rw-result" });
   const stability = button("How stable is it?", () => run(bootstrap), {
     title: "Bootstrap the search, and shade its range",
-    hidden: !host.ask,
   });
   const go = button("Go", () => run(find), { class: "rw-primary" });
   // Not a form: Jupyter serves a saved page in a sandbox that blocks those.
@@ -32,6 +48,7 @@ export function findDrawer(session: Session): View {
     "Find the",
     criterion,
     limits.el,
+    sure.el,
     go,
     stability,
     result,
@@ -39,7 +56,11 @@ export function findDrawer(session: Session): View {
   el.addEventListener("keydown", ({ key, shiftKey, target }) => {
     if (key === "Enter" && !shiftKey && target instanceof HTMLInputElement) run(find);
   });
-  const typed = (): Goal => ({ metric: criterion.value, limits: limits.read() });
+  const typed = (): Goal => ({
+    metric: criterion.value,
+    limits: limits.read(),
+    confidence: sure.input.checked && !sure.el.hidden ? level : null,
+  });
 
   /** Costs that a search depends on must be on screen. */
   function showCostsIfUsed(): void {
@@ -66,7 +87,9 @@ export function findDrawer(session: Session): View {
     // Once the snapshot has caught up with that.
     queueMicrotask(() => {
       const query = { ...typed(), basis: basisOf(host.read()) };
-      const problem = query.limits.map((limit) => problemWith(limit, session.now)).find(Boolean);
+      const problem = query.limits
+        .map((limit) => problemWith(limit, query.confidence !== null, session.now))
+        .find(Boolean);
       if (problem) say(query, problem);
       else action(query);
     });
@@ -81,18 +104,24 @@ export function findDrawer(session: Session): View {
   }
 
   function find(query: Query): void {
-    const { scenario } = session.now;
-    function settle({ found, shortfalls }: Outcome, caveat = ""): void {
-      if (found) session.move(found.threshold, { _search: withResult(query, { found }) });
-      else say(query, (now) => `${failureSentence(query, shortfalls, now)} ${caveat}`);
+    const { scenario, curve } = session.now;
+    function settle(outcome: Outcome, caveat = ""): void {
+      const { found } = outcome;
+      if (found) {
+        session.move(found.threshold, {
+          review_from: found.reviewFrom,
+          _search: withResult(query, { found }),
+        });
+      } else say(query, (now) => `${failureSentence(query, outcome, now)} ${caveat}`);
     }
-    const searchHere = () => settle(search(scenario, query), scenario.table.whole ? "" : KEPT_ONLY);
+    const makeDo = () =>
+      settle(searchHere(scenario, query, curve.rows), scenario.table.whole ? "" : KEPT_ONLY);
     if (scenario.table.whole || !host.ask) {
-      searchHere();
+      makeDo();
       return;
     }
     say(query, "Searching every threshold…");
-    const impatient = setTimeout(() => isOpen(query) && searchHere(), PATIENCE);
+    const impatient = setTimeout(() => isOpen(query) && makeDo(), PATIENCE);
     // Python's answer may still improve on the browser's, unless the user has moved on.
     const isWanted = () => {
       const last = session.now.search;
@@ -105,7 +134,7 @@ export function findDrawer(session: Session): View {
       .then(
         (outcome) => isWanted() && settle(outcome),
         (error) =>
-          isOpen(query) && (error instanceof NoKernel ? searchHere() : say(query, error.message)),
+          isOpen(query) && (error instanceof NoKernel ? makeDo() : say(query, error.message)),
       )
       .finally(() => clearTimeout(impatient));
   }
@@ -120,26 +149,36 @@ export function findDrawer(session: Session): View {
     );
   }
 
-  const relabel = latest((_overview: boolean, _labels: unknown) => {
+  const relabel = latest((_overview: boolean, _zone: boolean, _labels: unknown) => {
     const { now } = session;
-    const names = offered(Object.keys(GOALS), now).filter((name) => GOALS[name].better);
+    const names = offered(
+      [...Object.keys(GOALS).filter((name) => GOALS[name].better), "reviewed"],
+      now,
+    );
     const chosen = names.includes(criterion.value) ? criterion.value : "youden";
     criterion.replaceChildren(...names.map((value) => h("option", { value }, aim(value, now))));
     criterion.value = chosen;
-    limits.show(limits.read().filter(({ bound }) => !Number.isNaN(bound)));
+    limits.show(
+      limits
+        .read()
+        .filter(({ metric, bound }) => !Number.isNaN(bound) && offered([metric], now).length),
+    );
   });
   // A search that was made elsewhere, as from Python, fills in the controls.
   const adopt = latest((goal: string | null) => {
     const query = session.now.search?.query;
     if (!query || goal === written(typed())) return;
-    criterion.value = query.metric;
+    criterion.value = query.metric.replace("reviewed_share", "reviewed");
+    sure.input.checked = query.confidence !== null;
+    level = query.confidence ?? level;
     limits.show(query.limits);
   });
   return {
     el,
     update(now) {
       const { search: last } = now;
-      relabel(now.overview, `${Object.values(now.state._labels)}`);
+      stability.hidden = !host.ask || now.outcome.hasZone;
+      relabel(now.overview, now.outcome.hasZone, `${Object.values(now.state._labels)}`);
       adopt(last && written(last.query));
       if (open && !(holds(open.query.basis, host.read()) && open.threshold === session.threshold)) {
         open = undefined;

@@ -11,9 +11,12 @@ import { shortened } from "./words";
 export function thresholdBox(session: Session): View {
   const [words, level] = [h("span"), h("span", "rw-level")];
   const field = numberField({ name: "threshold" }, (threshold) => session.move(threshold));
+  const startWords = h("span");
+  const start = numberField({ name: "review_from" }, (value) => session.put("review_from", value));
+  const zone = h("label", "rw-rule", startWords, start.el);
   return {
-    el: h("label", "rw-rule", words, field.el, level),
-    update({ curve, scenario, point, overview, awaited }) {
+    el: h("div", "rw-rules", h("label", "rw-rule", words, field.el, level), zone),
+    update({ curve, scenario, point, overview, awaited, outcome }) {
       const threshold = awaited ?? point.threshold;
       const sign = scenario.table.sign > 0 ? "≥" : "≤";
       write(words, `${overview ? "answer" : curve.words[0]} when ${curve.scoreName} ${sign}`);
@@ -24,9 +27,13 @@ export function thresholdBox(session: Session): View {
         write(level, last ? `(${shortened(last, 28)})` : "");
         level.style.width = `${Math.min(Math.max(...curve.levels.map(({ length }) => length)), 28) + 3}ch`;
       }
+      zone.hidden = !outcome.hasZone;
+      write(startWords, `else review when ${sign}`);
+      start.show(session.at("review_from"));
       // Wide enough for any drag, so the header does not jitter; longer values get more room.
-      const length = String(threshold).length;
-      field.el.style.setProperty("--rw-letters", String(length > 10 ? 23 : 10));
+      for (const { el } of [field, start]) {
+        el.style.setProperty("--rw-letters", String(el.value.length > 10 ? 23 : 10));
+      }
     },
   };
 }
@@ -136,6 +143,7 @@ export function notes(session: Session): View {
           notes.map((note) => (onAll(note) ? note : named(name, note))),
         ),
       );
+      for (const note of state._data.notes) lines.add(note);
       if (search?.found) lines.add(foundSentence(search, now));
       if (overview && state.prevalence !== null)
         lines.add("The prevalence applies once a class is open.");

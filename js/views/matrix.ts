@@ -1,7 +1,10 @@
 import { count, percent, signed } from "../core/format";
-import type { Cell } from "../core/metrics";
+import type { RowsQuery } from "../core/protocol";
+import { Triage } from "../core/triage";
 import { h, set, type View, write } from "../dom";
 import { CELL_NAMES, cases, masked, shortened, verdicts } from "./words";
+
+type Cell = RowsQuery["cell"];
 
 const ERROR_TYPES: Partial<Record<Cell, string>> = { fp: "type I", fn: "type II" };
 
@@ -16,20 +19,21 @@ export function matrix({ onPick, asides = ERROR_TYPES }: Options): View {
   const note = h("span", "rw-muted");
   const columns = [h("span", "rw-column"), h("span", "rw-column")];
   const rows = [h("span", "rw-row rw-negative"), h("span", "rw-row rw-positive")];
-  const cells = (["tn", "fp", "fn", "tp"] as const).map((cell) =>
-    cellView(cell, asides[cell] ?? "", onPick),
+  const middle = h("span", "rw-column", "to review");
+  const cells = (["tn", "review_negative", "fp", "fn", "review_positive", "tp"] as const).map(
+    (cell) => cellView(cell, asides[cell] ?? "", onPick),
   );
   const grid = h(
     "div",
     "rw-cells",
     h("span"),
-    ...columns,
+    columns[0],
+    middle,
+    columns[1],
     rows[0],
-    cells[0].el,
-    cells[1].el,
+    ...cells.slice(0, 3).map((cell) => cell.el),
     rows[1],
-    cells[2].el,
-    cells[3].el,
+    ...cells.slice(3).map((cell) => cell.el),
   );
   const el = h(
     "div",
@@ -41,6 +45,8 @@ export function matrix({ onPick, asides = ERROR_TYPES }: Options): View {
     el,
     update(now) {
       el.hidden = now.overview;
+      middle.hidden = !now.outcome.hasZone;
+      el.classList.toggle("rw-zoned", now.outcome.hasZone);
       const { curve, scenario, shown } = now;
       const { tp, fp, tp_squares } = scenario.table.total;
       const rescaled =
@@ -66,8 +72,14 @@ export function matrix({ onPick, asides = ERROR_TYPES }: Options): View {
   };
 }
 
+function casesIn(cell: Cell, { ruleIn, ruleOut }: Triage): number {
+  if (cell === "review_positive") return ruleOut.tp - ruleIn.tp;
+  if (cell === "review_negative") return ruleOut.fp - ruleIn.fp;
+  return (cell === "tp" || cell === "fp" ? ruleIn : ruleOut)[cell];
+}
+
 function cellView(cell: Cell, aside: string, onPick?: (cell: Cell) => void): View {
-  const isPositive = cell === "tp" || cell === "fn";
+  const isPositive = ["tp", "fn", "review_positive"].includes(cell);
   const [value, change, share, bar] = [
     h("span", "rw-value"),
     h("span", "rw-change"),
@@ -78,7 +90,7 @@ function cellView(cell: Cell, aside: string, onPick?: (cell: Cell) => void): Vie
   const el = h(
     onPick ? "button" : "div",
     { "data-cell": cell, type: onPick && "button", title: onPick && "Show these rows" },
-    h("span", "rw-cell-name", CELL_NAMES[cell], " ", kind),
+    h("span", "rw-cell-name", cell.startsWith("review") ? "Reviewed" : CELL_NAMES[cell], " ", kind),
     value,
     change,
     share,
@@ -88,13 +100,24 @@ function cellView(cell: Cell, aside: string, onPick?: (cell: Cell) => void): Vie
   return {
     el,
     update(now) {
-      const { point, pinned, curve, state } = now;
-      const part = point[cell] / (isPositive ? point.tp + point.fn : point.fp + point.tn);
-      set(el, { "data-value": now.awaited === null && point[cell] });
-      write(value, cases(now, point[cell]));
-      write(share, `${masked(now, percent(part))} of ${curve.words[Number(!isPositive)]}`);
+      const { point, pinned, curve, state, outcome, scenario } = now;
+      el.hidden = cell.startsWith("review") && !outcome.hasZone;
+      if (el.hidden) return;
+      const own = casesIn(cell, outcome);
+      const part = own / (isPositive ? point.tp + point.fn : point.fp + point.tn);
+      set(el, { "data-value": now.awaited === null && own });
+      write(value, cases(now, own));
+      write(
+        share,
+        masked(now, percent(part)) +
+          (outcome.hasZone ? "" : ` of ${curve.words[Number(!isPositive)]}`),
+      );
       change.hidden = !pinned;
-      if (pinned) write(change, `${masked(now, signed(count(point[cell] - pinned[cell])))} vs pin`);
+      if (pinned)
+        write(
+          change,
+          `${masked(now, signed(count(own - casesIn(cell, new Triage(scenario, pinned)))))} vs pin`,
+        );
       bar.style.transform = `scaleX(${(!state.hide_numbers && part) || 0})`;
     },
   };

@@ -1,4 +1,5 @@
 // The Panels drawer: what is on show.
+import { shareOf, valueAt } from "../core/axis";
 import { METRICS } from "../core/metrics";
 import type { State } from "../core/protocol";
 import { button, group, h, still, type View } from "../dom";
@@ -43,6 +44,14 @@ const TEACHING = [flag("hide_numbers", "Hide the numbers"), flag("large_type", "
 
 const WHAT_IF: Switch[] = [
   {
+    key: "review_from",
+    label: "Review zone",
+    isOn: ({ outcome }) => outcome.hasZone,
+    turn: (on, session) => ({ review_from: on ? firstZone(session) : null }),
+    // A zone needs one threshold for all curves.
+    isLocked: ({ state }) => state.match !== "threshold",
+  },
+  {
     key: "costs",
     label: "Costs",
     isOn: ({ state }) => state.costs !== null,
@@ -60,6 +69,19 @@ const WHAT_IF: Switch[] = [
     isLocked: (now) => now.overview,
   },
 ];
+
+/** The zone that was last in use, or else one that reaches halfway to the end of the slider. */
+function firstZone({ now, last, threshold }: Session): number {
+  const {
+    curve: { axis },
+    scenario: { table },
+  } = now;
+  if (last.reviewFrom !== null && (threshold - last.reviewFrom) * table.sign > 0)
+    return last.reviewFrom;
+  const share = (shareOf(axis, threshold) + Number(table.sign < 0)) / 2;
+  const start = table.shortestWithin(valueAt(axis, share - 0.03), valueAt(axis, share + 0.03));
+  return (threshold - start) * table.sign > 0 ? start : threshold;
+}
 
 function samplePrevalence({ scenario }: Snapshot): number {
   const { tp, fp } = scenario.table.total;

@@ -1,11 +1,12 @@
 // The first few of the user's rows in a cell. They come by message, so nothing ever saves them.
-import type { Cell } from "../core/metrics";
 import type { RowsQuery } from "../core/protocol";
 import { button, h, type View, write } from "../dom";
 import { NoKernel } from "../host";
 import { PATIENCE, type Session } from "../session";
 import { scroller } from "./scroller";
 import { CELL_NAMES } from "./words";
+
+type Cell = RowsQuery["cell"];
 
 export function rowsPreview(session: Session): View & { toggle(cell: Cell): void } {
   const [caption, table] = [h("span"), h("table")];
@@ -43,7 +44,7 @@ export function rowsPreview(session: Session): View & { toggle(cell: Cell): void
       if (!answer || !isCurrent()) return;
       const line = (tag: "th" | "td", texts: string[]) =>
         h("tr", {}, ...texts.map((text) => h(tag, {}, text)));
-      const which = `${CELL_NAMES[question.cell]}s at ${question.threshold}`;
+      const which = `${CELL_NAMES[question.cell]}s at ${[question.reviewFrom ?? [], question.threshold].flat().join(" and ")}`;
       write(
         caption,
         answer.rows.length
@@ -63,10 +64,12 @@ export function rowsPreview(session: Session): View & { toggle(cell: Cell): void
   }
 
   function update(): void {
+    if (cell?.startsWith("review") && !session.now.outcome.hasZone) toggle(cell);
     const question = cell && {
       cell,
       curve: session.now.state.selected,
       threshold: session.now.point.threshold,
+      reviewFrom: session.now.outcome.hasZone ? session.now.outcome.ruleOut.threshold : null,
       version: session.now.state._data.version,
     };
     if (asked === (JSON.stringify(question) ?? "")) return;

@@ -1,28 +1,51 @@
 // What a search found or failed to find, in words. roc_widget/model/sentences.py writes the same.
-import { intervalText, metricValue } from "../core/format";
+import { count, intervalText, metricValue } from "../core/format";
 import { METRICS } from "../core/metrics";
-import type { Query, Search, Shortfall } from "../core/protocol";
+import type { Found, Outcome, Query, Search } from "../core/protocol";
 import type { Snapshot } from "../snapshot";
 import { inSentence, labelOf, masked } from "./words";
 
 export const KEPT_ONLY = "Without Python, only the kept thresholds were searched.";
 
+const BY_WEIGHT = "With weights, a capacity is a sum of weights and not a number of rows.";
+
 export const named = (metric: string, now: Snapshot): string => inSentence(labelOf(metric, now));
 const extreme = (sign: number) => (sign > 0 ? "highest" : "lowest");
 
-export const aim = (metric: string, now: Snapshot): string =>
-  metric in METRICS
-    ? `${extreme(METRICS[metric].better)} ${named(metric, now)}`
-    : "closest to equal error rates";
+export const levelText = (level: number): string => `${Number((100 * level).toPrecision(6))}%`;
 
-export function foundSentence({ query: { metric, limits }, found }: Search, now: Snapshot): string {
+export function aim(metric: string, now: Snapshot): string {
+  if (metric in METRICS) return `${extreme(METRICS[metric].better)} ${named(metric, now)}`;
+  return metric === "eer" ? "closest to equal error rates" : "least review";
+}
+
+/** What can be said of the limits beyond this sample. */
+function outlook({ limits, confidence }: Query, { exact, slips }: Found, now: Snapshot): string {
+  const these = limits.length > 1 ? "These limits" : "This limit";
+  if (confidence) {
+    const level = `${exact ? "" : "approximately "}${levelText(confidence)}`;
+    return `${these} will hold in the population, with ${level} confidence.`;
+  }
+  const each = limits.flatMap(({ metric, sign }, nth) => {
+    const slip = slips[nth];
+    if (slip === null) return [];
+    return `${named(metric, now)} as ${sign > 0 ? "low" : "high"} as ${masked(now, metricValue(metric, slip))}`;
+  });
+  const doubt = each.length ? `, but new data may have ${each.join(" and ")}` : "";
+  return `${these} ${limits.length > 1 ? "are" : "is"} met on this sample${doubt}.`;
+}
+
+export function foundSentence({ query, found }: Search, now: Snapshot): string {
+  const { metric, limits } = query;
   if (!found) return "";
   const each = limits.map(
     (limit) => `${named(limit.metric, now)} at ${limit.sign > 0 ? "least" : "most"} ${limit.bound}`,
   );
   const within = limits.length ? ` with ${each.join(" and ")}` : "";
   const whose = now.curve.name && ` for ${now.curve.name} alone`;
-  const sentences = [`The ${aim(metric, now)}${within}${whose} is at ${found.threshold}.`];
+  const zone = found.reviewFrom === null ? "" : `, with review from ${found.reviewFrom}`;
+  const sentences = [`The ${aim(metric, now)}${within}${whose} is at ${found.threshold}${zone}.`];
+  if (limits.length) sentences.push(outlook(query, found, now));
   if (found.interval) {
     sentences.push(
       `At ${named(limits[0].metric, now)} ${limits[0].bound}, ${named(metric, now)} has a 95% ` +
@@ -30,6 +53,7 @@ export function foundSentence({ query: { metric, limits }, found }: Search, now:
         "threshold being an estimate.",
     );
   }
+  if (found.emptied) sentences.push(BY_WEIGHT);
   if (!found.complete) sentences.push(KEPT_ONLY);
   return sentences.join(" ");
 }
@@ -45,16 +69,28 @@ export function stabilitySentence({ query: { metric }, stability }: Search, now:
   );
 }
 
-export function failureSentence({ metric }: Query, shortfalls: Shortfall[], now: Snapshot): string {
+export function failureSentence(
+  query: Query,
+  { shortfalls, moreCases }: Outcome,
+  now: Snapshot,
+): string {
+  const { metric, confidence } = query;
   if (!shortfalls.length) {
     return `${labelOf(metric, now)} is undefined at every threshold that is allowed.`;
   }
   const reachable = shortfalls.map(({ limit, reach, held }) => {
-    if (reach === null) return `${labelOf(limit.metric, now)} is undefined here.`;
-    const most = `${extreme(limit.sign)} ${named(limit.metric, now)}`;
-    const value = masked(now, metricValue(limit.metric, reach));
-    return `${held ? "With the other limits, the" : "The"} ${most} is ${value}.`;
+    if (reach === null) {
+      return confidence
+        ? `No ${named(limit.metric, now)} can be promised.`
+        : `${labelOf(limit.metric, now)} is undefined here.`;
+    }
+    const most = `${extreme(limit.sign)} ${named(limit.metric, now)}${confidence ? " that can be promised" : ""}`;
+    return `${held ? "With the other limits, the" : "The"} ${most} is ${masked(now, `${reach}`)}.`;
   });
   const limits = shortfalls.length > 1 ? "these limits" : "this limit";
-  return `No threshold meets ${limits}. ${reachable.join(" ")}`;
+  if (!confidence) return `No threshold meets ${limits}. ${reachable.join(" ")}`;
+  const remedy = moreCases
+    ? `It would take about ${count(moreCases)} more cases like these.`
+    : "More cases like these would not help.";
+  return `No threshold meets ${limits} with ${levelText(confidence)} confidence. ${reachable.join(" ")} ${remedy}`;
 }

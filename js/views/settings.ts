@@ -1,21 +1,22 @@
 // The controls for costs and prevalence, shown while either is in use.
 import { forward, inverse } from "../core/axis";
 import { percent } from "../core/format";
-import type { Cell } from "../core/metrics";
+import type { Costs } from "../core/scenario";
 import { h, set, type View, write } from "../dom";
 import type { Session } from "../session";
 import { numberField } from "./fields";
 import { CELL_NAMES, inSentence } from "./words";
 
-const EVERY_COST = Object.fromEntries(
-  (["fp", "fn", "tp", "tn"] as const).map((cell) => [cell, inSentence(CELL_NAMES[cell])]),
-);
+const EVERY_COST = Object.fromEntries([
+  ...(["fp", "fn", "tp", "tn"] as const).map((cell) => [cell, inSentence(CELL_NAMES[cell])]),
+  ["review", "review"],
+]);
 
 export function costControls(
   session: Session,
-  names: Partial<Record<Cell, string>> = EVERY_COST,
+  names: Partial<Record<keyof Costs, string>> = EVERY_COST,
 ): View {
-  const cells = Object.keys(names) as Cell[];
+  const cells = Object.keys(names) as (keyof Costs)[];
   const fields = cells.map((cell) =>
     numberField(
       { name: `cost-${cell}` },
@@ -35,10 +36,11 @@ export function costControls(
   );
   return {
     el,
-    update({ state: { costs } }) {
+    update({ state: { costs }, outcome }) {
       el.hidden = !costs;
       if (!costs) return;
       cells.forEach((cell, index) => {
+        labels[index].hidden = cell === "review" && !outcome.hasZone;
         const byRow = costs[cell] === null;
         set(fields[index].el, { disabled: byRow, placeholder: byRow && "by row" });
         fields[index].show(costs[cell]);

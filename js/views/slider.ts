@@ -1,10 +1,11 @@
 // The slider, with the score distributions standing on it.
 import { chart } from "../charts/chart";
 import { along, type ScoreAxis, shareOf } from "../core/axis";
+import type { Interval } from "../core/intervals";
 import { clamp } from "../core/numbers";
 import { h, onDrag, onResize, set, type View, write } from "../dom";
 import { latest } from "../latest";
-import type { Session } from "../session";
+import type { Handle, Session } from "../session";
 import { playButton } from "./play";
 import { sentence, verdicts } from "./words";
 
@@ -18,15 +19,26 @@ export function slider(session: Session, signal: AbortSignal, over?: View | "dis
     h("div", "rw-pin-mark"),
     h("div", "rw-shade"),
   ];
+  const [zone, qualifying] = [h("div", "rw-zone"), h("div", "rw-qualifying")];
   const track = h(
     "div",
     { class: "rw-track", role: "slider", tabindex: 0, "aria-label": "Threshold" },
+    zone,
+    qualifying,
     shade,
     pin,
     handle,
   );
+  const start = h("div", "rw-handle");
+  // It lies over the first, which takes the pointer for both.
+  const startTrack = h(
+    "div",
+    { class: "rw-track rw-start", role: "slider", tabindex: 0, "aria-label": "Review from" },
+    start,
+  );
+  const middle = h("span", "rw-middle", "review");
   const sides = [h("span", "rw-left"), h("span", "rw-right")];
-  const stem = h("div", { class: "rw-stem", "aria-hidden": "true" }, ...sides);
+  const stem = h("div", { class: "rw-stem", "aria-hidden": "true" }, ...sides, middle);
   const names = [h("span", "rw-negative"), h("span", "rw-positive")];
   const ticks = h("div", { class: "rw-ticks", "aria-hidden": "true" });
   const picture = h("div", "rw-distributions");
@@ -39,27 +51,30 @@ export function slider(session: Session, signal: AbortSignal, over?: View | "dis
     stem,
     h("div", "rw-slider-name", h("strong", {}, "Threshold"), playButton(session, signal)),
     track,
+    startTrack,
     ticks,
     caption,
   );
 
-  const slide = (event: PointerEvent) => {
+  const tracks: Record<Handle, HTMLElement> = { threshold: track, review_from: startTrack };
+  function grab(pressed: PointerEvent) {
     const { left, width } = track.getBoundingClientRect();
-    session.slide((event.clientX - left) / width, width);
-  };
-  onDrag(track, slide);
-  if (above) onDrag(picture, slide);
-  track.addEventListener("keydown", (event) => {
-    if (
-      event.ctrlKey ||
-      event.metaKey ||
-      event.altKey ||
-      !press(session, event.key, track.clientWidth)
-    )
-      return;
-    event.preventDefault();
-    event.stopPropagation();
-  });
+    const shareAt = ({ clientX }: PointerEvent) => (clientX - left) / width;
+    const which = session.nearest(shareAt(pressed));
+    // After the browser has given the focus to the track that was pressed.
+    if (which !== "threshold") setTimeout(() => startTrack.focus({ preventScroll: true }));
+    return (event: PointerEvent) => session.slide(shareAt(event), width, undefined, which);
+  }
+  onDrag(track, grab);
+  if (above) onDrag(picture, grab);
+  for (const which of ["threshold", "review_from"] as const) {
+    tracks[which].addEventListener("keydown", (event) => {
+      const isChord = event.ctrlKey || event.metaKey || event.altKey;
+      if (isChord || !press(session, which, event.key, track.clientWidth)) return;
+      event.preventDefault();
+      event.stopPropagation();
+    });
+  }
 
   let life = new AbortController();
   signal.addEventListener("abort", () => life.abort());
@@ -76,20 +91,35 @@ export function slider(session: Session, signal: AbortSignal, over?: View | "dis
   });
 
   // Measured only when something changes size, never during a drag.
-  let room = { track: 0, sides: [0, 0] };
+  let room = { track: 0, labels: [0, 0, 0] };
+  const labels = [sides[0], middle, sides[1]];
   function measure(): void {
-    room = { track: track.clientWidth, sides: sides.map((side) => side.offsetWidth + 12) };
+    room = { track: track.clientWidth, labels: labels.map((label) => label.offsetWidth + 12) };
     thin(ticks);
-    placeSides();
+    placeLabels();
   }
-  function placeSides(): void {
-    const at = shareOf(session.now.curve.axis, session.now.point.threshold);
-    sides.forEach((side, index) => {
-      side.style.visibility =
-        (index ? 1 - at : at) * room.track < room.sides[index] ? "hidden" : "";
+  /** The handles' shares of the way along, the left one first. */
+  const places = () =>
+    [session.at("threshold"), session.at("review_from")]
+      .map((value) =>
+        shareOf(
+          session.now.curve.axis,
+          session.now.outcome.hasZone ? value : session.at("threshold"),
+        ),
+      )
+      .sort((a, b) => a - b);
+  function placeLabels(): void {
+    const [from, to] = places();
+    [from, to - from, 1 - to].forEach((share, index) => {
+      labels[index].style.visibility = share * room.track <= room.labels[index] ? "hidden" : "";
     });
   }
-  for (const watched of [track, ...sides]) onResize(watched, signal, measure);
+  const shadeQualifying = latest((ranges: Interval[] | undefined, axis: ScoreAxis) => {
+    qualifying.replaceChildren(
+      ...(ranges ?? []).map((range) => spanning(h("div", "rw-shade"), axis, range)),
+    );
+  });
+  for (const watched of [track, ...labels]) onResize(watched, signal, measure);
   const drawTicks = latest((axis: ScoreAxis) => {
     ticks.replaceChildren(
       ...axis.ticks.map(([position, label]) =>
@@ -112,28 +142,44 @@ export function slider(session: Session, signal: AbortSignal, over?: View | "dis
       write(sides[1], `${right} →`);
       write(names[0], curve.words[1]);
       write(names[1], curve.words[0]);
-      const at = percentage(shareOf(axis, now.awaited ?? point.threshold));
-      handle.style.left = at;
-      stem.style.setProperty("--rw-at", at);
-      placeSides();
+      handle.style.left = percentage(shareOf(axis, session.at("threshold")));
+      start.style.left = percentage(shareOf(axis, session.at("review_from")));
+      const [from, to] = places().map(percentage);
+      set(stem, {
+        style: `--rw-at:${handle.style.left};--rw-start:${start.style.left};--rw-from:${from};--rw-to:${to}`,
+      });
+      set(zone, { style: `left:${from};width:calc(${to} - ${from})` });
+      el.classList.toggle("rw-zoned", now.outcome.hasZone);
+      zone.hidden = startTrack.hidden = !now.outcome.hasZone;
+      placeLabels();
+      shadeQualifying(now.search?.found?.qualifying, axis);
       pin.hidden = !pinned;
       if (pinned) pin.style.left = percentage(shareOf(axis, pinned.threshold));
       shade.hidden = !shaded;
-      if (shaded) {
-        const [from, to] = shaded.map((end) => shareOf(axis, end));
-        set(shade, {
-          style: `left:${percentage(from)};width:${percentage(to - from)}`,
-          title: shaded.map((end) => end.toPrecision(3)).join(" to "),
+      if (shaded) spanning(shade, axis, shaded);
+      const ends: [HTMLElement, number][] = [
+        [track, point.threshold],
+        [startTrack, now.outcome.ruleOut.threshold],
+      ];
+      for (const [own, value] of ends) {
+        set(own, {
+          "aria-valuemin": Math.min(axis.ends[0], value),
+          "aria-valuemax": Math.max(axis.ends[1], value),
+          "aria-valuenow": value,
+          "aria-valuetext": !own.hidden && sentence(now).join(""),
         });
       }
-      set(track, {
-        "aria-valuemin": Math.min(axis.ends[0], point.threshold),
-        "aria-valuemax": Math.max(axis.ends[1], point.threshold),
-        "aria-valuenow": point.threshold,
-        "aria-valuetext": sentence(now).join(""),
-      });
     },
   };
+}
+
+function spanning(el: HTMLElement, axis: ScoreAxis, range: Interval): HTMLElement {
+  const ends = range.toSorted((a, b) => a - b);
+  const [from, to] = ends.map((end) => shareOf(axis, end));
+  return set(el, {
+    style: `left:${percentage(from)};width:${percentage(to - from)}`,
+    title: ends.map((end) => end.toPrecision(3)).join(" to "),
+  });
 }
 
 /** Keep labels within the widget, and hide every second, third and so on until none touch. */
@@ -155,13 +201,13 @@ function thin(ticks: HTMLElement): void {
 }
 
 /** Returns whether the key is one of the slider's. */
-function press(session: Session, key: string, pixels: number): boolean {
-  const { curve, point } = session.now;
+function press(session: Session, handle: Handle, key: string, pixels: number): boolean {
+  const { axis } = session.now.curve;
   const towards = /Right|Up|End/.test(key) ? 1 : -1;
-  if (key.startsWith("Arrow")) session.step(towards);
-  else if (key.startsWith("Page"))
-    session.slide(shareOf(curve.axis, point.threshold) + towards / 10, pixels);
-  else if (key === "Home" || key === "End") session.slide(towards, pixels);
+  const slide = (share: number) => session.slide(share, pixels, axis, handle);
+  if (key.startsWith("Arrow")) session.step(towards, handle);
+  else if (key.startsWith("Page")) slide(shareOf(axis, session.at(handle)) + towards / 10);
+  else if (key === "Home" || key === "End") slide(towards);
   else return false;
   return true;
 }

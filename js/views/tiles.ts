@@ -1,45 +1,74 @@
 // The metric tiles and the line beneath, which explains the tile under the pointer.
-import { count, decimal, intervalText, metricValue, percent, signed } from "../core/format";
+import {
+  count,
+  decimal,
+  intervalText,
+  isCount,
+  metricValue,
+  percent,
+  signed,
+} from "../core/format";
 import { CELLS, type Cell, METRICS, measure, total } from "../core/metrics";
+import { RULE_OUT, Triage } from "../core/triage";
 import { h, set, type View, write } from "../dom";
 import { latest } from "../latest";
 import type { Session } from "../session";
 import type { Snapshot } from "../snapshot";
-import { about, cases, labelOf, masked, sentence } from "./words";
+import { about, cases, masked, sentence, tileLabel } from "./words";
 
 function cellsUsed(name: string, { scenario }: Snapshot): Cell[] {
-  const { formula } = METRICS[name];
+  const formula = METRICS[name]?.formula ?? "";
   return CELLS.filter((cell) =>
     name === "cost" ? scenario.costs[cell] !== 0 : formula.includes(cell.toUpperCase()),
   );
 }
 
+/** At the rule-out end the reviewed cases count as flagged, and at the rule-in end as not. */
+function cellsLit(name: string, now: Snapshot): string[] {
+  const used = cellsUsed(name, now);
+  const [positive, negative]: Cell[] = RULE_OUT.includes(name) ? ["tp", "fp"] : ["fn", "tn"];
+  const has = (cell: Cell) => name === "reviewed" || name === "cost" || used.includes(cell);
+  return [
+    ...used,
+    has(positive) ? "review_positive" : "",
+    has(negative) ? "review_negative" : "",
+  ].filter((cell) => cell && (now.outcome.hasZone || !cell.startsWith("review")));
+}
+
 /** "Precision = TP / (TP + FP) = 164 / (164 + 94) = 0.636", in the pieces of a sentence. */
 function workings(name: string, now: Snapshot): string[] {
-  const { point, scenario } = now;
-  let { formula } = METRICS[name];
+  const { outcome, scenario } = now;
+  const point = outcome.endFor(name);
+  const figure = (value: number) => masked(now, count(value));
+  const flagged = [outcome.ruleOut, outcome.ruleIn].map((end) => figure(measure("flagged", end)));
+  let formula = METRICS[name]?.formula ?? "flagged or reviewed − flagged";
   if (name === "cost") {
     const term = (cell: Cell) => {
       const each = scenario.costs[cell];
-      const own = masked(now, count(scenario.costOf(cell, point, point.totals)));
       return each === null
-        ? `${own} for these ${cell.toUpperCase()}`
+        ? `${figure(outcome.costOf(cell))} for these ${cell.toUpperCase()}`
         : `${count(each)} × ${cell.toUpperCase()}`;
     };
-    formula = cellsUsed(name, now).map(term).join(" + ") || "0";
+    const reviews = outcome.hasZone ? [`${count(scenario.costs.review ?? 0)} × reviews`] : [];
+    formula = [...cellsUsed(name, now).map(term), ...reviews].join(" + ") || "0";
   }
+  // The cost counts a reviewed case as decided rightly.
+  const cells =
+    name === "cost" ? { ...point, tp: outcome.ruleOut.tp, fn: outcome.ruleOut.fn } : point;
   const filled = formula
+    .replace(/^flagged or.*/, flagged.join(" − "))
+    .replace("reviews", figure(outcome.value("reviewed")))
     .replace(/\bt\b/g, `${point.threshold}`)
-    .replace(/[TF][PN]/g, (cell) => masked(now, count(point[cell.toLowerCase() as Cell])));
-  const value = measure(name, point);
+    .replace(/[TF][PN]/g, (cell) => figure(cells[cell.toLowerCase() as Cell]));
+  const value = outcome.value(name);
   const why = name === "net_benefit" ? "needs a probability below 1" : "a division by zero";
   const result = Number.isNaN(value)
     ? `undefined (${why})`
-    : about(name, point) + metricValue(name, value);
+    : about(name, outcome) + metricValue(name, value);
   const interval = intervalOf(name, now);
   return [
     "",
-    labelOf(name, now),
+    tileLabel(name, now),
     ` = ${formula} = ${filled} = `,
     masked(now, result),
     interval && `, with a 95% interval of ${interval}.`,
@@ -47,15 +76,16 @@ function workings(name: string, now: Snapshot): string[] {
 }
 
 function intervalOf(name: string, now: Snapshot): string {
-  const interval = now.state.hide_numbers ? null : now.interval(name);
+  const interval = now.state.hide_numbers ? null : now.outcome.interval(name);
   return interval ? intervalText(name, interval) : "";
 }
 
 /** What a metric is made of, where that is short enough to say. */
-function makeUp(name: string, { point, state }: Snapshot): string {
+function makeUp(name: string, { outcome, state }: Snapshot): string {
+  const point = outcome.endFor(name);
   if (state.hide_numbers) return "";
-  if (name === "flagged") return `${percent(measure("flagged_share", point))} of cases`;
-  if (name === "cost") return `${count(point.cost / total(point))} per case`;
+  if (name === "cost") return `${count(outcome.value(name) / total(point))} per case`;
+  if (isCount(name)) return `${percent(outcome.value(`${name}_share`))} of cases`;
   return METRICS[name].parts?.map((cells) => count(total(point, cells))).join(" / ") ?? "";
 }
 
@@ -79,14 +109,15 @@ function tile(name: string, explain: (name?: string) => void): View {
   return {
     el,
     update(now) {
-      const { point, pinned } = now;
-      const amount = measure(name, point);
-      set(el, { "data-value": now.awaited === null && amount, "aria-label": labelOf(name, now) });
-      write(label, labelOf(name, now));
-      const isCount = name === "flagged" || name === "cost";
+      const { outcome, pinned, scenario } = now;
+      const amount = outcome.value(name);
+      set(el, { "data-value": now.awaited === null && amount, "aria-label": tileLabel(name, now) });
+      write(label, tileLabel(name, now));
       write(
         value,
-        isCount ? cases(now, amount, name) : masked(now, about(name, point) + decimal(amount)),
+        isCount(name)
+          ? cases(now, amount, name)
+          : masked(now, about(name, outcome) + decimal(amount)),
       );
       const interval = intervalOf(name, now);
       write(parts, makeUp(name, now));
@@ -95,7 +126,7 @@ function tile(name: string, explain: (name?: string) => void): View {
       if (pinned)
         write(
           change,
-          `${masked(now, signed(metricValue(name, amount - measure(name, pinned))))} vs pin`,
+          `${masked(now, signed(metricValue(name, amount - new Triage(scenario, pinned).value(name))))} vs pin`,
         );
     },
   };
@@ -128,7 +159,7 @@ export function tiles(session: Session): View {
     const pieces = name ? workings(name, now) : sentence(now);
     if (!name) pieces[pieces.length - 1] += pin;
     stressed(line, pieces);
-    const lit = name && cellsUsed(name, now).join(" ");
+    const lit = name && cellsLit(name, now).join(" ");
     set(el.closest(".rw") ?? el, { "data-lit": lit });
     // The slider speaks for itself; every other way of moving is announced once it rests.
     clearTimeout(speaking);
@@ -153,8 +184,10 @@ export function tiles(session: Session): View {
     const { point, scenario, metrics, pinned } = session.now;
     const { tp, fp } = scenario.row(scenario.table.last);
     const longest = { ...point, threshold: 0.0000888, tp, fp, fn: 0, tn: 0 };
+    const start = session.now.outcome.hasZone ? { ...longest, fn: tp, tn: fp } : longest;
+    const outcome = new Triage(scenario, longest, start);
     set(spacer, {
-      "data-text": `${sentence({ ...session.now, point: longest, awaited: null }).join("")} 000${pinned ? " The pin is at 0.000." : ""}`,
+      "data-text": `${sentence({ ...session.now, point: longest, outcome, awaited: null }).join("")} 000000${pinned ? " The pin is at 0.000." : ""}`,
     });
     row.classList.toggle(
       "rw-short",

@@ -1,19 +1,30 @@
 // The phrases that several views share.
 import { count } from "../core/format";
 import { GOALS } from "../core/metrics";
-import type { Point, Snapshot } from "../snapshot";
+import { RULE_OUT, type Triage, ZONE_LABELS } from "../core/triage";
+import type { Snapshot } from "../snapshot";
 
 export const CELL_NAMES = {
   tp: "True positive",
   fp: "False positive",
   fn: "False negative",
   tn: "True negative",
+  review_positive: "Reviewed positive",
+  review_negative: "Reviewed negative",
 };
 
 export const labelOf = (metric: string, now: Snapshot): string =>
   (now.overview && now.state._data.classes?.labels[metric]) ||
   now.state._labels[metric] ||
+  ZONE_LABELS[metric] ||
   GOALS[metric].label;
+
+/** With a review zone, a metric says which end it speaks for. */
+export function tileLabel(metric: string, now: Snapshot): string {
+  const isOfBoth = !now.outcome.hasZone || metric === "reviewed" || metric === "cost";
+  const end = RULE_OUT.includes(metric) ? "rule-out" : "rule-in";
+  return labelOf(metric, now) + (isOfBoth ? "" : ` (${end})`);
+}
 
 /** A label as it stands inside a sentence; names and initials keep their capitals. */
 export const inSentence = (label: string): string =>
@@ -36,18 +47,22 @@ export const masked = (now: Snapshot, text: string): string =>
   now.state.hide_numbers ? "?" : text;
 
 /** "≈" where a metric rests on weights or costs that were averaged before they were saved. */
-export function about(metric: string, ...points: Point[]): string {
+export function about(metric: string, ...outcomes: Triage[]): string {
   const bit = metric === "cost" ? 2 : Number(metric !== "auc");
-  return points.some(({ totals }) => totals.rough & bit) ? "≈" : "";
+  return outcomes.some(({ ruleIn, ruleOut }) => (ruleIn.totals.rough | ruleOut.totals.rough) & bit)
+    ? "≈"
+    : "";
 }
 
 /** A count, or the metric of that name; rescaled and averaged ones are marked. */
 export const cases = (now: Snapshot, value: number, metric = ""): string =>
-  masked(now, (now.scenario.prevalence === null ? about(metric, now.point) : "≈") + count(value));
+  masked(now, (now.scenario.prevalence === null ? about(metric, now.outcome) : "≈") + count(value));
 
 /** The outcome in plain words. Every second piece is a figure to stress. */
 export function sentence(now: Snapshot): string[] {
-  if (now.awaited !== null) return [`Waiting for Python to count at ${now.awaited}…`];
+  if (now.awaited !== null) {
+    return [`Waiting for Python to count${now.outcome.hasZone ? "" : ` at ${now.awaited}`}…`];
+  }
   const { threshold, tp, fp, fn, tn } = now.point;
   const [positive, negative] = now.curve.words;
   const n = (value: number) => cases(now, value);
@@ -64,6 +79,18 @@ export function sentence(now: Snapshot): string[] {
   const { same_rows: isModel, layout } = now.kind;
   const where = isModel ? `${now.curve.name} ` : "the model ";
   const within = layout === "single" || isModel ? "" : ` in ${now.curve.name}`;
+  if (now.outcome.hasZone) {
+    const out = now.outcome.ruleOut;
+    return [
+      `Between ${out.threshold} and ${threshold}, `,
+      n(now.outcome.value("reviewed")),
+      ` of the cases${within} go to review. Of the rest, ${where}calls `,
+      n(tp + fp),
+      ` ${positive} (${n(fp)} wrongly) and `,
+      n(out.fn + out.tn),
+      ` ${negative} (${n(out.fn)} wrongly).`,
+    ];
+  }
   const total = (value: number) => (now.scenario.prevalence === null ? "" : "≈") + count(value);
   const alarms = fp === 1 && !now.state.hide_numbers ? "false alarm" : "false alarms";
   return [
@@ -76,5 +103,7 @@ export function sentence(now: Snapshot): string[] {
 }
 
 /** The metrics that can be chosen. Among all classes, some are only other names. */
-export const offered = (names: string[], { overview, state }: Snapshot): string[] =>
-  names.filter((name) => !(overview && state._data.classes?.aliases[name]));
+export const offered = (names: string[], { overview, state, outcome }: Snapshot): string[] =>
+  names.filter((name) =>
+    name in ZONE_LABELS ? outcome.hasZone : !(overview && state._data.classes?.aliases[name]),
+  );

@@ -12,10 +12,12 @@ from ..inputs.cases import Cases
 from ..stats.metrics import METRICS, rows_frame
 from ..table.decimals import in_full
 from ..table.table import CELLS, Outcomes
+from .goal import Goal
 from .point import OperatingPoint
 from .resampling import ResampledClass, Resampler
 from .scenario import Scenario
-from .search import Goal, best_threshold
+from .search import Search
+from .shortfalls import best_choice
 
 # For these, flagging one more negative and nothing else never helps.
 _HURT_BY_NEGATIVES = {
@@ -122,7 +124,8 @@ def bootstrap(
 ) -> Bootstrap:
     """Resample, choose as ``best`` does, and score the choice on the rest."""
     table, cost_size = scenario.table, scenario.cost_size
-    point = scenario.point(best_threshold(scenario, goal))
+    search = Search(scenario, goal)
+    point = scenario.point(search.thresholds(best_choice(search))[0])
     resampler = Resampler(scenario, cases, seed)
     classes = positives, negatives = resampler.classes
     candidates = np.arange(len(table))

@@ -20,6 +20,8 @@ class Costs:
     ----------
     tp, fp, fn, tn : number, array-like or str, default 0
         One number for every case, one per row, or the name of a column of ``data``.
+    review : number, default 0
+        With a review zone, the cost of one review. The case then counts as decided rightly.
 
     Examples
     --------
@@ -35,9 +37,13 @@ class Costs:
     fp: Any
     fn: Any
     tn: Any
+    review: float
 
     @suggests_keywords
-    def __init__(self, *, tp: Any = 0, fp: Any = 0, fn: Any = 0, tn: Any = 0) -> None:
+    def __init__(
+        self, *, tp: Any = 0, fp: Any = 0, fn: Any = 0, tn: Any = 0, review: float = 0
+    ) -> None:
+        object.__setattr__(self, "review", as_number("The cost of a review", review))
         for cell, value in zip(CELLS, (tp, fp, fn, tn), strict=True):
             is_flat = not np.iterable(value := unwrapped(value))
             kept = as_number(f"The cost {cell}", value) if is_flat else snapshot(value)
@@ -54,7 +60,11 @@ class Costs:
         return {cell: getattr(self, cell) for cell in CELLS if cell not in self.flat}
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Costs) and self.flat == other.flat and same_by_row(self, other)
+        return (
+            isinstance(other, Costs)
+            and (self.flat, self.review) == (other.flat, other.review)
+            and same_by_row(self, other)
+        )
 
     def __hash__(self) -> int:
         return hash(tuple(self.flat.items()))
@@ -65,7 +75,8 @@ class Costs:
                 return f"{cost:.15g}"
             return repr(cost) if isinstance(cost, str) else "<per row>"
 
-        return f"Costs({', '.join(f'{cell}={written(getattr(self, cell))}' for cell in CELLS)})"
+        names = (*CELLS, "review") if self.review else CELLS
+        return f"Costs({', '.join(f'{name}={written(getattr(self, name))}' for name in names)})"
 
 
 #: Without costs, every error counts once.
@@ -80,7 +91,7 @@ def same_by_row(a: Costs | None, b: Costs | None) -> bool:
 
 def with_flat(costs: Costs, flat: dict[str, float]) -> Costs:
     """Change some single numbers and keep the per-row costs."""
-    changed = Costs(**{**costs.flat, **flat})
+    changed = Costs(**{**costs.flat, "review": costs.review, **flat})
     for cell, amounts in costs.per_row.items():
         object.__setattr__(changed, cell, amounts)
     return changed

@@ -1,17 +1,12 @@
 """Apply a threshold to rows: the ones behind a curve, or new ones."""
 
-import warnings
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from ..inputs.arrays import Array
 from ..inputs.cases import Cases
-from ..inputs.checks import Hint, check_choice, unwrapped
-from ..inputs.columns import read_column
-from ..inputs.labels import Classes
-from ..inputs.scoring import Scoring
+from ..inputs.checks import check_choice
 from ..table.table import CELLS
 
 
@@ -20,50 +15,36 @@ def is_flagged(scores: Array, threshold: float, direction: str) -> Array:
         return scores >= threshold if direction == "higher" else scores <= threshold
 
 
+#: The review zone, and its positives and negatives.
+ZONE_CELLS = ("review", "review_positive", "review_negative")
+
+
 def rows_in_cell(
-    cases: Cases, cell: str, threshold: float, direction: str, most: int | None
+    cases: Cases,
+    cell: str,
+    thresholds: tuple[float | None, float],
+    direction: str,
+    most: int | None,
 ) -> Any:
-    """The user's rows in one cell, worst first: those that look most like the other class."""
-    check_choice("cell", cell, CELLS)
-    positive = cell in ("tp", "fn")
+    """The user's rows in one cell, worst first: those that look most like the other class.
+
+    ``thresholds`` are where the review zone starts, if there is one, and where flagging does.
+    """
+    review_from, threshold = thresholds
+    check_choice("cell", cell, (*CELLS, *ZONE_CELLS))
+    if review_from is None and cell in ZONE_CELLS:
+        raise ValueError("There is no review zone. Set review_from to add one.")
+    positive = cell in ("tp", "fn", "review_positive")
     flagged = is_flagged(cases.scores, threshold, direction)
-    members = np.flatnonzero((cases.positive == positive) & (flagged == (cell in ("tp", "fp"))))
+    cleared = ~(
+        flagged if review_from is None else is_flagged(cases.scores, review_from, direction)
+    )
+    zone = (
+        ~flagged & ~cleared if cell in ZONE_CELLS else flagged if cell in ("tp", "fp") else cleared
+    )
+    members = np.flatnonzero(zone & ((cases.positive == positive) | (cell == "review")))
     merit = cases.scores[members] * (1 if positive == (direction == "higher") else -1)
     if most is not None and len(members) > most:
         near = merit <= np.partition(merit, most)[most]
         members, merit = members[near], merit[near]
     return cases.original_rows(members[np.argsort(merit, kind="stable")][:most])
-
-
-def predict(
-    new_scores: Any,
-    threshold: float,
-    direction: str,
-    classes: Classes,
-    scoring: Scoring,
-    was_unit: bool,
-) -> Any:
-    """Label new scores; True and False where the negative class has no single label.
-
-    ``was_unit`` says whether the scores behind the threshold all lay between 0 and 1.
-    """
-    is_one = np.isscalar(new_scores := unwrapped(new_scores))
-    column = read_column("new_scores", [new_scores] if is_one else new_scores, matrix=True)
-    scores, order = scoring.read_new(column)
-    if doubt := scoring.doubt_about(column, scores, classes.positive, was_unit):
-        warnings.warn(doubt, Hint, stacklevel=3)
-    if order is not None:
-        scores = scores[:, order.index(classes.positive)]
-    elif scores.ndim == 2:
-        raise ValueError(
-            f"new_scores has {scores.shape[1]} columns, but the threshold was chosen on a single "
-            f"one. Pass the column in which {direction} means {classes.positive!r}; "
-            "model.classes_ lists those of predict_proba. For one image, pass new_scores[None]."
-        )
-    predicted = is_flagged(scores, threshold, direction)
-    if classes.negative is not None:
-        labels = pd.Series([classes.negative, classes.positive]).to_numpy()
-        predicted = labels[predicted.view(np.int8)]
-    if column.index is not None:
-        return pd.Series(predicted, index=column.index, name=classes.column)
-    return predicted.tolist()[0] if is_one else predicted.reshape(column.stack or -1)

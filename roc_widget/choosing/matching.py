@@ -4,8 +4,8 @@ import math
 from bisect import bisect_left, bisect_right
 
 from ..stats.metrics import METRICS
+from .goal import ROUNDING
 from .scenario import Scenario
-from .search import ROUNDING
 
 
 def matching_threshold(scenario: Scenario, metric: str, target: float) -> float | None:

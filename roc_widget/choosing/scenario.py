@@ -1,7 +1,7 @@
 """The table as it reads under given costs and a given prevalence."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -70,6 +70,30 @@ class Scenario:
         counts = self.table.counts(rows)
         return self.price(
             counts, amounts, self.own_factors, thresholds, with_cost="cost" in metrics
+        )
+
+    def at_rows(self, rows: Array) -> "Scenario":
+        """The same with only some rows, from the first to the last, for searching among those."""
+        table = self.table.with_columns(
+            {name: column[rows] for name, column in self.table.columns.items()}
+        )
+        scores = self.table.last_scores(rows[1:])[:: -table.sign]
+        costs = {cell: column[rows] for cell, column in self.cost_columns.items()}
+        return replace(
+            self, table=replace(table, ascending=scores, far_ends=None), cost_columns=costs
+        )
+
+    def cost_of(self, rows: Any, cells: Collection[str]) -> Any:
+        """The part of the cost that comes from some of the cells."""
+        counts, flat, factors = self.table.counts(rows), self.costs.flat, self.own_factors
+        return sum(
+            getattr(factors, cell)
+            * (
+                getattr(counts, cell) * flat[cell]
+                if cell in flat
+                else self.cost_columns[cell][rows]
+            )
+            for cell in cells
         )
 
     def point(self, threshold: float) -> OperatingPoint:

@@ -1,197 +1,200 @@
-"""Search every threshold for the best one. ``js/core/best.ts`` does the same."""
+"""Search every threshold, or every pair, for the best. ``js/core/best.ts`` does the same."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import Any
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from ..inputs.arrays import Array
-from ..inputs.checks import as_number
-from ..stats.metrics import GOALS, METRICS, Rows, metric_name
+from ..stats.metrics import GOALS
+from .confidence import Spans, Tests, as_mask, check_supported, qualifying
 from .costs import UNIT_COSTS
+from .goal import OF_ZONE, ROUNDING, Goal, Limit, slack, within
 from .scenario import Scenario
+from .triage import RULE_OUT
 
-#: Values this close, relative to their size, differ by rounding alone.
-ROUNDING = 1e-12
-
-
-@dataclass(frozen=True)
-class Limit:
-    metric: str
-    #: 1 for at least, -1 for at most.
-    sign: int
-    bound: float
-
-    def __str__(self) -> str:
-        return f"{self.metric} {'>=' if self.sign > 0 else '<='} {self.bound:.12g}"
+#: The row of the threshold, and that of the review zone's start. Without a zone they are the same.
+Choice = tuple[int, int]
 
 
-@dataclass(frozen=True)
-class Goal:
-    """A metric to optimise, and limits on others."""
+@dataclass(frozen=True, eq=False)
+class Search:
+    scenario: Scenario
+    goal: Goal
+    #: Whether to search pairs of thresholds.
+    zone: bool = False
+    #: Pretend to have this many times the cases, for the tests of the limits.
+    scale: float = 1.0
+    #: Between how many limits the risk is shared, if not between the goal's own.
+    shares: int | None = None
 
-    metric: str
-    limits: tuple[Limit, ...] = ()
+    @cached_property
+    def tests(self) -> Tests | None:
+        goal = self.goal
+        if goal.confidence is None or not goal.limits:
+            return None
+        return Tests(
+            self.scenario, (1 - goal.confidence) / (self.shares or len(goal.limits)), self.scale
+        )
 
-    @classmethod
-    def read(cls, metric: Any, at_least: Any, at_most: Any) -> "Goal":
-        name = "eer" if metric == "eer" else metric_name(metric)
-        if not GOALS[name].better:
-            reason = (
-                "each threshold stands for different costs, so the lowest one always wins. "
-                'Use "cost" with costs='
-                if name == "net_benefit"
-                else f"neither more nor less is better. Limit it with at_most={{{name!r}: ...}}"
-            )
-            raise ValueError(f"{name!r} cannot be optimised: {reason}.")
-        return cls(name, (*_limits("at_least", at_least, 1), *_limits("at_most", at_most, -1)))
+    def _limits(self, rule_out: bool) -> list[Limit]:
+        """Those that one end must meet."""
+        limits = [limit for limit in self.goal.limits if limit.metric not in OF_ZONE]
+        return [one for one in limits if not self.zone or (one.metric in RULE_OUT) == rule_out]
 
-    @property
-    def metrics(self) -> set[str]:
-        return {self.metric, *(limit.metric for limit in self.limits)}
+    @cached_property
+    def qualifying(self) -> list[Spans]:
+        """With confidence, the rows that pass: for the threshold, and then for the zone's start."""
+        ends = (False, True) if self.zone else (False,)
+        return [qualifying(self.tests, self._limits(end)) for end in ends] if self.tests else []
 
-    def merits(self, rows: Rows, cost_size: float) -> Array:
-        """The metric turned so that more is better; -inf where undefined or out of limits."""
-        metric = GOALS[self.metric]
-        merits = metric.compute(rows) * metric.better
-        allowed = ~np.isnan(merits) & _within(self.limits, rows, cost_size)
+    def best(self, sign: int | None = None) -> Choice | None:
+        """``sign`` is 1 to seek the highest value and -1 the lowest; by default, the better."""
+        sign = sign or (-1 if self.goal.metric in OF_ZONE else GOALS[self.goal.metric].better)
+        return self._best_pair(sign) if self.zone else self._best_row(sign)
+
+    def _merits(self, piece: slice, metric: str | None, sign: int, rule_out: bool = False) -> Array:
+        """A metric turned so that more is better, or zero; -inf if undefined or out of limits."""
+        limits, scenario = self._limits(rule_out), self.scenario
+        rows = scenario.rows(piece, metrics={metric or "", *(limit.metric for limit in limits)})
+        merits = GOALS[metric].compute(rows) * sign if metric else np.zeros(len(rows.tp))
+        allowed = ~np.isnan(merits) & within(limits, rows, self._cost_size)
+        if self.tests:
+            allowed &= as_mask(self.qualifying[rule_out], np.arange(piece.start, piece.stop))
         return np.where(allowed, merits, -np.inf)
 
-    def pick(self, merits: Array, fp: Array, cost_size: float) -> int | None:
-        """Return the position of the winner, or None if no row is allowed."""
-        top = merits.max()
-        if top == -np.inf:
+    @cached_property
+    def _cost_size(self) -> float:
+        return self.scenario.cost_size
+
+    def _best_row(self, sign: int) -> Choice | None:
+        table, goal = self.scenario.table, self.goal
+        # Only rows near the best of their piece can win, so the rest need not be kept.
+        contenders, their_merits = [], []
+        for piece in table.chunks():
+            if self.tests and not any(
+                a < piece.stop and b >= piece.start for a, b in self.qualifying[0]
+            ):
+                continue
+            merits = self._merits(piece, goal.metric, sign)
+            if (top := merits.max()) > -np.inf:
+                near = np.flatnonzero(merits >= top - slack(goal.metric, top, self._cost_size))
+                contenders.append(near + piece.start)
+                their_merits.append(merits[near])
+        if not contenders:
             return None
-        tied = np.flatnonzero(merits >= top - _slack(self.metric, top, cost_size))
-        # The first flags fewest, unless a later one finds more for the same false alarms.
-        return int(tied[fp[tied] == fp[tied[0]]][-1])
+        rows = np.concatenate(contenders)
+        row = int(rows[goal.pick(np.concatenate(their_merits), table.fp[rows], self._cost_size)])
+        return row, row
 
-
-def _limits(argument: str, bounds: Any, sign: int) -> Iterable[Limit]:
-    if bounds is None:
-        return
-    if not isinstance(bounds, Mapping):
-        raise TypeError(f'{argument} must be a dict such as {{"recall": 0.9}}, not {bounds!r}.')
-    for name, bound in bounds.items():
-        metric = metric_name(name, f"A key of {argument}")
-        number = as_number(f"{argument}[{name!r}]", bound)
-        if METRICS[metric].unit and number > 1:
-            raise ValueError(
-                f"{argument}[{name!r}] is {number:g}, but {name} is at most 1. "
-                f"For {number:g}%, pass {number / 100:g}."
+    def _best_pair(self, sign: int) -> Choice | None:
+        """A pair's merit is a term for each end, so each zone's start needs only a running best."""
+        scenario, metric, table = self.scenario, self.goal.metric, self.scenario.table
+        everyone = table.positives + table.negatives
+        per_review = {"cost": scenario.costs.review, "reviewed": 1, "reviewed_share": 1}.get(
+            metric, 0
+        )
+        size = (
+            self._cost_size + abs(per_review) * everyone
+            if metric == "cost"
+            else everyone
+            if per_review
+            else 1
+        )
+        # Among equals, the fewest reviews win, and then the fewest flagged.
+        nudge = size * 1e-10 / everyone
+        into, out, flagged = np.empty((3, len(table)))
+        for piece in table.chunks():
+            rows = scenario.rows(piece, metrics=())
+            flagged[piece] = rows.tp + rows.fp
+            toll = flagged[piece] * (nudge - sign * per_review)
+            own = None if metric in ("cost", *OF_ZONE) else metric
+            into[piece] = (
+                self._merits(piece, None if own in RULE_OUT else own, sign)
+                + toll
+                - flagged[piece] * nudge / 1000
             )
-        yield Limit(metric, sign, number)
+            out[piece] = (
+                self._merits(piece, own if own in RULE_OUT else None, sign, rule_out=True) - toll
+            )
+            if metric == "cost":
+                into[piece] += sign * scenario.cost_of(piece, ("fp", "tn"))
+                out[piece] += sign * scenario.cost_of(piece, ("tp", "fn"))
+        if (capacity := self._capacity(everyone)) < 0:
+            return None
+        if capacity >= everyone:
+            firsts, totals = np.broadcast_to(0, len(table)), np.maximum.accumulate(into)
+        else:
+            firsts = np.searchsorted(flagged, flagged - (capacity + everyone * ROUNDING))
+            totals = _window_maxima(into, firsts)
+        totals += out
+        if totals[last := int(totals.argmax())] == -np.inf:
+            return None
+        return int(firsts[last] + into[firsts[last] : last + 1].argmax()), last
+
+    def _capacity(self, everyone: float) -> float:
+        capacity = math.inf
+        for limit in self.goal.limits:
+            if limit.metric == "reviewed":
+                capacity = min(capacity, limit.bound)
+            elif limit.metric == "reviewed_share":
+                share = self.tests.most_reviewed(limit.bound) if self.tests else limit.bound
+                # An empty zone holds nobody, whatever the population.
+                capacity = min(capacity, max(share, min(limit.bound, 0)) * everyone)
+        return capacity
+
+    def thresholds(self, choice: Choice) -> tuple[float, float]:
+        """Net benefit changes within a gap, and its limit was checked at the score itself."""
+        table = self.scenario.table
+        on_score = "net_benefit" in self.goal.metrics
+        into, out = (
+            float(table.last_scores(row)) if on_score else table.short_threshold(row)
+            for row in choice
+        )
+        return into, out
+
+    def with_limits(self, limits: list[Limit], metric: str | None = None) -> "Search":
+        goal = replace(self.goal, metric=metric or self.goal.metric, limits=tuple(limits))
+        return replace(self, goal=goal, shares=self.shares or len(self.goal.limits))
 
 
-def _slack(metric: str, value: float, cost_size: float) -> float:
-    if metric == "cost":
-        return ROUNDING * cost_size
-    # Differences such as Youden's J carry the rounding of terms near 1.
-    is_difference = metric in ("youden", "mcc", "kappa", "net_benefit", "eer")
-    return ROUNDING * max(abs(value), float(is_difference))
+def _window_maxima(values: Array, firsts: Array) -> Array:
+    """The most of ``values[firsts[i] : i + 1]`` for every i, from windows that double in length."""
+    lengths = np.arange(1, len(values) + 1) - firsts
+    result, maxima, width, longest = np.empty(len(values)), values, 1, lengths.max()
+    while width <= longest:
+        ends = np.flatnonzero((lengths >= width) & (lengths < 2 * width))
+        result[ends] = np.maximum(maxima[firsts[ends]], maxima[ends - (width - 1)])
+        if 2 * width <= longest:
+            maxima = np.maximum(maxima[:-width], maxima[width:])
+        width *= 2
+    return result
 
 
-def _within(limits: Iterable[Limit], rows: Rows, cost_size: float) -> Any:
-    allowed = np.True_
-    for limit in limits:
-        margin = (METRICS[limit.metric].compute(rows) - limit.bound) * limit.sign
-        allowed = allowed & (margin >= -_slack(limit.metric, limit.bound, cost_size))
-    return allowed
-
-
-def best_row(scenario: Scenario, goal: Goal) -> int:
-    table, cost_size = scenario.table, scenario.cost_size
-    # Only rows near the best of their piece can win, so the rest need not be kept.
-    contenders, their_merits = [], []
-    for piece in table.chunks():
-        merits = goal.merits(scenario.rows(piece, metrics=goal.metrics), cost_size)
-        if (top := merits.max()) > -np.inf:
-            near = np.flatnonzero(merits >= top - _slack(goal.metric, top, cost_size))
-            contenders.append(near + piece.start)
-            their_merits.append(merits[near])
-    if not contenders:
-        raise NoThreshold(goal, shortfalls(scenario, goal))
-    rows = np.concatenate(contenders)
-    return int(rows[goal.pick(np.concatenate(their_merits), table.fp[rows], cost_size)])
-
-
-def _check_sense(scenario: Scenario, goal: Goal) -> None:
+def check_sense(search: Search) -> None:
+    scenario, goal = search.scenario, search.goal
     if "cost" in goal.metrics and scenario.costs is UNIT_COSTS:
         raise ValueError(
             "Choosing by cost needs costs. Pass costs=rw.Costs(fp=1, fn=20), or set a widget's "
             ".costs to that."
         )
+    if goal.needs_zone and not search.zone:
+        raise ValueError("Reviews need a zone between two thresholds. Use best_triage.")
     for limit in goal.limits:
-        if limit.metric == "flagged" and 0 < limit.bound < 1 and scenario.table.squares is None:
+        if (
+            limit.metric in ("flagged", "reviewed")
+            and 0 < limit.bound < 1
+            and scenario.table.squares is None
+        ):
             raise ValueError(
-                f'flagged counts cases, not {limit.bound:g}. For a share, limit "flagged_share".'
+                f"{limit.metric} counts cases, not {limit.bound:g}. For a share, "
+                f'limit "{limit.metric}_share".'
             )
-
-
-def best_threshold(scenario: Scenario, goal: Goal) -> float:
-    _check_sense(scenario, goal)
-    row = best_row(scenario, goal)
-    # Net benefit changes within a gap, and its limit was checked at the score itself.
-    if "net_benefit" in goal.metrics:
-        return float(scenario.table.last_scores(row))
-    return scenario.table.short_threshold(row)
-
-
-@dataclass(frozen=True)
-class Shortfall:
-    """How far one limit can be pushed."""
-
-    limit: Limit
-    #: None where its metric is undefined at every threshold.
-    reach: float | None
-    #: Whether the other limits hold meanwhile.
-    held: bool
-
-
-class NoThreshold(ValueError):
-    """A search that found nothing. With no shortfalls, the goal's own metric is undefined."""
-
-    def __init__(self, goal: Goal, shortfalls: list[Shortfall]) -> None:
-        super().__init__(goal, shortfalls)
-        self.goal, self.shortfalls = goal, shortfalls
-
-    def __str__(self) -> str:
-        wanted = " and ".join(map(str, self.goal.limits))
-        if not self.shortfalls:
-            where = f"wherever {wanted}" if wanted else "at every threshold"
-            remedy = "Choose another metric or loosen the limits."
-            return f"{self.goal.metric} is undefined {where}. {remedy}"
-        return " ".join([f"No threshold has {wanted}.", *map(self._reachable, self.shortfalls)])
-
-    def _reachable(self, shortfall: Shortfall) -> str:
-        limit = shortfall.limit
-        if shortfall.reach is None:
-            return f"{limit.metric} is undefined at every threshold."
-        others = " and ".join(str(other) for other in self.goal.limits if other != limit)
-        held = f" with {others}" if shortfall.held else ""
-        end = "highest" if limit.sign > 0 else "lowest"
-        return f"The {end} {limit.metric} that can be reached{held} is {shortfall.reach:.6g}."
-
-
-def shortfalls(scenario: Scenario, goal: Goal) -> list[Shortfall]:
-    """Push each limit as far as it goes, with the others held where that is possible."""
-    if not np.isnan(_furthest(scenario, Limit("flagged", 1, 0), goal.limits)):
-        return []
-    found = []
-    for limit in goal.limits:
-        others = [other for other in goal.limits if other is not limit]
-        if np.isnan(reach := _furthest(scenario, limit, others)):
-            others, reach = [], _furthest(scenario, limit, [])
-        found.append(Shortfall(limit, None if np.isnan(reach) else reach, bool(others)))
-    return found
-
-
-def _furthest(scenario: Scenario, limit: Limit, held: Iterable[Limit]) -> float:
-    furthest, cost_size = np.nan, scenario.cost_size
-    for piece in scenario.table.chunks():
-        rows = scenario.rows(piece)
-        values = METRICS[limit.metric].compute(rows) * limit.sign
-        values = np.where(_within(held, rows, cost_size), values, np.nan)
-        furthest = np.fmax(furthest, np.fmax.reduce(values))
-    return float(furthest * limit.sign)
+        if search.zone and (limit.metric == "cost" or (limit.metric in OF_ZONE and limit.sign > 0)):
+            raise ValueError(
+                f"With a review zone, {limit} cannot be a limit. Make the cost the goal, "
+                "and set a most for the reviews."
+            )
+        if goal.confidence is not None:
+            check_supported(limit)

@@ -10,8 +10,11 @@ import pandas as pd
 
 from ..choosing.bootstrap import Bootstrap, bootstrap
 from ..choosing.costs import Costs
+from ..choosing.goal import Goal
 from ..choosing.point import OperatingPoint
-from ..choosing.search import Goal, best_threshold
+from ..choosing.search import Search
+from ..choosing.shortfalls import BY_WEIGHT, best_choice, is_emptied_by_weights
+from ..choosing.triage import Triage, triage_at
 from ..inputs.arrays import is_lazy
 from ..inputs.checks import Hint, as_count, as_share, check_choice, suggests_keywords
 from ..inputs.estimators import class_scores, find_response_method, frame_or_none, model_classes
@@ -447,6 +450,7 @@ class Curve:
         *,
         at_least: Bounds = None,
         at_most: Bounds = None,
+        confidence: float | None = None,
         costs: Costs | None = None,
         prevalence: float | None = None,
     ) -> OperatingPoint:
@@ -459,6 +463,10 @@ class Curve:
             the most nearly equal error rates.
         at_least, at_most : dict, optional
             Limits on any metrics. If none can be met, the error says what can.
+        confidence : float, optional
+            Without it the limits are met on this sample, and break on new data about half the
+            time. With it they hold in the population with that confidence: exactly for
+            independent rows of equal weight, and otherwise approximately.
         costs, prevalence : optional
             As for :meth:`at`.
 
@@ -470,7 +478,61 @@ class Curve:
         0.3
         """
         scenario = self.record.scenario(costs, prevalence)
-        return scenario.point(best_threshold(scenario, Goal.read(metric, at_least, at_most)))
+        search = Search(scenario, Goal.read(metric, at_least, at_most, confidence))
+        return scenario.point(_best_thresholds(search)[0])
+
+    @suggests_keywords
+    def triage(
+        self,
+        review_from: float,
+        threshold: float,
+        *,
+        costs: Costs | None = None,
+        prevalence: float | None = None,
+    ) -> Triage:
+        """Return the outcome of flagging from ``threshold``, and reviewing from ``review_from``.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> rw.Curve([0, 0, 1, 0, 1], [0.1, 0.2, 0.4, 0.6, 0.9]).triage(0.3, 0.8).reviewed
+        2
+        """
+        read = self.record.scoring.threshold
+        return triage_at(
+            self.record.scenario(costs, prevalence),
+            read("review_from", review_from, finite=False),
+            read("threshold", threshold, finite=False),
+        )
+
+    @suggests_keywords
+    def best_triage(
+        self,
+        metric: str = "cost",
+        *,
+        at_least: Bounds = None,
+        at_most: Bounds = None,
+        confidence: float | None = None,
+        costs: Costs | None = None,
+        prevalence: float | None = None,
+    ) -> Triage:
+        """Search every pair of thresholds, as :meth:`best` does single ones.
+
+        "reviewed" and "reviewed_share" can be the goal or a most. Any other metric speaks for
+        its own end, as in :class:`Triage`. Among equals, the fewest reviews win.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> curve = rw.Curve([0, 0, 1, 0, 1], [0.1, 0.2, 0.4, 0.6, 0.9])
+        >>> policy = curve.best_triage("reviewed", at_least={"recall": 1, "specificity": 1})
+        >>> policy.review_from, policy.threshold
+        (0.3, 0.8)
+        """
+        scenario = self.record.scenario(costs, prevalence)
+        search = Search(scenario, Goal.read(metric, at_least, at_most, confidence), zone=True)
+        threshold, review_from = _best_thresholds(search)
+        return triage_at(scenario, review_from, threshold)
 
     @suggests_keywords
     def bootstrap_best(
@@ -508,3 +570,14 @@ class Curve:
             f"Curve({self.n_rows:,} rows, pos_label={self.pos_label!r}, "
             f"prevalence={self.prevalence:.3g}, auc={self.record.auc:.3f})"
         )
+
+
+def _best_thresholds(search: Search) -> tuple[float, float]:
+    choice = best_choice(search)
+    if is_emptied_by_weights(search, choice):
+        warnings.warn(f"The limit leaves no case in. {BY_WEIGHT}", Hint, stacklevel=4)
+    if search.tests and not search.tests.is_exact:
+        warnings.warn(
+            "With weights or clusters, the confidence is approximate.", Hint, stacklevel=4
+        )
+    return search.thresholds(choice)

@@ -67,6 +67,17 @@ class Scoring:
             column, before, before
         )
 
+    def like_before(self, column: Column, precision: str) -> Column:
+        """New scores that come with labels, set up to be read as the old ones were."""
+        values = column.values
+        if values.dtype.kind == "f" and values.itemsize > np.dtype(precision).itemsize:
+            values = values.astype(precision)
+        if self.is_one_margin and values.ndim == 1:
+            values = np.column_stack([-values, values])
+        return replace(
+            column, values=values, levels=self.levels or column.levels, method=self.method
+        )
+
     def doubt_about(self, column: Column, scores: Array, positive: Any, was_unit: bool) -> str:
         """What may be wrong with a single column of new scores that cannot be told from right."""
         if column.values.ndim > 1 or not scores.size or self.levels:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from ..choosing.triage import check_order
 from ..curves.delong import have_same_rows
 from ..inputs.checks import check_choice
 from ..panels.catalog import panel_key
@@ -70,7 +71,33 @@ def _filled(model: Model, threshold: float) -> Model:
 
 
 def _threshold(model: Model, value: Any) -> Model:
-    return model.with_threshold(model.slot, _read_threshold(model, "threshold", value))
+    return in_order(model.with_threshold(model.slot, _read_threshold(model, "threshold", value)))
+
+
+def in_order(model: Model) -> Model:
+    """The threshold pushes the start of the review zone ahead of it, as its handle does."""
+    review_from = model.settings.review_from
+    if review_from is None or (model.threshold - review_from) * model.track.table.sign >= 0:
+        return model
+    return model.with_settings(review_from=model.threshold)
+
+
+def _review_from(model: Model, value: Any) -> Model:
+    if value is None:
+        return model.with_settings(review_from=None)
+    review_from = _read_threshold(model, "review_from", value)
+    zoned = model.with_settings(review_from=review_from)
+    _check_zone(zoned)
+    check_order(review_from, model.threshold, model.track.table.direction)
+    return zoned
+
+
+def _check_zone(model: Model) -> None:
+    if model.settings.review_from is not None and model.settings.match != "threshold":
+        raise ValueError(
+            "A review zone needs one threshold for all curves. Either set review_from to None, or "
+            'use match="threshold"; for one class, make a ROCWidget from its curve.'
+        )
 
 
 def _thresholds(model: Model, given: Any) -> Model:
@@ -105,6 +132,7 @@ def _read_match(data: Data, match: Any) -> Any:
 
 def _match(model: Model, value: Any) -> Model:
     matched = model.with_settings(match=_read_match(model.data, value))
+    _check_zone(matched)
     if matched.settings.match != "separate":
         return matched.with_threshold(-1, matched.nearest_exact(model.threshold))
     own = zip(model.thresholds, model.current, strict=False)
@@ -125,7 +153,9 @@ def _panels(model: Model, values: Any) -> Model:
 
 def _overlays(model: Model, values: Any) -> Model:
     marks = (mark for panel in model.catalog().values() for mark in panel.marks)
-    known = dict.fromkeys(m.when for m in marks if m.when not in (None, "few", "many", *METRICS))
+    known = dict.fromkeys(
+        m.when for m in marks if m.when not in (None, "zone", "few", "many", *METRICS)
+    )
 
     def overlay(value: Any) -> str:
         check_choice("An overlay", value, known)
@@ -164,6 +194,8 @@ def with_data(model: Model, data: Data) -> Model:
         _read_match(data, settings.match)
         _check_rows_fit_costs(model, data)
         _checked(new)
+        if settings.review_from is not None:
+            check_order(settings.review_from, model.threshold, new.track.table.direction)
     except (TypeError, ValueError) as error:
         raise ValueError(
             f"A setting does not fit the new data, so change it first. {error}"
@@ -182,6 +214,7 @@ _CHANGES: dict[str, Callable[[Model, Any], Model]] = {
     "selected": _selected,
     "match": _match,
     "pinned": _pinned,
+    "review_from": _review_from,
     "panels": _panels,
     "overlays": _overlays,
     "shaded": _shaded,

@@ -38,6 +38,8 @@ class Data:
     recipe: str | None = None
     #: Why the curves cannot be replaced one by one, if they cannot.
     fixed: str = ""
+    #: What became of a saved rule on these curves.
+    notes: tuple[str, ...] = ()
 
     def with_curves(self, curves: Mapping[Any, Curve]) -> "Data":
         first, *others = curves.values()
@@ -46,7 +48,7 @@ class Data:
                 "Models are compared on the same rows, but these curves differ in their labels, "
                 "weights or clusters. For different rows, make a CompareWidget from the dict."
             )
-        return replace(self, curves=dict(curves))
+        return replace(self, curves=dict(curves), notes=())
 
     @cached_property
     def keys(self) -> list[Any]:

@@ -9,11 +9,12 @@ import pandas as pd
 from ..choosing.bootstrap import bootstrap
 from ..choosing.costs import Costs, with_flat
 from ..choosing.decisions import rows_in_cell
-from ..choosing.search import Goal, Limit, NoThreshold
+from ..choosing.goal import Goal, Limit
+from ..choosing.shortfalls import NoThreshold
 from ..inputs.checks import as_number
 from ..stats.metrics import metric_name
 from . import protocol, searches
-from .changes import changed
+from .changes import changed, in_order
 from .model import Model
 from .state import fine_message
 
@@ -48,11 +49,19 @@ def by_place(model: Model, sent: Mapping[str, protocol.Edit]) -> dict[str, Any]:
 def edited(model: Model, edits: Mapping[str, Any]) -> Model:
     """Selecting and matching come first, so that the browser's thresholds have the last word."""
     for path in sorted(
-        edits, key=lambda path: (path not in ("selected", "match"), path.startswith("_"))
+        edits,
+        key=lambda path: (
+            path not in ("review_from", "selected", "match"),
+            path != "review_from",
+            path.startswith("_"),
+        ),
     ):
         name, _, slot = path.partition(".")
         if name == "_search":
             model = model.with_settings(search=_search(edits[path]))
+        elif name == "review_from":
+            # Its threshold may be among the edits still to come.
+            model = model.with_settings(review_from=edits[path])
         elif name != "_thresholds":
             model = changed(model, name, from_browser(model, name, edits[path]))
         else:
@@ -60,12 +69,19 @@ def edited(model: Model, edits: Mapping[str, Any]) -> Model:
             model = model.with_threshold(
                 index, model.nearest_exact(threshold, None if index < 0 else index)
             )
-    return model
+    # A cell may have given the curves thresholds of their own meanwhile.
+    return (
+        in_order(model)
+        if model.settings.match == "threshold"
+        else model.with_settings(review_from=None)
+    )
 
 
 def _query(sent: Any) -> protocol.Query:
     limits = [Limit(**limit) for limit in sent["limits"]]
-    return protocol.Query(basis=sent["basis"], metric=sent["metric"], limits=limits)
+    return protocol.Query(
+        basis=sent["basis"], metric=sent["metric"], limits=limits, confidence=sent["confidence"]
+    )
 
 
 def _search(sent: Any) -> protocol.Search | None:
@@ -95,14 +111,17 @@ def _as_asked(model: Model, query: protocol.Query) -> tuple[Model, Goal]:
     model = model.with_settings(
         selected=basis["curve"], costs=costs, prevalence=basis["prevalence"]
     )
-    return model, Goal(query["metric"], tuple(_query(query)["limits"]))
+    return model, Goal(query["metric"], tuple(_query(query)["limits"]), query["confidence"])
 
 
 def _best(model: Model, query: protocol.Query) -> protocol.Outcome:
     try:
-        return protocol.Outcome(found=searches.find(*_as_asked(model, query)), shortfalls=[])
+        found = searches.find(*_as_asked(model, query), zone=query["basis"]["zone"])
+        return protocol.Outcome(found=found, shortfalls=[], moreCases=None)
     except NoThreshold as failure:
-        return protocol.Outcome(found=None, shortfalls=failure.shortfalls)
+        return protocol.Outcome(
+            found=None, shortfalls=failure.shortfalls, moreCases=failure.more_cases
+        )
 
 
 def _bootstrap(model: Model, query: protocol.Query) -> protocol.Stability:
@@ -118,7 +137,13 @@ def _bootstrap(model: Model, query: protocol.Query) -> protocol.Stability:
 def _rows(model: Model, query: protocol.RowsQuery) -> protocol.RowsPreview:
     curve = model.tracks[query["curve"]].curve
     cases = curve.record.cases
-    rows = rows_in_cell(cases, query["cell"], query["threshold"], curve.direction, PREVIEW_ROWS)
+    rows = rows_in_cell(
+        cases,
+        query["cell"],
+        (query["reviewFrom"], query["threshold"]),
+        curve.direction,
+        PREVIEW_ROWS,
+    )
     is_indexed = isinstance(rows, pd.DataFrame)
     if not is_indexed:
         rows = pd.DataFrame(nw.from_native(rows, eager_only=True).to_dict(as_series=False))

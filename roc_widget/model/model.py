@@ -9,10 +9,11 @@ from ..choosing.costs import Costs, same_by_row
 from ..choosing.matching import matching_threshold
 from ..choosing.point import ANSWERED_ALIASES, AnsweredPoint, OperatingPoint
 from ..choosing.scenario import Scenario
+from ..choosing.triage import Triage, triage_at
 from ..panels.catalog import PanelKey, catalog
 from ..panels.formats import in_sentence
 from ..panels.tracks import Track
-from ..panels.view import View
+from ..panels.view import View, label_of
 from ..stats.metrics import ALIAS_LABELS, ALIASES, METRICS, metric_name
 from .data import Data, Panels, Prepared
 from .protocol import Basis, FlatCosts, Search
@@ -99,6 +100,15 @@ class Model:
         return AnsweredPoint(**vars(point)) if self.is_overview else point
 
     @cached_property
+    def triage(self) -> Triage | None:
+        review_from = self.settings.review_from
+        return (
+            None
+            if review_from is None
+            else triage_at(self.scenario(self.selected), review_from, self.threshold)
+        )
+
+    @cached_property
     def current(self) -> list[float]:
         """The threshold in force on each curve."""
         match, own = self.settings.match, self.thresholds[:-1]
@@ -159,6 +169,7 @@ class Model:
             curve=self.selected,
             costs=flat_costs(self.settings.costs),
             prevalence=self.settings.prevalence,
+            zone=self.settings.review_from is not None,
         )
 
     @property
@@ -177,6 +188,7 @@ class Model:
         settings, shown = self.settings, self.shown
         names = [
             *map(metric_name, map(self.meaning, self.metrics)),
+            *["reviewed"] * (settings.review_from is not None),
             *["cost"] * bool(settings.costs),
         ]
         labels = self.own_labels | (OVERVIEW_LABELS if self.is_overview else {})
@@ -188,6 +200,7 @@ class Model:
             thresholds=[self.current[index] for index in shown],
             selected=shown.index(self.selected),
             pinned=settings.pinned,
+            review_from=settings.review_from,
             metrics=tuple(dict.fromkeys(names)),
             overlays=settings.overlays,
             shaded=self.shaded,
@@ -199,7 +212,7 @@ class Model:
 
     def _remarks(self, labels: dict[str, str]) -> tuple[str, ...]:
         def named(metric: str) -> str:
-            return in_sentence(labels.get(metric, METRICS[metric].label))
+            return in_sentence(labels.get(metric) or label_of(metric))
 
         remarks = [search_sentence(self.search, self.track.name, named)] if self.search else []
         if self.settings.match in METRICS:
@@ -207,7 +220,7 @@ class Model:
         if self.is_overview and self.data.multiclass:
             macro = self.data.multiclass.auc()
             remarks.append(f"The macro average of the classes' own AUCs is {macro:.3f}.")
-        return tuple(filter(None, remarks))
+        return tuple(filter(None, [*self.data.notes, *remarks]))
 
 
 def flat_costs(costs: Costs | None) -> FlatCosts | None:
@@ -215,4 +228,10 @@ def flat_costs(costs: Costs | None) -> FlatCosts | None:
     if costs is None:
         return None
     each = costs.flat.get
-    return {"tp": each("tp"), "fp": each("fp"), "fn": each("fn"), "tn": each("tn")}
+    return {
+        "tp": each("tp"),
+        "fp": each("fp"),
+        "fn": each("fn"),
+        "tn": each("tn"),
+        "review": costs.review,
+    }

@@ -7,15 +7,16 @@ order, their index and columns that the curve does not use must never enter it.
 
 from typing import Any, Literal, TypedDict
 
-from ..choosing.search import Limit, Shortfall
+from ..choosing.goal import Limit
+from ..choosing.shortfalls import Shortfall
 from ..panels.kinds import Kind, Match
 from ..panels.score_axis import ScoreAxis
 from ..panels.spec import OwnAxis, Panel, Scale
 
-Cell = Literal["tp", "fp", "fn", "tn"]
+Cell = Literal["tp", "fp", "fn", "tn", "review_positive", "review_negative"]
 Pair = tuple[float, float]
 #: None stands for a cost that differs by row, whose totals are in the table.
-FlatCosts = dict[Cell, float | None]
+FlatCosts = dict[Literal["tp", "fp", "fn", "tn", "review"], float | None]
 
 
 class Packed(TypedDict):
@@ -112,6 +113,8 @@ class DataState(TypedDict):
     #: DeLong's tests, by "a,b".
     tests: dict[str, TestState]
     classes: ClassesState | None
+    #: What became of a saved rule on this data.
+    notes: list[str]
 
 
 class ExactRow(TypedDict):
@@ -130,6 +133,8 @@ class Basis(TypedDict):
     curve: int
     costs: FlatCosts | None
     prevalence: float | None
+    #: Whether there is a review zone, so that a search is for a pair of thresholds.
+    zone: bool
 
 
 class Exact(TypedDict):
@@ -145,10 +150,19 @@ class Query(TypedDict):
     basis: Basis
     metric: str
     limits: list[Limit]
+    confidence: float | None
 
 
 class Found(TypedDict):
     threshold: float
+    reviewFrom: float | None
+    #: Without confidence: for each limit, the end of its 95% interval that would break it.
+    slips: list[float | None]
+    #: With confidence: the ranges of thresholds that qualify, and whether the test was exact.
+    qualifying: list[Pair]
+    exact: bool
+    #: Whether a capacity, read as a sum of weights, left no case in.
+    emptied: bool
     #: For one class's rate at a fixed rate of the other, its 95% interval.
     interval: Pair | None
     #: Whether every threshold was searched, and not only those that the browser holds.
@@ -183,6 +197,7 @@ class Light(TypedDict):
     costs: FlatCosts | None
     prevalence: float | None
     pinned: float | None
+    review_from: float | None
     overlays: list[str]
     shaded: Pair | None
     hide_numbers: bool
@@ -272,12 +287,14 @@ class NotebookExtras(TypedDict):
 class Outcome(TypedDict):
     found: Found | None
     shortfalls: list[Shortfall]
+    moreCases: float | None
 
 
 class RowsQuery(TypedDict):
     curve: int
     cell: Cell
     threshold: float
+    reviewFrom: float | None
     #: New data makes it another question.
     version: str
 

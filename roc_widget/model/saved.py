@@ -51,7 +51,7 @@ def _chosen(model: Model, index: int) -> Chosen:
         # A class that nobody has opened has a threshold that nobody set.
         return Chosen((), () if current == model.tracks[index].opening else (current,))
     shown = (current, pinned) if pinned is not None and index == model.selected else (current,)
-    return Chosen(shown, () if own is None else (own,))
+    return Chosen(shown, () if own is None else (own,), model.settings.review_from)
 
 
 def _curve(

@@ -1,43 +1,92 @@
 """Searches under a model's settings, kept as data so that no claim outlives its basis."""
 
+import math
 from typing import Any
 
 from ..choosing.bootstrap import Bootstrap
-from ..choosing.search import Goal, best_threshold
+from ..choosing.goal import Goal
+from ..choosing.search import Search as Seeking
+from ..choosing.shortfalls import best_choice, is_emptied_by_weights
+from ..choosing.triage import triage_at
+from ..curves.rule import Rule
+from ..curves.rule_check import figures_of
 from ..stats.bands import is_rate_at_other
 from .model import Model
-from .protocol import Found, Query, Search, Stability
+from .protocol import Found, Pair, Query, Search, Stability
 from .state import number
 
 
-def read_goal(model: Model, metric: Any, at_least: Any, at_most: Any) -> Goal:
+def read_goal(
+    model: Model, metric: Any, at_least: Any, at_most: Any, confidence: Any = None
+) -> Goal:
     at_least, at_most = (
         {model.meaning(name): bound for name, bound in bounds.items()}
         if isinstance(bounds, dict)
         else bounds
         for bounds in (at_least, at_most)
     )
-    return Goal.read(model.meaning(metric), at_least, at_most)
+    return Goal.read(model.meaning(metric), at_least, at_most, confidence)
 
 
-def find(model: Model, goal: Goal) -> Found:
-    """The best threshold that the model can move to."""
+def find(model: Model, goal: Goal, zone: bool) -> Found:
+    """The best threshold, or pair of them, that the model can move to."""
     scenario, track = model.scenario(model.selected), model.track
-    threshold = best_threshold(scenario, goal)
-    if model.nearest_exact(threshold) != threshold:
+    search = Seeking(scenario, goal, zone)
+    choice = best_choice(search)
+    threshold, review_from = search.thresholds(choice)
+    if any(model.nearest_exact(one) != one for one in (threshold, review_from)):
         # Another curve is a summary with no counts there, and moving could break a limit.
-        rows = scenario.rows(track.rows, track.thresholds)
-        winner = goal.pick(goal.merits(rows, scenario.cost_size), rows.fp, scenario.cost_size)
-        if winner is None:
-            raise ValueError(
-                "No threshold that all curves know meets the limits. "
-                "Give each curve a threshold of its own."
-            )
-        threshold = float(track.thresholds[winner])
-    interval = None
-    if len(goal.limits) == 1 and is_rate_at_other(goal.metric, (held := goal.limits[0]).metric):
-        interval = track.curve.interval(goal.metric, at={held.metric: max(held.bound, 0)})
-    return Found(threshold=threshold, interval=interval, complete=True)
+        kept = Seeking(scenario.at_rows(track.rows), goal, zone)
+        threshold, review_from = (float(track.thresholds[row]) for row in best_choice(kept))
+    outcome = triage_at(scenario, review_from, threshold) if zone else scenario.point(threshold)
+    interval, slips = None, []
+    if not goal.confidence:
+        slips = [
+            figures_of(outcome, limit.metric)[1 if limit.sign > 0 else 2] for limit in goal.limits
+        ]
+        if (
+            not zone
+            and len(goal.limits) == 1
+            and is_rate_at_other(goal.metric, (held := goal.limits[0]).metric)
+        ):
+            interval = track.curve.interval(goal.metric, at={held.metric: max(held.bound, 0)})
+    return Found(
+        threshold=threshold,
+        reviewFrom=review_from if zone else None,
+        slips=[slip if math.isfinite(slip) else None for slip in slips],
+        qualifying=_qualifying(search),
+        exact=search.tests is None or search.tests.is_exact,
+        emptied=is_emptied_by_weights(search, choice),
+        interval=interval,
+        complete=True,
+    )
+
+
+def _qualifying(search: Seeking) -> list[Pair]:
+    table = search.scenario.table
+    # An end with no limit of its own qualifies everywhere, which is not worth shading.
+    spans = [span for end in search.qualifying for span in end if span != (0, len(table) - 1)]
+    return [(table.short_threshold(first), table.short_threshold(last)) for first, last in spans]
+
+
+def rule_of(model: Model) -> Rule:
+    """The search is part of the rule only while the thresholds are still those that it found."""
+    search, settings, goal = model.search, model.settings, None
+    found = search and search["found"]
+    if (
+        search
+        and found
+        and (found["threshold"], found["reviewFrom"]) == (model.threshold, settings.review_from)
+    ):
+        query = search["query"]
+        goal = Goal(
+            query["metric"],
+            tuple(sorted(query["limits"], key=lambda limit: -limit.sign)),
+            query["confidence"],
+        )
+    return Rule.of(
+        model.track.curve, model.triage or model.point, settings.costs, settings.prevalence, goal
+    )
 
 
 def stability_of(result: Bootstrap) -> Stability:
@@ -53,7 +102,9 @@ def with_result(
     model: Model, goal: Goal, found: Found | None = None, stability: Stability | None = None
 ) -> Model:
     """Record a result, beside the other one if that was for the same search."""
-    query = Query(basis=model.basis, metric=goal.metric, limits=list(goal.limits))
+    query = Query(
+        basis=model.basis, metric=goal.metric, limits=list(goal.limits), confidence=goal.confidence
+    )
     if (last := model.search) and last["query"] == query:
         found, stability = found or last["found"], stability or last["stability"]
     return model.with_settings(search=Search(query=query, found=found, stability=stability))

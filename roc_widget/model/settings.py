@@ -28,6 +28,7 @@ class Settings:
     costs: Costs | None = None
     prevalence: float | None = None
     pinned: float | None = None
+    review_from: float | None = None
     overlays: tuple[str, ...] = ()
     shaded: tuple[float, float] | None = None
     hide_numbers: bool = False

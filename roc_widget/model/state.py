@@ -36,6 +36,7 @@ def light_state(model: Model) -> protocol.Light:
         costs=flat_costs(settings.costs),
         prevalence=settings.prevalence,
         pinned=settings.pinned,
+        review_from=settings.review_from,
         overlays=list(settings.overlays),
         shaded=settings.shaded,
         hide_numbers=settings.hide_numbers,
@@ -101,6 +102,7 @@ def _data_state(prepared: Prepared) -> protocol.DataState:
         version=prepared.version,
         edition=f"{prepared.version} {prepared.scale}",
         pooled=False,
+        notes=list(data.notes),
         kind=data.kind,
         matches=data.matches,
         curves=[
@@ -201,6 +203,8 @@ def exact_rows(model: Model, curves: Iterable[int]) -> protocol.Exact | None:
     if all(track.kept is None for track in model.tracks):
         return None
     wanted = [(index, model.current[index]) for index in curves]
+    if model.settings.review_from is not None:
+        wanted += [(index, model.settings.review_from) for index in model.shown]
     if model.settings.pinned is not None:
         wanted.append((model.selected, model.settings.pinned))
     return protocol.Exact(

@@ -30,7 +30,10 @@ _BANDS = tuple(
 _UNREACHABLE = Mark(
     "area", "worst", ("muted",), opacity=0.2, when="unreachable", legend="unreachable"
 )
-_RULE = Mark("line", "rule", ("ink",), size=1)
+_RULES = (
+    Mark("line", "review_rule", ("review",), size=1, when="zone"),
+    Mark("line", "rule", ("ink",), size=1),
+)
 
 
 def axis(metric: str, label: str | None = None) -> Axis:
@@ -161,6 +164,7 @@ def _curves(layout: Layout) -> tuple[Mark, ...]:
         *lines,
         Mark("line", "guides", ("muted",), size=1, opacity=0.6),
         *points,
+        Mark("points", "review_point", ("review",), size=13, when="zone"),
         Mark("points", "pinned", ("pinned",), size=12),
         Mark("points", "point", ("ink",), size=15 if layout == "single" else 12),
     )
@@ -170,6 +174,10 @@ def _distributions() -> Panel:
     sides = (("fp", "negative"), ("tp", "positive"))
     marks = (
         *(Mark("area", "bars", (color,), cell, opacity=0.33) for cell, color in sides),
+        *(
+            Mark("area", "review_bars", (color,), cell, opacity=0.45, when="zone")
+            for cell, color in sides
+        ),
         *(Mark("area", "flagged_bars", (color,), cell) for cell, color in sides),
     )
     heights = Axis("height", domain=(-1, 1))
@@ -196,7 +204,7 @@ def _metrics() -> Panel:
         for i, name in enumerate(names)
     )
     values = Axis("value", "Value", domain=(0, 1), ticks=_QUARTERS)
-    return Panel("metrics", "Metrics by threshold", axis("threshold"), values, (*lines, _RULE))
+    return Panel("metrics", "Metrics by threshold", axis("threshold"), values, (*lines, *_RULES))
 
 
 def _calibration(layout: Layout) -> Panel:
@@ -207,7 +215,7 @@ def _calibration(layout: Layout) -> Panel:
     if layout != "single":
         marks += _lines(layout, "series", "calibration")
     color = "curve" if layout == "single" else "ink"
-    marks += [Mark("points", "series", (color,), "calibration", size=9), _RULE]
+    marks += [Mark("points", "series", (color,), "calibration", size=9), *_RULES]
     return Panel(
         "calibration",
         "Calibration",

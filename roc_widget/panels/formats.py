@@ -35,7 +35,7 @@ def decimal(value: float, places: int = 3, whole: int = 1) -> str:
 
 
 def metric_value(name: str, value: float) -> str:
-    return (count if name in ("flagged", "cost") else decimal)(value)
+    return (count if name in ("flagged", "reviewed", "cost") else decimal)(value)
 
 
 def span(low: str, high: str) -> str:
@@ -46,7 +46,7 @@ def interval(name: str, low: float, high: float) -> str:
     """Write a metric's interval."""
     if math.isnan(low):
         return ""
-    if name in ("flagged", "cost"):
+    if name in ("flagged", "reviewed", "cost"):
         places = 1 - math.floor(math.log10(min(high - low, 10) or 1))
         return span(*(count(float(_rounded(end, places))) for end in (low, high)))
     # Two places would blur a narrow interval into one number.

@@ -10,6 +10,7 @@ COLORS = {
     "positive": "#bf5000",
     "curve": "#6a5acd",
     "pinned": "#9aa3ad",
+    "review": "#00866a",
     "series0": "#6a5acd",
     "series1": "#00866a",
     "series2": "#c27c00",

@@ -29,6 +29,20 @@ class Chosen:
     #: Those that the saved view shows, and the one that the curve has when it is opened.
     shown: tuple[float, ...]
     resting: tuple[float, ...]
+    review_from: float | None = None
+
+    @property
+    def cuts(self) -> tuple[float, ...]:
+        """Where the totals are to be exact."""
+        return (
+            *(self.shown or self.resting),
+            *([] if self.review_from is None else [self.review_from]),
+        )
+
+    def shown_for(self, side: str) -> tuple[float, ...]:
+        """Where one class's costs are on show. With a zone, the positives' are at its start."""
+        is_moved = side == "tp" and self.review_from is not None
+        return (self.cuts[-1], *self.shown[1:]) if is_moved else self.shown
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +118,7 @@ class Pool:
         return wanted[fits]
 
     def _stops(self, chosen: tuple[Chosen, ...]) -> Array:
-        required = [*self._axis.ends, *(t for one in chosen for t in (*one.shown, *one.resting))]
+        required = [*self._axis.ends, *(t for one in chosen for t in (*one.cuts, *one.resting))]
         required = [t for t in required if all(track.table.is_exact_at(t) for track in self.tracks)]
         return choose_stops(self._crowd, np.array(required), self._wanted, self.least)
 
@@ -115,7 +129,7 @@ class Pool:
         frame = replace(table, tp=table.tp[rows], fp=table.fp[rows])
         if stops is not None:
             frame = _between(frame, stops, table.within_unit_range)
-        cuts = [int(frame.row_at(threshold)) for threshold in chosen.shown or chosen.resting]
+        cuts = [int(frame.row_at(threshold)) for threshold in chosen.cuts]
         people = {side: np.diff(record.headcounts.columns[side][rows]) for side in ("tp", "fp")}
 
         def blurred(name: str, steps: Array, side: str, shown: slice) -> Array:
@@ -138,8 +152,8 @@ class Pool:
         for cell, column in scenario.cost_columns.items():
             is_flagged, side = cell in ("tp", "fp"), "tp" if cell in ("tp", "fn") else "fp"
             shown = nothing
-            if chosen.shown:
-                shown = slice(max(cuts)) if is_flagged else slice(min(cuts), None)
+            if ends := [int(frame.row_at(threshold)) for threshold in chosen.shown_for(side)]:
+                shown = slice(max(ends)) if is_flagged else slice(min(ends), None)
             steps = np.diff(column[rows]) * (1 if is_flagged else -1)
             costs[cell] = cell_totals(cell, blurred(cell + " cost", steps, side, shown))
             rough |= ROUGH_COSTS * _differ(costs[cell], column[rows])

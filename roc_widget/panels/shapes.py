@@ -2,6 +2,7 @@
 
 import warnings
 from dataclasses import dataclass, replace
+from functools import partialmethod
 from typing import Any
 
 import numpy as np
@@ -193,6 +194,15 @@ class _Shaper:
         return np.full(2, forward(self.panel.x.transform, self.view.threshold)), np.array(
             _domain(self.panel.y)
         )
+
+    def _at_review(self, source: str, mark: Mark) -> Shape:
+        review_from = self.view.review_from or 0.0
+        view = replace(self.view, thresholds=[review_from] * len(self.view.tracks))
+        return getattr(replace(self, view=view), source)(mark)
+
+    review_point = partialmethod(_at_review, "point")
+    review_rule = partialmethod(_at_review, "rule")
+    review_bars = partialmethod(_at_review, "flagged_bars")
 
     def series(self, mark: Mark) -> Shape:
         x, y = self._placed(*self.view.tracks[self._index(mark)].series.get(mark.of or "", EMPTY))

@@ -11,6 +11,8 @@ OwnAxis = Literal["scores", "observed", "log_rates", "deviates"]
 Source = Literal[
     # A pair of metrics along a curve, and at single rows of it.
     "curve", "traced", "point", "points", "pinned", "guides", "rule",
+    # The same, where the review zone starts.
+    "review_point", "review_rule", "review_bars",
     # The same pair for an imaginary model with the same classes.
     "random", "perfect", "worst", "everything", "nothing",
     # The line on which both axes have the same value.
@@ -61,7 +63,8 @@ class Mark:
     size: float = 2
     opacity: float = 1
     dash: tuple[float, ...] = ()
-    #: Shown only while this overlay or metric is switched on, or with "few" or "many" curves.
+    #: Shown only while this overlay or metric is switched on, or with a "zone", or with "few" or
+    #: "many" curves.
     when: str | None = None
     legend: str | None = None
 

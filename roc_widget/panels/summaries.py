@@ -5,13 +5,16 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
+from ..choosing.triage import Triage
 from ..stats.metrics import METRICS, Rows
 from .view import View
 
 
 def _together(view: View, name: str) -> float:
     """The metric over all curves' cases, each at its own threshold."""
-    points = view.points
+    if name == "cost" or name not in METRICS:
+        return sum(getattr(outcome, name) for outcome in view.outcomes)
+    points = [one.end_for(name) if isinstance(one, Triage) else one for one in view.outcomes]
     tp, fp, fn, tn, cost = np.sum([(p.tp, p.fp, p.fn, p.tn, p.cost) for p in points], axis=0)
     risks = {float(point.intervals.row.risk) for point in points}
     risk = risks.pop() if len(risks) == 1 else np.nan
@@ -20,7 +23,7 @@ def _together(view: View, name: str) -> float:
 
 def _of_values(summarise: "Callable[[pd.Series], float]") -> Callable[[View, str], float]:
     def summary(view: View, name: str) -> float:
-        return float(summarise(pd.Series([getattr(p, name) for p in view.points]).dropna()))
+        return float(summarise(pd.Series([getattr(p, name) for p in view.outcomes]).dropna()))
 
     return summary
 

@@ -5,11 +5,18 @@ from functools import cached_property
 
 from ..choosing.point import OperatingPoint
 from ..choosing.scenario import Scenario
+from ..choosing.triage import Triage, triage_at
 from ..curves.delong import DeLongTest
 from ..stats.metrics import METRICS
 from .kinds import Kind
 from .palette import SERIES
 from .tracks import Track
+
+_ZONE_LABELS = {"reviewed": "Cases to review", "reviewed_share": "Share to review"}
+
+
+def label_of(metric: str) -> str:
+    return _ZONE_LABELS.get(metric) or METRICS[metric].label
 
 
 @dataclass(frozen=True)
@@ -22,6 +29,7 @@ class View:
     thresholds: list[float]
     selected: int
     pinned: float | None
+    review_from: float | None
     metrics: tuple[str, ...]
     overlays: tuple[str, ...]
     shaded: tuple[float, float] | None
@@ -54,9 +62,24 @@ class View:
     def points(self) -> list[OperatingPoint]:
         return [s.point(t) for s, t in zip(self.scenarios, self.thresholds, strict=True)]
 
+    @cached_property
+    def outcomes(self) -> "list[OperatingPoint] | list[Triage]":
+        """What each curve's metrics are read from: its point, or with a zone its two ends."""
+        if self.review_from is None:
+            return self.points
+        return [
+            triage_at(s, self.review_from, t)
+            for s, t in zip(self.scenarios, self.thresholds, strict=True)
+        ]
+
+    @property
+    def outcome(self) -> OperatingPoint | Triage:
+        return self.outcomes[self.selected]
+
     def label(self, metric: str) -> str:
-        return self.labels.get(metric, METRICS[metric].label)
+        return self.labels.get(metric) or label_of(metric)
 
     def shows(self, when: str | None) -> bool:
         crowd = "few" if len(self.tracks) <= SERIES else "many"
-        return when in (None, crowd, *self.overlays, *self.metrics)
+        zone = None if self.review_from is None else "zone"
+        return when in (None, crowd, zone, *self.overlays, *self.metrics)

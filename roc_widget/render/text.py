@@ -21,16 +21,18 @@ def summary(model: Model) -> str:
             f"{point.flagged_share:.3f}, accuracy on those {point.precision:.3f}\n\n"
         ) + classes.confusion_matrix(view.threshold).to_string(max_rows=20, max_cols=20)
     positive, negative = view.track.curve.record.classes.words
+    middle, outcome = ["to review"] * (view.review_from is not None), view.outcome
     matrix = pd.DataFrame(
-        [[point.tn, point.fp], [point.fn, point.tp]],
-        index=[negative, positive],
-        columns=[f"predicted {negative}", f"predicted {positive}"],
-    )
-    width = max((len(view.label(name)) for name in view.metrics), default=0)
+        wording.matrix_columns(view),
+        columns=[negative, positive],
+        index=[f"predicted {negative}", *middle, f"predicted {positive}"],
+    ).T
+    labels = [wording.tile_label(view, name) for name in view.metrics]
+    width = max(map(len, labels), default=0)
     metrics = [
-        f"{view.label(name):<{width}}  {formats.metric_value(name, getattr(point, name))}"
-        + (f"  (95% CI {interval})" if (interval := wording.metric_interval(point, name)) else "")
-        for name in view.metrics
+        f"{label:<{width}}  {formats.metric_value(name, getattr(outcome, name))}"
+        + (f"  (95% CI {interval})" if (interval := wording.metric_interval(outcome, name)) else "")
+        for name, label in zip(view.metrics, labels, strict=True)
     ]
     blocks = [
         [view.title, *wording.circumstances(view)],
@@ -43,7 +45,7 @@ def summary(model: Model) -> str:
 
 def comparison(view: View) -> pd.DataFrame:
     """A row of text per curve, then those that sum them up."""
-    names, points = [track.name for track in view.tracks], view.points
+    names, points = [track.name for track in view.tracks], view.outcomes
     values = pd.DataFrame(
         [[getattr(p, name) for name in view.metrics] for p in points], columns=view.metrics
     )
@@ -59,7 +61,7 @@ def comparison(view: View) -> pd.DataFrame:
             "AUC (95% CI)": wording.auc(track.curve),
             **_difference(view.tests.get((index, view.selected))),
         }
-        for index, (track, point) in enumerate(zip(view.tracks, points, strict=True))
+        for index, (track, point) in enumerate(zip(view.tracks, view.points, strict=True))
     ]
     return pd.DataFrame(
         [*rows, *map(written, summaries.values())], index=[*names, *summaries]

@@ -5,6 +5,7 @@ import math
 import pandas as pd
 
 from ..choosing.point import OperatingPoint
+from ..choosing.triage import RULE_OUT, Triage
 from ..curves.curve import Curve
 from ..inputs.checks import plural
 from ..panels.formats import count, decimal, interval, percent, span
@@ -15,8 +16,26 @@ from ..table.decimals import in_full
 from ..table.table import CELLS
 
 
-def metric_interval(point: OperatingPoint, name: str) -> str:
-    return interval(name, *point.intervals.of(name))
+def metric_interval(outcome: OperatingPoint | Triage, name: str) -> str:
+    if isinstance(outcome, Triage):
+        return interval(name, *outcome.interval(name))
+    return interval(name, *outcome.intervals.of(name))
+
+
+def tile_label(view: View, name: str) -> str:
+    """With a review zone, a metric says which end it speaks for."""
+    if view.review_from is None or name in ("reviewed", "cost"):
+        return view.label(name)
+    return f"{view.label(name)} ({'rule-out' if name in RULE_OUT else 'rule-in'})"
+
+
+def matrix_columns(view: View) -> list[tuple[float, float]]:
+    """The negatives and positives that are cleared, reviewed if there is a zone, and flagged."""
+    outcome, point = view.outcome, view.point
+    if not isinstance(outcome, Triage):
+        return [(point.tn, point.fn), (point.fp, point.tp)]
+    out = outcome.rule_out
+    return [(out.tn, out.fn), (out.fp - point.fp, out.tp - point.tp), (point.fp, point.tp)]
 
 
 def auc(curve: Curve) -> str:
@@ -78,6 +97,8 @@ def circumstances(view: View) -> list[str]:
     cases = f"{curve.n_rows:,} cases{clusters}, {size} {positive}{definition}"
     verdict = "answer" if view.overview else positive
     rule = f"{verdict} when {curve.record.scoring.name} {bound(curve, view.threshold)}"
+    if view.review_from is not None:
+        rule += f", and otherwise to review when {bound(curve, view.review_from)}"
     sentences = [f"{view.track.name}: " * bool(view.track.name) + f"{cases}; {rule}."]
     if basis(view):
         sentences.append(f"Counts are {basis(view)}.")
@@ -86,7 +107,8 @@ def circumstances(view: View) -> list[str]:
         each = (
             f"{cell.upper()} {count(flat[cell]) if cell in flat else 'by row'}" for cell in CELLS
         )
-        sentences.append(f"Costs: {', '.join(each)}.")
+        review = "" if view.review_from is None else f", review {count(view.scenario.costs.review)}"
+        sentences.append(f"Costs: {', '.join(each)}{review}.")
     if view.pinned is not None:
         sentences.append(f"Grey marks the pinned threshold, {in_full(view.pinned)}.")
     if view.shaded is not None:

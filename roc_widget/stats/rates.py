@@ -200,6 +200,23 @@ def _with_unseen_weights(at: Totals, whole: Totals) -> Array:
     return np.moveaxis((typical(across) * totals[:, ::-1] / in_class**2).sum(axis=1), 0, -1)
 
 
+def size_of_share_flagged(rates: Rates) -> tuple[Any, Any]:
+    """At one row, the share flagged and its effective number of cases."""
+    recall, fpr, prevalence = rates.shares
+    share = prevalence * recall + (1 - prevalence) * fpr
+    errors = np.sqrt(rates.shares * (1 - rates.shares) / rates.sizes) * [
+        prevalence,
+        1 - prevalence,
+        recall - fpr,
+    ]
+    variance = errors @ rates.correlations @ errors
+    # With nothing or everything flagged, the cases are what the prevalence rests on.
+    at_ends = min(rates.sizes[0] + rates.sizes[1], rates.sizes[2])
+    return share, share * (
+        1 - share
+    ) / variance if variance > 0 and 1e-12 < share < 1 - 1e-12 else at_ends
+
+
 def wilson(share: Any, size: Any, z: Any) -> Any:
     """Wilson's score limit for a proportion: the upper one, or with a negative z the lower."""
     spread = z * z / size

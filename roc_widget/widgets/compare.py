@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import pandas as pd
 
 from ..choosing.point import OperatingPoint
+from ..choosing.triage import Triage
 from ..curves import families
 from ..curves.curve import Curve
 from ..model.changes import with_data
@@ -191,6 +192,12 @@ class CompareWidget(Explorer):
                     "difference_low": test.interval[0],
                     "difference_high": test.interval[1],
                     "p_value": test.p_value,
+                }
+            if isinstance(zone := view.outcomes[index], Triage):
+                rows[-1] |= {
+                    "review_from": zone.review_from,
+                    "reviewed": zone.reviewed,
+                    "triage_cost": zone.cost,
                 }
             for name, ends in point.to_frame()[["low", "high"]].iterrows():
                 rows[-1] |= ends.add_prefix(f"{name}_").to_dict()

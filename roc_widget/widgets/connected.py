@@ -55,7 +55,7 @@ else:
 #: These two say the same thing, so the browser must get both or neither.
 _THRESHOLD_KEYS = {"threshold", "_thresholds"}
 #: What the pooled table's stops and Python's exact rows depend on.
-_MOVES = {"_thresholds", "selected", "match", "pinned", "costs", "prevalence"}
+_MOVES = {"_thresholds", "selected", "match", "pinned", "review_from", "costs", "prevalence"}
 #: Things to send that are no single trait.
 _FINE, _ROWS, _POOLED = "the fine table", "exact rows", "the pooled table"
 #: Seconds after the last move until the table is pooled around the new thresholds.

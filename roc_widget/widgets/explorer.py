@@ -9,7 +9,9 @@ from ..choosing import decisions
 from ..choosing.bootstrap import Bootstrap
 from ..choosing.costs import Costs
 from ..choosing.point import OperatingPoint
+from ..choosing.triage import Triage
 from ..curves.curve import Bounds, Curve
+from ..curves.rule import Rule
 from ..inputs.checks import nearest, suggests_keywords
 from ..inputs.estimators import fixed_threshold_classifier, method_behind_scores
 from ..model import changes, searches
@@ -58,6 +60,7 @@ class Explorer(Connected):
     costs: Synced[Costs | None, Costs | None] = Synced()
     prevalence: Synced[float | None, float | None] = Synced()
     pinned: Synced[float | None, float | str | None] = Synced()
+    review_from: Synced[float | None, float | str | None] = Synced()
     overlays: Synced[tuple[str, ...], Sequence[str]] = Synced()
     shaded: Synced[tuple[float, float] | None, tuple[float, float] | None] = Synced(
         lambda model: model.shaded
@@ -76,6 +79,12 @@ class Explorer(Connected):
         lambda model: model.point,
         refused("point follows from the threshold. Assign to threshold instead."),
         "The outcome at the threshold, under the widget's costs and prevalence.",
+    )
+
+    triage: OfModel[Triage | None, NoReturn] = OfModel(
+        lambda model: model.triage,
+        refused("triage follows from the thresholds. Assign to review_from and threshold instead."),
+        "The outcome of both thresholds, or None without a review zone.",
     )
 
     def __init__(self, data: Data, options: Mapping[str, Any], **traits: Any) -> None:
@@ -111,6 +120,13 @@ class Explorer(Connected):
                 if key in self._charts
             }
         )
+
+    @property
+    def rule(self) -> Rule:
+        """What is decided, as a :class:`Rule` to save, apply and check on later data."""
+        if self.model.is_overview:
+            raise ValueError("A rule is for one class against the rest. Select a class first.")
+        return searches.rule_of(self.model)
 
     def part(self, name: PanelKey) -> Part:
         """Return one piece of the widget, to lay out with ipywidgets' boxes.
@@ -155,9 +171,17 @@ class Explorer(Connected):
 
     @suggests_keywords
     def find(
-        self, metric: str = "youden", *, at_least: Bounds = None, at_most: Bounds = None
-    ) -> OperatingPoint:
-        """Move to :meth:`Curve.best` under the widget's costs and prevalence.
+        self,
+        metric: str = "youden",
+        *,
+        at_least: Bounds = None,
+        at_most: Bounds = None,
+        confidence: float | None = None,
+    ) -> Any:
+        """Move to :meth:`Curve.best` under the widget's costs and prevalence, and return ``point``.
+
+        With a review zone, or a goal or limit on "reviewed", move to :meth:`Curve.best_triage`
+        and return ``triage``.
 
         Examples
         --------
@@ -166,11 +190,14 @@ class Explorer(Connected):
         >>> w.find("specificity", at_least={"recall": 1}).threshold == w.threshold == 0.3
         True
         """
-        goal = searches.read_goal(self.model, metric, at_least, at_most)
-        found = searches.find(self.model, goal)
+        goal = searches.read_goal(self.model, metric, at_least, at_most, confidence)
+        found = searches.find(
+            self.model, goal, zone=goal.needs_zone or self.review_from is not None
+        )
         moved = changes.changed(self.model, "threshold", found["threshold"])
+        moved = changes.changed(moved, "review_from", found["reviewFrom"])
         self.model = searches.with_result(moved, goal, found)
-        return self.point
+        return self.triage or self.point
 
     @suggests_keywords
     def bootstrap_best(
@@ -187,6 +214,8 @@ class Explorer(Connected):
     ) -> Bootstrap:
         """Run :meth:`Curve.bootstrap_best` with the widget's settings, and shade its range."""
         model = self.model
+        if self.review_from is not None:
+            raise ValueError("The bootstrap is for one threshold. Set review_from to None first.")
         goal = searches.read_goal(model, metric, at_least, at_most)
         result = self.curve.bootstrap_best(
             goal.metric,
@@ -209,7 +238,7 @@ class Explorer(Connected):
         return result
 
     def rows(self, cell: str) -> Any:
-        """Return your rows in the cell "tp", "fp", "fn" or "tn", worst first.
+        """Return your rows in the cell "tp", "fp", "fn" or "tn", worst first, or in "review".
 
         The worst positive is the one whose score is least suspicious, and the worst negative
         the one whose score is most.
@@ -224,11 +253,11 @@ class Explorer(Connected):
         """
         curve = self.curve
         return decisions.rows_in_cell(
-            curve.record.cases, cell, self.threshold, curve.direction, None
+            curve.record.cases, cell, (self.review_from, self.threshold), curve.direction, None
         )
 
     def predict(self, new_scores: Any) -> Any:
-        """Apply the threshold to new scores, and answer in your own labels.
+        """Apply the threshold to new scores, and answer in your own labels or None for review.
 
         Give it the same kind of scores that made the widget. After ``from_estimator``, that is
         the output of the model's ``predict_proba`` or ``decision_function`` as it comes. In the
@@ -241,17 +270,10 @@ class Explorer(Connected):
         >>> w.predict([0.7, 0.1]).tolist()
         ['fraud', 'ok']
         """
-        curve, classes = self.curve, self.model.data.multiclass
+        classes = self.model.data.multiclass
         if classes and self.model.is_overview:
             return classes.predict(new_scores, self.threshold)
-        return decisions.predict(
-            new_scores,
-            self.threshold,
-            curve.direction,
-            curve.record.classes,
-            curve.record.scoring,
-            curve.record.table.within_unit_range,
-        )
+        return self.rule.predict(new_scores)
 
     @suggests_keywords
     def to_estimator(
@@ -279,6 +301,10 @@ class Explorer(Connected):
         [0, 1, 1, 1]
         """
         curve = self.curve
+        if self.review_from is not None:
+            raise ValueError(
+                "A scikit-learn classifier cannot leave cases to review. Use predict or rule."
+            )
         if self.model.is_overview:
             raise ValueError(
                 "This threshold sets unsure cases aside, which a scikit-learn classifier cannot "

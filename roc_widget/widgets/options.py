@@ -1,12 +1,13 @@
 """A widget's keywords, declared once for editors, type checkers and the check at run time."""
 
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, Literal, TypedDict
 
 from ..choosing.costs import Costs
 from ..curves.curve import Curve
+from ..curves.rule import Rule
 from ..inputs.checks import Hint, check_keywords
 from ..panels.catalog import PanelKey
 
@@ -24,6 +25,7 @@ class Look(TypedDict, total=False):
     scale: ScaleName | None
     costs: Costs | None
     pinned: float | None
+    review_from: float | str | None
     overlays: Sequence[str] | None
     shaded: tuple[float, float] | None
     hide_numbers: bool | None
@@ -68,6 +70,10 @@ class Scoring(Sampling, total=False):
 class CurveOptions(Reading, ViewOptions): ...
 
 
+class RuleOptions(CurveOptions, total=False):
+    rule: Rule | None
+
+
 class EstimatorOptions(Scoring, ViewOptions, total=False):
     pos_label: Any
 
@@ -109,7 +115,11 @@ def split(where: str, options: Mapping[str, Any], known: type) -> tuple[dict[str
 
 
 def curve_and_options(
-    where: str, y_true: Any, y_score: Any, options: Mapping[str, Any]
+    where: str,
+    y_true: Any,
+    y_score: Any,
+    options: Mapping[str, Any],
+    make: Callable[..., Curve] = Curve,
 ) -> tuple[Curve, Any]:
     """Accept a ready curve or what makes one, and return it with the view options."""
     reading, view = split(where, options, CurveOptions)
@@ -117,7 +127,7 @@ def curve_and_options(
         check_nothing_else("Curve", y_score, reading)
         return y_true, view
     with hints_on_screen():
-        return Curve(y_true, y_score, **reading), view
+        return make(y_true, y_score, **reading), view
 
 
 def with_defaults(defaults: dict[str, Any], options: Mapping[str, Any]) -> dict[str, Any]:

@@ -3,9 +3,19 @@
 from typing import TYPE_CHECKING, Any
 
 from ..curves.curve import Curve
+from ..curves.rule import Rule
+from ..inputs.checks import check_keywords
+from ..model import searches
 from ..model.data import Data
 from .explorer import Explorer
-from .options import CurveOptions, EstimatorOptions, curve_and_options, hints_on_screen, split
+from .options import (
+    EstimatorOptions,
+    RuleOptions,
+    curve_and_options,
+    hints_on_screen,
+    split,
+    with_defaults,
+)
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -27,6 +37,10 @@ class ROCWidget(Explorer):
         As for :class:`Curve`.
     threshold : float, optional
         By default 0.5 for probabilities if that splits the data, and otherwise Youden's best.
+    review_from : float, optional
+        Where a review zone starts. It runs up to the threshold.
+    rule : Rule, optional
+        Reopen a saved decision on this data.
     title : str, optional
     panels : list, default ["distributions", "roc", "pr"]
         Also "metrics", "cost", "cap", "lift", "decision", "calibration", "roc_log", "det", and
@@ -58,9 +72,24 @@ class ROCWidget(Explorer):
     0.77
     """
 
-    def __init__(self, y_true: Any, y_score: Any = None, **options: "Unpack[CurveOptions]") -> None:
-        curve, view = curve_and_options("ROCWidget", y_true, y_score, options)
-        super().__init__(Data({None: curve}), view)
+    def __init__(self, y_true: Any, y_score: Any = None, **options: "Unpack[RuleOptions]") -> None:
+        check_keywords("ROCWidget", options, RuleOptions.__annotations__)
+        if (rule := options.pop("rule", None)) is None:
+            curve, view = curve_and_options("ROCWidget", y_true, y_score, options)
+            super().__init__(Data({None: curve}), view)
+            return
+        if not isinstance(rule, Rule):
+            raise TypeError(f"rule must be a Rule, as from rw.Rule.load(path), not {rule!r}.")
+        curve, view = curve_and_options("ROCWidget", y_true, y_score, options, rule.curve_of)
+        decided = {
+            name: getattr(rule, name)
+            for name in ("threshold", "review_from", "costs", "prevalence")
+        }
+        notes = tuple(f"Under the saved rule, {verdict}" for verdict in rule.check(curve).verdicts)
+        super().__init__(Data({None: curve}, notes=notes), with_defaults(decided, view))
+        if rule.search:
+            # The Find menu then holds the rule's search, ready to be made again.
+            self.model = searches.with_result(self.model, rule.search)
 
     @classmethod
     def from_estimator(

@@ -32,7 +32,8 @@ def draw_chart(ax: Axes, panel: Panel, view: View, alone: bool) -> None:
         if earlier and mark.colors == ("curve",):
             mark = replace(mark, colors=(series_color(earlier),), dash=series_dash(earlier))
         if len(shape[0]):
-            _mark(ax, mark, shape, _key(mark, panel, view) if alone else mark.legend)
+            is_end = view.review_from is not None and mark.source in ("point", "review_point")
+            _mark(ax, mark, shape, _key(mark, panel, view) if alone or is_end else mark.legend)
     letters = 100 if panel.name == "distributions" else 38 if alone else 26
     marks = thinned(drawing.x.ticks, drawing.x.domain or (0, 1), letters)
     _axis(ax.xaxis, replace(drawing.x, ticks=marks), view)
@@ -70,6 +71,8 @@ def _legend(ax: Axes, panel: Panel) -> None:
 def _key(mark: Mark, panel: Panel, view: View) -> str | None:
     if mark.source == "point":
         return f"threshold {in_full(view.threshold)}"
+    if mark.source == "review_point" and view.review_from is not None:
+        return f"review from {in_full(view.review_from)}"
     if mark.source == "pinned" and view.pinned is not None:
         return f"pinned {in_full(view.pinned)}"
     if mark.legend or mark.curve == "all" or (mark.source != "curve" and mark.curve is None):
@@ -110,6 +113,8 @@ def _label_distributions(ax: Axes, view: View) -> None:
         return float(np.clip(forward(track.axis.transform, threshold), *track.axis.domain))
 
     ax.axvline(position(view.threshold), color=COLORS["ink"], linewidth=1)
+    if view.review_from is not None:
+        ax.axvline(position(view.review_from), color=COLORS["review"], linewidth=1)
     if view.pinned is not None:
         ax.axvline(position(view.pinned), color=COLORS["pinned"], linewidth=1)
     if view.shaded is not None:

@@ -15,6 +15,7 @@ from ...panels import formats
 from ...panels.palette import COLORS
 from ...panels.spec import Mark, Panel
 from ...panels.view import View
+from ...stats.metrics import ratio
 from .. import wording
 from ..text import comparison
 from .style import fit, line_style
@@ -26,15 +27,19 @@ _CENTRED: Any = {"ha": "center", "va": "center"}
 
 
 def draw_matrix(ax: Axes, view: View) -> None:
-    point = view.point
     positive, negative = (fit(word, 12, 3) for word in view.track.curve.record.classes.words)
     about = "" if view.scenario.prevalence is None else "≈"
-    cells = (
-        (0, 1, "True negative", point.tn, point.specificity, "negative"),
-        (1, 1, "False positive", point.fp, point.fpr, "negative"),
-        (0, 0, "False negative", point.fn, point.fnr, "positive"),
-        (1, 0, "True positive", point.tp, point.recall, "positive"),
-    )
+    columns = np.array(wording.matrix_columns(view), dtype=float)
+    names = [("True negative", "False negative"), ("False positive", "True positive")]
+    heads = [negative, positive]
+    if len(columns) == 3:
+        names, heads = [("TN", "FN"), ("", ""), ("FP", "TP")], [negative, "review", positive]
+    shares = ratio(columns, columns.sum(axis=0))
+    cells = [
+        (x, 1 - side, names[x][side], columns[x, side], shares[x, side], color)
+        for x in range(len(columns))
+        for side, color in enumerate(("negative", "positive"))
+    ]
     for x, y, name, value, share, color in cells:
         shade = 0.05 + 0.35 * np.nan_to_num(share)
         ax.add_patch(
@@ -45,7 +50,11 @@ def draw_matrix(ax: Axes, view: View) -> None:
         text = about + formats.count(value)
         ax.text(x + 0.5, y + 0.76, name, fontsize="small", **_CENTRED)
         ax.text(
-            x + 0.5, y + 0.49, text, fontsize="x-large" if len(text) < 7 else "medium", **_CENTRED
+            x + 0.5,
+            y + 0.49,
+            text,
+            fontsize="x-large" if len(text) * len(heads) < 13 else "medium",
+            **_CENTRED,
         )
         ax.text(
             x + 0.5,
@@ -54,12 +63,12 @@ def draw_matrix(ax: Axes, view: View) -> None:
             fontsize="small",
             **_CENTRED,
         )
-    ax.set(xlim=(0, 2), ylim=(0, 2), xlabel="Predicted", ylabel="Actual")
+    ax.set(xlim=(0, len(heads)), ylim=(0, 2), xlabel="Predicted", ylabel="Actual")
     about_counts = ", ".join(filter(None, [fit(view.track.name, 20), wording.basis(view)]))
     ax.set_title(
         f"Confusion matrix\n{fit(about_counts, 32, 2) or 'with shares of each row'}", loc="left"
     )
-    ax.set_xticks([0.5, 1.5], [negative, positive])
+    ax.set_xticks(np.arange(len(heads)) + 0.5, heads)
     ax.set_yticks([1.5, 0.5], [negative, positive], rotation=90, va="center", ma="center")
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
@@ -93,13 +102,13 @@ def draw_classes(ax: Axes, matrix: pd.DataFrame) -> None:
 
 def draw_tiles(ax: Axes, view: View) -> None:
     lines = math.ceil(len(view.metrics) / TILES_ACROSS)
-    point, across = view.point, math.ceil(len(view.metrics) / lines)
+    point, across = view.outcome, math.ceil(len(view.metrics) / lines)
     ax.set_axis_off()
     ax.set(xlim=(0, across), ylim=(lines, 0))
     for place, name in enumerate(view.metrics):
         interval = wording.metric_interval(point, name)
         parts = [
-            view.label(name),
+            wording.tile_label(view, name),
             formats.metric_value(name, getattr(point, name)),
             interval and f"95% CI {interval}",
         ]

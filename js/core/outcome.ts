@@ -1,0 +1,108 @@
+// A search's result, or why it has none.
+// roc_widget/model/searches.py and roc_widget/choosing/shortfalls.py do the same.
+import { rateAtOther } from "./bands";
+import type { Found, Limit, Outcome, Query, Shortfall } from "./protocol";
+import type { Scenario } from "./scenario";
+import { type Choice, Search } from "./search";
+
+/** Past this many times the cases, more data is no remedy. */
+const MOST_SCALE = 1024;
+
+/** Search the rows that the browser holds. */
+export function searchHere(scenario: Scenario, query: Query, cases: number): Outcome {
+  const { metric, limits, confidence, basis } = query;
+  const risk = confidence && (1 - confidence) / limits.length;
+  const search = new Search(scenario, { metric, limits, zone: basis.zone, cases, risk, scale: 1 });
+  const choice = search.best();
+  if (choice) return { found: found(search, choice), shortfalls: [], moreCases: null };
+  // With no shortfalls, the goal's own metric is undefined.
+  if (isPossible(search)) return { found: null, shortfalls: [], moreCases: null };
+  const shortfalls = limits.map((limit) => shortfall(search, limit));
+  return { found: null, shortfalls, moreCases: moreCases(search) };
+}
+
+function found(search: Search, choice: Choice): Found {
+  const {
+    scenario: { table },
+    terms: { metric, limits, zone },
+    tests,
+  } = search;
+  const outcome = search.outcome(choice);
+  const slips = limits.map((limit) => {
+    const end =
+      limit.metric === "cost" ? null : outcome.interval(limit.metric)?.[Number(limit.sign < 0)];
+    return Number.isFinite(end) ? (end as number) : null;
+  });
+  const [held] = limits;
+  const isEmpty: Record<string, boolean> = {
+    flagged: !choice[0],
+    reviewed: choice[0] === choice[1],
+  };
+  return {
+    threshold: outcome.ruleIn.threshold,
+    reviewFrom: zone ? outcome.ruleOut.threshold : null,
+    slips: tests ? [] : slips,
+    // An end with no limit of its own qualifies everywhere, which is not worth shading.
+    qualifying: search.qualifying
+      .filter((passing) => passing.includes(false))
+      .flatMap(runs)
+      .map(([first, last]) => [table.shortThreshold(first), table.shortThreshold(last)]),
+    exact: !tests || table.sampling.simple,
+    emptied:
+      "tp_squares" in table.total && limits.some((one) => one.sign < 0 && isEmpty[one.metric]),
+    interval:
+      limits.length === 1 && !tests && !zone
+        ? rateAtOther(table, metric, held.metric, Math.max(held.bound, 0))
+        : null,
+    complete: table.whole,
+  };
+}
+
+const runs = (passing: boolean[]): number[][] =>
+  passing.flatMap((passes, row) =>
+    passes && !passing[row - 1] ? [[row, [...passing, false].indexOf(false, row) - 1]] : [],
+  );
+
+const isPossible = (search: Search): boolean => Boolean(search.with({ metric: "flagged" }).best(1));
+
+/** Push a limit as far as it goes, with the others held where that is possible. */
+function shortfall(search: Search, limit: Limit): Shortfall {
+  const others = search.terms.limits.filter((other) => other !== limit);
+  const push = search.tests ? promise : furthest;
+  const held = others.length ? push(search, limit, others) : null;
+  return { limit, reach: held ?? push(search, limit, []), held: held !== null };
+}
+
+function furthest(search: Search, { metric, sign }: Limit, held: Limit[]): number | null {
+  const pushed = search.with({ metric, limits: held });
+  const choice = pushed.best(sign);
+  if (!choice) return null;
+  const value = pushed.outcome(choice).value(metric);
+  // Three digits or a whole number, rounded so that it can be typed back as the limit.
+  const power = 10 ** Math.max(2 - Math.floor(Math.log10(Math.abs(value) || 1)), 0);
+  return (sign * Math.floor(value * sign * power + 1e-10)) / power + 0;
+}
+
+/** The most demanding bound, in thousandths, that passes. */
+function promise(search: Search, limit: Limit, held: Limit[]): number | null {
+  const bound = (thousandths: number) => (limit.sign > 0 ? thousandths : 1000 - thousandths) / 1000;
+  let [passing, failing] = [0, Math.ceil(1000 * (limit.sign > 0 ? limit.bound : 1 - limit.bound))];
+  while (failing - passing > 1) {
+    const middle = (passing + failing) >> 1;
+    const passes = isPossible(
+      search.with({ limits: [...held, { ...limit, bound: bound(middle) }] }),
+    );
+    [passing, failing] = passes ? [middle, failing] : [passing, middle];
+  }
+  return passing ? bound(passing) : null;
+}
+
+function moreCases(search: Search): number | null {
+  if (!search.tests || !isPossible(search.with({ scale: MOST_SCALE }))) return null;
+  let [few, enough] = [1, MOST_SCALE];
+  for (let step = 0; step < 10; step++) {
+    const scale = Math.sqrt(few * enough);
+    [few, enough] = isPossible(search.with({ scale })) ? [few, scale] : [scale, enough];
+  }
+  return Math.ceil(Number(((enough - 1) * search.terms.cases).toPrecision(2)));
+}

@@ -1,0 +1,120 @@
+"""What a search aims at, and within which limits."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..inputs.arrays import Array
+from ..inputs.checks import as_number, as_share
+from ..stats.metrics import GOALS, METRICS, Rows, metric_name
+
+#: Values this close, relative to their size, differ by rounding alone.
+ROUNDING = 1e-12
+#: What a review zone adds to the metrics.
+OF_ZONE = ("reviewed", "reviewed_share")
+
+
+@dataclass(frozen=True)
+class Limit:
+    metric: str
+    #: 1 for at least, -1 for at most.
+    sign: int
+    bound: float
+
+    def __str__(self) -> str:
+        return f"{self.metric} {'>=' if self.sign > 0 else '<='} {self.bound:.12g}"
+
+
+@dataclass(frozen=True)
+class Goal:
+    """A metric to optimise, and limits on others."""
+
+    metric: str
+    limits: tuple[Limit, ...] = ()
+    #: How sure it must be that the limits hold in the population; None asks only the sample.
+    confidence: float | None = None
+
+    @classmethod
+    def read(cls, metric: Any, at_least: Any, at_most: Any, confidence: Any = None) -> "Goal":
+        name = metric if metric in ("eer", *OF_ZONE) else metric_name(metric)
+        if name in GOALS and not GOALS[name].better:
+            reason = (
+                "each threshold stands for different costs, so the lowest one always wins. "
+                'Use "cost" with costs='
+                if name == "net_benefit"
+                else f"neither more nor less is better. Limit it with at_most={{{name!r}: ...}}"
+            )
+            raise ValueError(f"{name!r} cannot be optimised: {reason}.")
+        limits = (*_limits("at_least", at_least, 1), *_limits("at_most", at_most, -1))
+        if confidence is not None:
+            confidence = as_share("confidence", confidence)
+            if confidence < 0.5:
+                raise ValueError(
+                    f"confidence is the chance that the limits hold. For {confidence:g} as the "
+                    f"risk, pass {1 - confidence:g}."
+                )
+            if not limits:
+                raise ValueError(
+                    'confidence is about limits. Add one, such as at_least={"recall": 0.9}.'
+                )
+        return cls(name, limits, confidence)
+
+    @property
+    def needs_zone(self) -> bool:
+        return not self.metrics.isdisjoint(OF_ZONE)
+
+    @property
+    def metrics(self) -> set[str]:
+        return {self.metric, *(limit.metric for limit in self.limits)}
+
+    def merits(self, rows: Rows, cost_size: float) -> Array:
+        """The metric turned so that more is better; -inf where undefined or out of limits."""
+        metric = GOALS[self.metric]
+        merits = metric.compute(rows) * metric.better
+        allowed = ~np.isnan(merits) & within(self.limits, rows, cost_size)
+        return np.where(allowed, merits, -np.inf)
+
+    def pick(self, merits: Array, fp: Array, cost_size: float) -> int | None:
+        """Return the position of the winner, or None if no row is allowed."""
+        top = merits.max()
+        if top == -np.inf:
+            return None
+        tied = np.flatnonzero(merits >= top - slack(self.metric, top, cost_size))
+        # The first flags fewest, unless a later one finds more for the same false alarms.
+        return int(tied[fp[tied] == fp[tied[0]]][-1])
+
+
+def _limits(argument: str, bounds: Any, sign: int) -> Iterable[Limit]:
+    if bounds is None:
+        return
+    if not isinstance(bounds, Mapping):
+        raise TypeError(f'{argument} must be a dict such as {{"recall": 0.9}}, not {bounds!r}.')
+    for name, bound in bounds.items():
+        metric = name if name in OF_ZONE else metric_name(name, f"A key of {argument}")
+        number = as_number(f"{argument}[{name!r}]", bound)
+        if (
+            METRICS[metric].unit if metric in METRICS else metric == "reviewed_share"
+        ) and number > 1:
+            raise ValueError(
+                f"{argument}[{name!r}] is {number:g}, but {name} is at most 1. "
+                f"For {number:g}%, pass {number / 100:g}."
+            )
+        yield Limit(metric, sign, number)
+
+
+def slack(metric: str, value: float, cost_size: float) -> float:
+    if metric == "cost":
+        return ROUNDING * cost_size
+    # Differences such as Youden's J carry the rounding of terms near 1.
+    is_difference = metric in ("youden", "mcc", "kappa", "net_benefit", "eer")
+    return ROUNDING * max(abs(value), float(is_difference))
+
+
+def within(limits: Iterable[Limit], rows: Rows, cost_size: float) -> Any:
+    allowed = np.True_
+    for limit in limits:
+        margin = (METRICS[limit.metric].compute(rows) - limit.bound) * limit.sign
+        allowed = allowed & (margin >= -slack(limit.metric, limit.bound, cost_size))
+    return allowed

@@ -1,0 +1,129 @@
+"""A search's result, or why it has none. ``js/core/shortfalls.ts`` does the same."""
+
+import math
+from dataclasses import dataclass, replace
+
+from ..table.decimals import in_full, to_digits
+from .goal import Goal, Limit
+from .search import Choice, Search, check_sense
+from .triage import triage_at
+
+#: Past this many times the cases, more data is no remedy.
+_MOST_SCALE = 1024
+
+
+@dataclass(frozen=True)
+class Shortfall:
+    """How far one limit can be pushed."""
+
+    limit: Limit
+    #: Rounded so that it can be met. None where there is no such value.
+    reach: float | None
+    #: Whether the other limits hold meanwhile.
+    held: bool
+
+
+class NoThreshold(ValueError):
+    """A search that found nothing. With no shortfalls, the goal's own metric is undefined."""
+
+    def __init__(self, goal: Goal, shortfalls: list[Shortfall], more_cases: float | None) -> None:
+        super().__init__(goal, shortfalls, more_cases)
+        self.goal, self.shortfalls = goal, shortfalls
+        #: About how many more cases would give the confidence, if any number would.
+        self.more_cases = more_cases
+
+    def __str__(self) -> str:
+        wanted, confidence = " and ".join(map(str, self.goal.limits)), self.goal.confidence
+        if not self.shortfalls:
+            where = f"wherever {wanted}" if wanted else "at every threshold"
+            remedy = "Choose another metric or loosen the limits."
+            return f"{self.goal.metric} is undefined {where}. {remedy}"
+        sure = f" with {100 * confidence:g}% confidence" if confidence else ""
+        sentences = [f"No threshold has {wanted}{sure}.", *map(self._reachable, self.shortfalls)]
+        if self.more_cases:
+            sentences.append(f"It would take about {self.more_cases:,.0f} more cases like these.")
+        elif confidence:
+            sentences.append("More cases like these would not help.")
+        return " ".join(sentences)
+
+    def _reachable(self, shortfall: Shortfall) -> str:
+        limit, verb = shortfall.limit, "promised" if self.goal.confidence else "reached"
+        if shortfall.reach is None:
+            return f"No {limit.metric} can be {verb}."
+        others = " and ".join(str(other) for other in self.goal.limits if other != limit)
+        held = f" with {others}" if shortfall.held else ""
+        end = "highest" if limit.sign > 0 else "lowest"
+        return f"The {end} {limit.metric} that can be {verb}{held} is {in_full(shortfall.reach)}."
+
+
+def best_choice(search: Search) -> Choice:
+    check_sense(search)
+    if (choice := search.best()) is None:
+        is_possible = _is_possible(search)
+        shortfalls = [] if is_possible else [_shortfall(search, one) for one in search.goal.limits]
+        raise NoThreshold(search.goal, shortfalls, None if is_possible else _more_cases(search))
+    return choice
+
+
+def _is_possible(search: Search) -> bool:
+    if search.tests and not all(search.qualifying):
+        return False
+    return search.with_limits(list(search.goal.limits), "flagged").best(1) is not None
+
+
+def _shortfall(search: Search, limit: Limit) -> Shortfall:
+    """Push a limit as far as it goes, with the others held where that is possible."""
+    others = [other for other in search.goal.limits if other is not limit]
+    reach = _promise if search.tests else _furthest
+    if others and (held := reach(search, limit, others)) is not None:
+        return Shortfall(limit, held, True)
+    return Shortfall(limit, reach(search, limit, []), False)
+
+
+def _furthest(search: Search, limit: Limit, held: list[Limit]) -> float | None:
+    pushed = search.with_limits(held, limit.metric)
+    if (choice := pushed.best(limit.sign)) is None:
+        return None
+    into, out = pushed.thresholds(choice)
+    outcome = triage_at(search.scenario, out, into) if search.zone else search.scenario.point(into)
+    value = float(getattr(outcome, limit.metric))
+    # Three digits or a whole number, rounded so that it can be typed back as the limit.
+    places = max(2 - math.floor(math.log10(abs(value) or 1)), 0)
+    steps = math.floor(value * limit.sign * 10.0**places + 1e-10)
+    return limit.sign * steps / 10.0**places + 0.0
+
+
+def _promise(search: Search, limit: Limit, held: list[Limit]) -> float | None:
+    """The most demanding bound, in thousandths, that passes."""
+
+    def bound(thousandths: int) -> float:
+        return (thousandths if limit.sign > 0 else 1000 - thousandths) / 1000
+
+    passing, failing = 0, math.ceil(1000 * (limit.bound if limit.sign > 0 else 1 - limit.bound))
+    while failing - passing > 1:
+        middle = (passing + failing) // 2
+        passes = _is_possible(search.with_limits([*held, replace(limit, bound=bound(middle))]))
+        passing, failing = (middle, failing) if passes else (passing, middle)
+    return bound(passing) if passing else None
+
+
+def _more_cases(search: Search) -> float | None:
+    if search.tests is None or not _is_possible(replace(search, scale=_MOST_SCALE)):
+        return None
+    few, enough = 1.0, float(_MOST_SCALE)
+    for _ in range(10):
+        scale = math.sqrt(few * enough)
+        few, enough = (
+            (few, scale) if _is_possible(replace(search, scale=scale)) else (scale, enough)
+        )
+    return math.ceil(to_digits((enough - 1) * search.scenario.table.cases, 2))
+
+
+def is_emptied_by_weights(search: Search, choice: Choice) -> bool:
+    """Whether a capacity, which was perhaps meant in rows, leaves nothing flagged or reviewed."""
+    is_empty = {"flagged": choice[0] == 0, "reviewed": choice[0] == choice[1]}
+    is_capped = any(limit.sign < 0 and is_empty.get(limit.metric) for limit in search.goal.limits)
+    return is_capped and search.scenario.table.squares is not None
+
+
+BY_WEIGHT = "With weights, a capacity is a sum of weights and not a number of rows."

@@ -1,0 +1,146 @@
+"""The outcome of two thresholds, with a zone between them whose cases go to review."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..inputs.checks import suggests_keywords
+from ..stats.metrics import ALIASES, metric_name
+from ..stats.rates import rates_at, size_of_share_flagged, wilson, z_for
+from ..table.decimals import in_full
+from .goal import OF_ZONE
+from .point import OperatingPoint
+from .scenario import Scenario
+
+#: These are about the cases that are cleared. Every other metric speaks for the rule-in end.
+RULE_OUT = ("recall", "fnr", "npv", "lr_negative")
+_FOR_A_PAPER = (*RULE_OUT, "specificity", "fpr", "precision", "lr_positive", "flagged_share")
+
+
+@dataclass(frozen=True, repr=False)
+class Triage:
+    """Three outcomes: cleared short of ``review_from``, flagged from ``threshold``, else reviewed.
+
+    Every metric is an attribute too. Recall, ``fnr``, NPV and ``lr_negative`` are those of
+    ``rule_out``, and the others those of ``rule_in``.
+
+    Attributes
+    ----------
+    rule_out, rule_in : OperatingPoint
+        The outcome of each threshold by itself.
+    cost : float
+        The total, where a reviewed case costs ``Costs.review`` and is then decided rightly.
+
+    Examples
+    --------
+    >>> import roc_widget as rw
+    >>> curve = rw.Curve([0, 0, 1, 0, 1, 1], [0.1, 0.2, 0.4, 0.6, 0.7, 0.9])
+    >>> policy = curve.triage(0.3, 0.65, costs=rw.Costs(fp=20, fn=100, review=2))
+    >>> policy.reviewed, policy.recall, policy.precision, policy.cost
+    (2, 1.0, 1.0, 4.0)
+    """
+
+    rule_out: OperatingPoint
+    rule_in: OperatingPoint
+    cost: float
+
+    @property
+    def review_from(self) -> float:
+        """The threshold at the rule-out end."""
+        return self.rule_out.threshold
+
+    @property
+    def threshold(self) -> float:
+        """The threshold at the rule-in end."""
+        return self.rule_in.threshold
+
+    @property
+    def reviewed(self) -> float:
+        """The number of cases in the zone; with weights, their sum."""
+        return self.rule_out.flagged - self.rule_in.flagged
+
+    @property
+    def reviewed_share(self) -> float:
+        """Their share of all cases."""
+        point = self.rule_in
+        return self.reviewed / (point.tp + point.fp + point.fn + point.tn)
+
+    def end_for(self, metric: str) -> OperatingPoint:
+        """Return the end that a metric speaks for."""
+        return self.rule_out if ALIASES.get(metric, metric) in RULE_OUT else self.rule_in
+
+    def __getattr__(self, name: str) -> float:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(self.rule_out if name in ("fn", "tn") else self.end_for(name), name)
+
+    @suggests_keywords
+    def interval(self, metric: str, *, level: float = 0.95) -> tuple[float, float]:
+        """Return a metric's confidence interval at its end. The total cost has none."""
+        if metric not in OF_ZONE:
+            name = metric_name(metric)
+            return (
+                (math.nan,) * 2
+                if name == "cost"
+                else self.end_for(name).interval(name, level=level)
+            )
+        evidence = self.rule_out.intervals
+        rates = rates_at(evidence.at, evidence.whole, evidence.sampling, level)
+        size = size_of_share_flagged(rates)[1]
+        if evidence.rescaled:
+            row = evidence.row
+            mix = np.array([row.tp + row.fn, row.fp + row.tn]) / (row.tp + row.fn + row.fp + row.tn)
+            size = 1 / (mix**2 / rates.sizes[:2]).sum()
+        unit = (
+            1 if metric == "reviewed_share" else float(evidence.whole["tp"] + evidence.whole["fp"])
+        )
+        low, high = (
+            float(wilson(self.reviewed_share, size, side * z_for(level))) for side in (-1, 1)
+        )
+        return low * unit, high * unit
+
+    @suggests_keywords
+    def to_frame(self, *, level: float = 0.95) -> pd.DataFrame:
+        """Return the table for a paper: the metrics of each end, with their intervals."""
+        rows = {
+            name: (
+                "rule out" if name in RULE_OUT else "rule in",
+                self.end_for(name).threshold,
+                getattr(self, name),
+                *self.interval(name, level=level),
+            )
+            for name in _FOR_A_PAPER
+        }
+        share = self.reviewed_share, *self.interval("reviewed_share", level=level)
+        rows["reviewed_share"] = ("between", math.nan, *share)
+        columns = ["end", "threshold", "estimate", "low", "high"]
+        return pd.DataFrame.from_dict(rows, "index", columns=columns).rename_axis("metric")
+
+    def __repr__(self) -> str:
+        return (
+            f"Triage(review_from={in_full(self.review_from)}, threshold={in_full(self.threshold)}, "
+            f"reviewed={self.reviewed:.10g}, recall={self.recall:.3f}, "
+            f"precision={self.precision:.3f}, cost={self.cost:.10g})"
+        )
+
+
+def check_order(review_from: float, threshold: float, direction: str) -> None:
+    if (threshold - review_from) * (1 if direction == "higher" else -1) < 0:
+        side = "at most" if direction == "higher" else "at least"
+        raise ValueError(
+            f"review_from is {in_full(review_from)}, but it must be {side} the threshold, "
+            f"{in_full(threshold)}: {direction} scores are flagged, and the review zone "
+            "comes before them."
+        )
+
+
+def triage_at(scenario: Scenario, review_from: float, threshold: float) -> Triage:
+    check_order(review_from, threshold, scenario.table.direction)
+    rule_out, rule_in = scenario.point(review_from), scenario.point(threshold)
+    out, into = (int(scenario.table.row_at(point.threshold)) for point in (rule_out, rule_in))
+    # A review finds every positive in the zone, and clears every negative.
+    cost = scenario.cost_of(out, ("tp", "fn")) + scenario.cost_of(into, ("fp", "tn"))
+    reviews = (rule_out.flagged - rule_in.flagged) * scenario.costs.review
+    return Triage(rule_out, rule_in, float(cost + reviews))

@@ -1,0 +1,229 @@
+"""A decision that outlives the notebook: its thresholds, and the figures that justified them."""
+
+import math
+import os
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..choosing.costs import Costs
+from ..choosing.decisions import is_flagged
+from ..choosing.goal import Goal
+from ..choosing.point import OperatingPoint
+from ..choosing.triage import Triage
+from ..inputs.arrays import Array, is_lazy
+from ..inputs.checks import Hint, unwrapped
+from ..inputs.columns import Column, read_column
+from ..inputs.labels import Classes
+from ..inputs.scoring import Scoring
+from ..table.decimals import in_full
+from ..table.table import CELLS
+from . import rule_file
+from .curve import Curve
+from .rule_check import RuleCheck, check_rule, figures_of
+
+_USUAL = ("recall", "specificity", "precision", "npv", "flagged_share")
+
+
+@dataclass(frozen=True, repr=False)
+class Rule:
+    """What was decided, to save, apply and check on later data. It holds no rows.
+
+    Get one from a widget's ``rule``, or from :meth:`load`. Using it imports no widget library.
+
+    Attributes
+    ----------
+    threshold : float
+    review_from : float or None
+    direction : {"higher", "lower"}
+    precision : {"float64", "float32", "float16"}
+        The type of the scores. New ones are rounded to it before they are compared.
+    costs : Costs or None
+        The costs that were one number; costs by row are left out.
+    prevalence : float or None
+        The prevalence that the figures were rescaled to.
+    search
+        The ``metric``, ``limits`` and ``confidence`` that found the thresholds, or None.
+    cases : int
+    counts : dict
+        Those of "tp", "fp", "fn", "tn" and "reviewed" on the data that it was chosen on.
+    figures : dict
+        Each metric's estimate and 95% interval there.
+
+    Examples
+    --------
+    >>> import roc_widget as rw
+    >>> w = rw.ROCWidget(["ok", "ok", "fraud"], [0.1, 0.5, 0.9], pos_label="fraud", threshold=0.8)
+    >>> w.review_from = 0.3
+    >>> w.rule.predict([0.95, 0.6, 0.2]).tolist()
+    ['fraud', None, 'ok']
+    """
+
+    threshold: float
+    review_from: float | None
+    direction: str
+    precision: str
+    classes: Classes
+    scoring: Scoring
+    #: Whether the scores all lay between 0 and 1.
+    within_unit_range: bool
+    costs: Costs | None = None
+    prevalence: float | None = None
+    search: Goal | None = None
+    cases: int = 0
+    counts: Mapping[str, float] = field(default_factory=dict)
+    #: None stands for a figure that is undefined or unbounded.
+    figures: Mapping[str, tuple[float | None, ...]] = field(default_factory=dict)
+
+    @classmethod
+    def of(
+        cls,
+        curve: Curve,
+        outcome: OperatingPoint | Triage,
+        costs: Costs | None,
+        prevalence: float | None,
+        search: Goal | None,
+    ) -> "Rule":
+        """Record an outcome on a curve, for this package's own use."""
+        record, is_zone = curve.record, isinstance(outcome, Triage)
+        names = [
+            *_USUAL,
+            *["reviewed_share"] * is_zone,
+            *sorted(search.metrics - {"eer"} if search else ()),
+        ]
+        return cls(
+            outcome.threshold,
+            outcome.review_from if isinstance(outcome, Triage) else None,
+            curve.direction,
+            record.table.ascending.dtype.name,
+            record.classes,
+            replace(record.scoring, never_under_half=False),
+            record.table.within_unit_range,
+            Costs(**costs.flat, review=costs.review) if costs and not costs.per_row else None,
+            prevalence,
+            search,
+            curve.n_rows,
+            {name: getattr(outcome, name) for name in (*CELLS, *["reviewed"] * is_zone)},
+            {
+                name: tuple(v if math.isfinite(v) else None for v in figures_of(outcome, name))
+                for name in names
+            },
+        )
+
+    @property
+    def pos_label(self) -> Any:
+        """The label of the positive class."""
+        return self.classes.positive
+
+    def save(self, path: str | os.PathLike[str]) -> Path:
+        """Write the rule as JSON. If that fails, an existing file stays as it was."""
+        return rule_file.save(self, path)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "Rule":
+        """Read a rule that this release or any earlier one saved."""
+        return cls(**rule_file.load(path))
+
+    def predict(self, new_scores: Any) -> Any:
+        """Label new scores as the widget would: in your own labels, and None in the review zone.
+
+        Where the negative class has no single label, the answers are True and False.
+        """
+        is_one = np.isscalar(new_scores := unwrapped(new_scores))
+        column = read_column("new_scores", [new_scores] if is_one else new_scores, matrix=True)
+        scores, classes = self._scores(column), self.classes
+        predicted = flagged = is_flagged(scores, self.threshold, self.direction)
+        if classes.negative is not None:
+            predicted = pd.Series([classes.negative, classes.positive]).to_numpy()[
+                flagged.view(np.int8)
+            ]
+        if self.review_from is not None:
+            predicted = predicted.astype(object)
+            predicted[is_flagged(scores, self.review_from, self.direction) & ~flagged] = None
+        if column.index is not None:
+            kind = None if self.review_from is None else object
+            return pd.Series(predicted, index=column.index, name=classes.column, dtype=kind)
+        return predicted.tolist()[0] if is_one else predicted.reshape(column.stack or -1)
+
+    def _scores(self, column: Column) -> Array:
+        scores, order = self.scoring.read_new(column)
+        if doubt := self.scoring.doubt_about(
+            column, scores, self.pos_label, self.within_unit_range
+        ):
+            warnings.warn(doubt, Hint, stacklevel=3)
+        if order is not None:
+            scores = scores[:, order.index(self.pos_label)]
+        elif scores.ndim == 2:
+            raise ValueError(
+                f"new_scores has {scores.shape[1]} columns, but the threshold was chosen on a "
+                f"single one. Pass the column in which {self.direction} means {self.pos_label!r}; "
+                "model.classes_ lists those of predict_proba. For one image, pass new_scores[None]."
+            )
+        if scores.dtype.kind != "f" or scores.itemsize <= np.dtype(self.precision).itemsize:
+            return scores
+        with np.errstate(over="ignore"):
+            return scores.astype(self.precision)
+
+    def curve_of(self, y_true: Any, y_score: Any, **options: Any) -> Curve:
+        """Make a curve from new data, reading its scores as :meth:`predict` does."""
+        options = {"pos_label": self.pos_label, "direction": self.direction} | options
+        data = options.get("data")
+        if not is_lazy(data):
+            column = read_column("y_score", y_score, data, matrix=True)
+            y_score = self.scoring.like_before(column, self.precision)
+            if y_score.values.ndim == 2 and y_score.headers is None:
+                options.setdefault("classes", self.scoring.columns)
+        curve = Curve(y_true, y_score, **options)
+        self.check_fits(curve)
+        return curve
+
+    def check_fits(self, curve: Curve) -> None:
+        """Refuse a curve on which the rule would mean something else."""
+        if (curve.pos_label, curve.direction) != (self.pos_label, self.direction):
+            raise ValueError(
+                f"The rule flags {self.direction} scores as {self.pos_label!r}, but here "
+                f"{curve.direction} scores mean {curve.pos_label!r}. Leave pos_label and "
+                "direction out."
+            )
+
+    def check(self, y_true: Any, y_score: Any = None, **options: Any) -> RuleCheck:
+        """Set new data beside the recorded figures, and say which limits no longer hold.
+
+        Parameters
+        ----------
+        y_true, y_score, **options
+            As for :class:`Curve`, or a ready curve.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> people = rw.datasets.rand_health()
+        >>> w = rw.ROCWidget("poor_health", "score", data=people)
+        >>> _ = w.find("specificity", at_least={"recall": 0.8})
+        >>> w.rule.check(people["poor_health"], people["score"] / 4).broken
+        ('recall',)
+        """
+        curve = y_true if isinstance(y_true, Curve) else self.curve_of(y_true, y_score, **options)
+        self.check_fits(curve)
+        settings: Any = {"costs": self.costs, "prevalence": self.prevalence}
+        outcome = (
+            curve.at(self.threshold, **settings)
+            if self.review_from is None
+            else curve.triage(self.review_from, self.threshold, **settings)
+        )
+        limits = self.search.limits if self.search else ()
+        return check_rule(
+            outcome, self.figures, sum(self.counts.values()), limits, self.costs is not None
+        )
+
+    def __repr__(self) -> str:
+        sign = ">=" if self.direction == "higher" else "<="
+        zone = "" if self.review_from is None else f", review from {in_full(self.review_from)}"
+        limits = "".join(f", {limit}" for limit in self.search.limits) if self.search else ""
+        when = f"{self.scoring.name} {sign} {in_full(self.threshold)}"
+        return f"Rule({self.pos_label!r} when {when}{zone}{limits})"

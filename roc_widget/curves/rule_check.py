@@ -1,0 +1,93 @@
+"""A rule's recorded figures beside those of new data."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from ..choosing.goal import Limit
+from ..choosing.point import OperatingPoint
+from ..choosing.triage import Triage
+
+#: The chance of calling any limit broken while all of them hold.
+_RISK = 0.05
+_TOTALS = ("flagged", "reviewed", "cost")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class RuleCheck:
+    """The result of :meth:`Rule.check`.
+
+    Attributes
+    ----------
+    broken : tuple of str
+        The metrics whose limits the new data misses by more than chance would explain.
+    verdicts : tuple of str
+        A sentence on each limit.
+
+    Examples
+    --------
+    >>> import roc_widget as rw
+    >>> rule = rw.ROCWidget([0, 0, 1, 1], [0.1, 0.6, 0.4, 0.9]).rule
+    >>> check = rule.check([0, 1, 1], [0.2, 0.7, 0.8])
+    >>> check.to_frame().loc["recall", ["recorded", "new"]].tolist()
+    [0.5, 1.0]
+    """
+
+    broken: tuple[str, ...]
+    verdicts: tuple[str, ...]
+    _table: pd.DataFrame
+
+    def to_frame(self) -> pd.DataFrame:
+        """Return each metric as recorded and on the new data, with 95% intervals.
+
+        Totals such as ``flagged`` are scaled to the number of cases that the rule was chosen on.
+        """
+        return self._table.copy()
+
+    def __repr__(self) -> str:
+        verdicts = self.verdicts or ("The rule has no limits to check.",)
+        return "\n".join([*verdicts, "", self._table.to_string(float_format="{:,.3f}".format)])
+
+
+def figures_of(outcome: OperatingPoint | Triage, metric: str, level: float = 0.95) -> list[float]:
+    """A metric's estimate and its interval. A cost has none here, since it may be by row."""
+    ends = (math.nan, math.nan) if metric == "cost" else outcome.interval(metric, level=level)
+    return [float(getattr(outcome, metric)), *ends]
+
+
+def check_rule(
+    outcome: OperatingPoint | Triage,
+    recorded: Mapping[str, Sequence[float | None]],
+    recorded_total: float,
+    limits: Sequence[Limit],
+    has_costs: bool,
+) -> RuleCheck:
+    point = outcome.rule_in if isinstance(outcome, Triage) else outcome
+    scale = recorded_total / (point.tp + point.fp + point.fn + point.tn)
+
+    def new(metric: str, level: float = 0.95) -> list[float]:
+        unit = math.nan if metric == "cost" and not has_costs else scale if metric in _TOTALS else 1
+        return [figure * unit for figure in figures_of(outcome, metric, level)]
+
+    broken, verdicts = [], []
+    for limit in limits:
+        value, low, high = new(limit.metric, 1 - 2 * _RISK / len(limits))
+        scaled = " for as many cases" * (limit.metric in _TOTALS and scale != 1)
+        if math.isnan(value):
+            verdicts.append(f"{limit} cannot be checked on this data.")
+            continue
+        verdict = "is met" if (value - limit.bound) * limit.sign >= -1e-12 else "is missed"
+        if ((high if limit.sign > 0 else low) - limit.bound) * limit.sign < 0:
+            verdict = "no longer holds"
+            broken.append(limit.metric)
+        elif verdict == "is missed" and not math.isnan(low):
+            verdict = "is missed, but by no more than chance"
+        verdicts.append(f"{limit} {verdict}: it is {value:.4g}{scaled}.")
+    columns = ["recorded", "recorded_low", "recorded_high", "new", "new_low", "new_high"]
+    rows = {metric: [*figures, *new(metric)] for metric, figures in recorded.items()}
+    table = pd.DataFrame.from_dict(rows, "index", dtype=float, columns=columns).rename_axis(
+        "metric"
+    )
+    return RuleCheck(tuple(broken), tuple(verdicts), table)

@@ -1,0 +1,164 @@
+"""A rule as JSON. docs/rules.md describes the format, and every later release must read it."""
+
+import datetime
+import json
+import os
+from collections.abc import Callable
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..choosing.costs import Costs
+from ..choosing.goal import Goal
+from ..choosing.triage import check_order
+from ..files import write_whole
+from ..inputs.checks import as_count, as_number, as_share, check_choice
+from ..inputs.labels import Classes
+from ..inputs.scoring import Scoring
+
+FORMAT, VERSION = "roc_widget rule", 1
+#: Labels that JSON has no type for: how each is told, written and read.
+_TYPES: dict[str, tuple[Any, Callable[[Any], Any], Callable[[Any], Any]]] = {
+    "timestamp": (
+        datetime.datetime | np.datetime64,
+        lambda v: pd.Timestamp(v).isoformat(),
+        pd.Timestamp,
+    ),
+    "date": (datetime.date, str, datetime.date.fromisoformat),
+    "decimal": (Decimal, str, Decimal),
+    "bytes": (bytes, bytes.hex, bytes.fromhex),
+    "interval": (
+        pd.Interval,
+        lambda v: [str(v.left), str(v.right), v.closed],
+        lambda v: pd.Interval(float(v[0]), float(v[1]), v[2]),
+    ),
+}
+
+
+def _written(label: Any) -> Any:
+    if label is None or type(label) in (bool, int, float, str):
+        return label
+    for name, (kind, write, _) in _TYPES.items():
+        if isinstance(label, kind):
+            return {"type": name, "value": write(label)}
+    raise TypeError(f"The label {label!r} cannot be saved. Convert the labels to text or numbers.")
+
+
+def _read(label: Any) -> Any:
+    if isinstance(label, list):
+        raise TypeError(f"{label!r} is not a label")
+    return _TYPES[label["type"]][2](label["value"]) if isinstance(label, dict) else label
+
+
+def _each(convert: Callable[[Any], Any], labels: Any) -> Any:
+    return None if labels is None else list(map(convert, labels))
+
+
+def save(rule: Any, path: str | os.PathLike[str]) -> Path:
+    classes, scoring, search, costs = rule.classes, rule.scoring, rule.search, rule.costs
+    content = {
+        "format": FORMAT,
+        "version": VERSION,
+        "threshold": rule.threshold,
+        "review_from": rule.review_from,
+        "direction": rule.direction,
+        "labels": {
+            "positive": _written(classes.positive),
+            "negative": _written(classes.negative),
+            "column": classes.column,
+        },
+        "scores": {
+            "name": scoring.name,
+            "precision": rule.precision,
+            "within_unit_range": rule.within_unit_range,
+            "levels": _each(_written, scoring.levels),
+            "columns": _each(_written, scoring.columns),
+            "kind": scoring.kind,
+            "method": scoring.method,
+        },
+        "costs": costs and {**costs.flat, "review": costs.review},
+        "prevalence": rule.prevalence,
+        "search": search
+        and {
+            "metric": search.metric,
+            "at_least": {limit.metric: limit.bound for limit in search.limits if limit.sign > 0},
+            "at_most": {limit.metric: limit.bound for limit in search.limits if limit.sign < 0},
+            "confidence": search.confidence,
+        },
+        "cases": rule.cases,
+        "counts": dict(rule.counts),
+        "figures": {
+            name: dict(zip(("estimate", "low", "high"), figures, strict=True))
+            for name, figures in rule.figures.items()
+        },
+    }
+    return write_whole(
+        path, json.dumps(content, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+    )
+
+
+def load(path: str | os.PathLike[str]) -> dict[str, Any]:
+    """The fields of the rule in a file."""
+    name = repr(str(path))
+    try:
+        content = json.loads(Path(path).expanduser().read_bytes())
+    except ValueError as error:
+        raise ValueError(f"{name} is damaged, or is not a rule: {error}.") from None
+    if not isinstance(content, dict) or content.get("format") != FORMAT:
+        raise ValueError(f"{name} is not a rule that roc_widget saved.")
+    if isinstance(version := content.get("version"), int) and version > VERSION:
+        raise ValueError(
+            f"{name} is in format {version}, and this release reads up to {VERSION}. "
+            "Upgrade roc_widget."
+        )
+    try:
+        return _fields(content)
+    except KeyError as error:
+        raise ValueError(f"{name} is damaged: it lacks {error}.") from None
+    except (AttributeError, TypeError, ValueError, ArithmeticError) as error:
+        raise ValueError(f"{name} is damaged: {error}") from None
+
+
+def _fields(content: dict[str, Any]) -> dict[str, Any]:
+    def optional(check: Callable[[str, Any], float], name: str, value: Any) -> float | None:
+        return None if value is None else check(name, value)
+
+    labels, scores, direction = content["labels"], content["scores"], content["direction"]
+    as_count("version", content["version"], 1, VERSION)
+    check_choice("direction", direction, ("higher", "lower"))
+    check_choice("precision", scores["precision"], ("float64", "float32", "float16"))
+    threshold = as_number("threshold", content["threshold"])
+    if (review_from := optional(as_number, "review_from", content["review_from"])) is not None:
+        check_order(review_from, threshold, direction)
+    classes = Classes(_read(labels["positive"]), _read(labels["negative"]), labels["column"])
+    columns, levels = _each(_read, scores["columns"]), _each(_read, scores["levels"])
+    if classes.positive in (None, classes.negative) or (
+        columns and classes.positive not in columns
+    ):
+        raise ValueError(f"{classes.positive!r} cannot be the positive class.")
+    costs, search = content["costs"], content["search"]
+    return {
+        "threshold": threshold,
+        "review_from": review_from,
+        "direction": direction,
+        "precision": scores["precision"],
+        "classes": classes,
+        "scoring": Scoring(
+            scores["name"], levels and tuple(levels), columns, scores["kind"], scores["method"]
+        ),
+        "within_unit_range": bool(scores["within_unit_range"]),
+        "costs": costs and Costs(**{name: as_number(name, cost) for name, cost in costs.items()}),
+        "prevalence": optional(as_share, "prevalence", content["prevalence"]),
+        "search": search and Goal.read(**search),
+        "cases": as_count("cases", content["cases"], 1, 2**53),
+        "counts": {name: as_number(name, count) for name, count in content["counts"].items()},
+        "figures": {
+            name: tuple(
+                optional(as_number, name, figures[key]) for key in ("estimate", "low", "high")
+            )
+            for name, figures in content["figures"].items()
+        },
+    }

@@ -1,0 +1,87 @@
+"""A review zone and limits with confidence, as a person works them."""
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+import roc_widget as rw
+from tests.browser import screen
+from tests.browser.harness import drawn
+from tests.browser.screen import TUMOURS
+from tests.oracle import counts, normal
+
+CELLS = ("tp", "fp", "review_positive", "review_negative", "fn", "tn")
+
+
+def assert_zone_true_of(root, labels, scores, ends=None, direction="higher"):
+    def check():
+        shown = [
+            float(root.locator(f"[name={n}]").input_value()) for n in ("review_from", "threshold")
+        ]
+        assert ends is None or shown == ends
+        out, into = (np.array(counts(labels, scores, end, direction)) for end in shown)
+        cells = [float(root.locator(f"[data-cell={c}]").get_attribute("data-value")) for c in CELLS]
+        assert cells == [*into[:2], *(out - into)[:2], *out[2:]]
+        assert screen.metric(root, "recall") == pytest.approx(out[0] / labels.sum())
+        assert screen.metric(root, "specificity") == pytest.approx(into[3] / (~labels).sum())
+
+    screen.eventually(check)
+
+
+def test_both_handles_by_drag_keys_and_typing_and_after_a_reload(lab):
+    root = lab.show("w = tumours(); w")
+    screen.switch(root, "What if", "Review zone")
+    lab.kernel.until("w.review_from is not None")
+    screen.slide(root, 0.25, 0.1)
+    screen.slide(root, 0.55, 0.8)
+    assert_zone_true_of(root, *TUMOURS, [0.1, 0.8])
+    before = screen.metric(root, "reviewed")
+    root.get_by_role("slider", name="Review from").press("ArrowRight")
+    assert screen.metric(root, "reviewed") == before - 1
+    screen.type_in(root, 0.9, "review_from")
+    assert_zone_true_of(root, *TUMOURS, [0.9, 0.9])
+    screen.type_in(root, 0.3, "review_from")
+    lab.kernel.until("(w.review_from, w.threshold) == (0.3, 0.9)")
+    root.locator("[data-cell=review_positive]").click()
+    expect(root).to_contain_text("Reviewed positives at 0.3 and 0.9, worst first")
+    screen.assert_accessible(root)
+    lab.command("docmanager:save")
+    lab.page.reload()
+    lab.wait_until_idle()
+    assert_zone_true_of(drawn(lab.page), *TUMOURS, [0.3, 0.9])
+
+
+def test_python_searches_the_pairs_of_a_large_table(lab):
+    root = lab.show("w = rw.ROCWidget(*normal(50_000), review_from=0.1234567); w")
+    screen.find(root, "reviewed", ("recall", "at least", 0.97), ("specificity", "at least", 0.99))
+    expect(root).to_contain_text("met on this sample, but new data may have recall as low as")
+    lab.kernel.until("w.rule.search is not None")
+    best = "w.curve.best_triage('reviewed', at_least={'recall': 0.97, 'specificity': 0.99})"
+    assert screen.metric(root, "reviewed") == lab.kernel.value(f"{best}.reviewed")
+
+
+@pytest.mark.parametrize("width", [360, 1280])
+def test_a_zone_on_a_page_where_lower_is_worse(open_page, width):
+    y, scores = normal(3000, prevalence=0.3)
+    widget = rw.ROCWidget(y, 1 - scores, direction="lower", threshold=0.3, review_from=0.7)
+    root = open_page(widget, width=width)
+    assert_zone_true_of(root, y, 1 - scores, [0.7, 0.3], "lower")
+    screen.slide(root, 0.65, 0.85)
+    assert screen.threshold(root) == 0.3
+    assert screen.metric(root, "reviewed") > widget.triage.reviewed
+    assert_zone_true_of(root, y, 1 - scores, direction="lower")
+    screen.assert_fits(root)
+
+
+def test_confidence_is_one_checkbox_on_a_page(open_page, tumours):
+    widget = tumours(min_cases=1)
+    root = open_page(widget)
+    screen.find(root, "specificity", ("recall", "at least", 0.9))
+    root.get_by_label("with 95% confidence").check()
+    root.get_by_role("button", name="Go").click()
+    best = widget.find("specificity", at_least={"recall": 0.9}, confidence=0.95)
+    screen.assert_true_of(root, *TUMOURS, at=best.threshold)
+    expect(root.locator(".rw-qualifying > *")).to_be_visible()
+    root.get_by_label("Limit", exact=True).fill("0.999")
+    root.get_by_role("button", name="Go").click()
+    expect(root).to_contain_text("can be promised is 0.985. It would take about")

@@ -1,0 +1,81 @@
+"""Limits with confidence, against exact binomial limits and by simulation."""
+
+import re
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import roc_widget as rw
+from benchmarks.limits import DESIGNS, simulate
+from tests.oracle import normal
+
+pytestmark = pytest.mark.filterwarnings("ignore::roc_widget.Hint")
+
+
+@pytest.mark.parametrize("direction", ["higher", "lower"])
+@pytest.mark.parametrize("seed", range(5))
+def test_recall_is_held_at_the_exact_binomial_limit(seed, direction):
+    y, scores = normal(600, seed, 0.3)
+    curve = rw.Curve(y, scores if direction == "higher" else -scores, direction=direction)
+    point = curve.best("specificity", at_least={"recall": 0.9}, confidence=0.95)
+    needed = next(k for k in range(y.sum()) if stats.binom.sf(k - 1, y.sum(), 0.9) <= 0.05)
+    assert point.fp == (scores[~y] >= np.sort(scores[y])[-needed]).sum()
+    assert point.tp >= needed
+
+
+@pytest.mark.parametrize("design", DESIGNS)
+def test_limits_hold_in_the_population(design):
+    broken, found, _ = simulate(design, trials=200)
+    assert broken <= 0.085
+    assert found >= 0.5
+
+
+def test_without_confidence_they_break_half_the_time():
+    assert simulate(next(iter(DESIGNS)), trials=200, confidence=None)[0] > 0.35
+
+
+@pytest.mark.parametrize("confidence", [None, 0.95])
+@pytest.mark.parametrize("seed", range(5))
+def test_a_quoted_reach_can_be_typed_back(seed, confidence):
+    curve = rw.Curve(*normal(700, seed, 0.3))
+    limits = {"precision": 0.6, "recall": 0.97}
+    with pytest.raises(ValueError, match="No threshold") as failure:
+        curve.best("f1", at_least=limits, confidence=confidence)
+    quoted = re.findall(r"highest (\w+) that [^,]*? with \w+ >= \S+ is (\S+\d)", str(failure.value))
+    assert quoted
+    for metric, reach in quoted:
+        point = curve.best("f1", at_least=limits | {metric: float(reach)}, confidence=confidence)
+        assert getattr(point, metric) >= float(reach)
+
+
+def test_it_says_how_many_more_cases_a_limit_needs():
+    y, scores = normal(200, prevalence=0.3)
+    search = {"at_least": {"recall": 0.99}, "confidence": 0.95}
+    with pytest.raises(ValueError, match="more cases") as failure:
+        rw.Curve(y, scores).best(**search)
+    # 299 positives without a miss are the fewest that show a recall of 0.99.
+    assert 200 + failure.value.more_cases == pytest.approx(200 * 299 / y.sum(), rel=0.03)
+
+
+@pytest.mark.parametrize(
+    ("search", "reason"),
+    [
+        ({"at_least": {"f1": 0.5}}, "no exact test"),
+        ({"at_most": {"flagged": 50}}, "flagged_share"),
+        ({}, "Add one"),
+        ({"at_least": {"recall": 0.5}, "confidence": 0.05}, "pass 0.95"),
+    ],
+)
+def test_other_limits_are_refused_with_a_reason(search, reason):
+    with pytest.raises(ValueError, match=reason):
+        rw.Curve(*normal(200)).best(**{"confidence": 0.95} | search)
+
+
+def test_counts_equal_repeated_rows_and_weights_are_marked_approximate():
+    y, scores = normal(300, prevalence=0.4)
+    search, times = {"at_least": {"precision": 0.7}, "confidence": 0.95}, np.arange(300) % 3 + 1
+    repeated = rw.Curve(y.repeat(times), scores.repeat(times)).best("recall", **search)
+    assert rw.Curve(y, scores, counts=times).best("recall", **search).tp == repeated.tp
+    with pytest.warns(rw.Hint, match="approximate"):
+        rw.Curve(y, scores, sample_weight=times).best("recall", **search)

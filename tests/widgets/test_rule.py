@@ -1,0 +1,118 @@
+"""A rule gives the widget's answers, survives its file, and notices when it stops holding."""
+
+import datetime
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import roc_widget as rw
+from roc_widget.widgets.explorer import page_state
+from tests import reader
+from tests.oracle import normal
+
+Y, SCORES = normal(2000, prevalence=0.3)
+SAMPLE = Path(__file__).parents[1] / "data/rule_format_1.json"
+
+
+@pytest.mark.parametrize("direction", ["higher", "lower"])
+@pytest.mark.parametrize("precision", ["f8", "f4"])
+def test_a_loaded_rule_answers_as_the_widget_counts(tmp_path, direction, precision):
+    scores = (SCORES if direction == "higher" else 1 - SCORES).round(2).astype(precision)
+    ends = (0.35, 0.7) if direction == "higher" else (0.7, 0.35)
+    widget = rw.ROCWidget(Y, scores, direction=direction, review_from=ends[0], threshold=ends[1])
+    rule = rw.Rule.load(widget.rule.save(tmp_path / "rule.json"))
+    assert rule == widget.rule
+    for given in (scores, scores.astype(float).round(2)):
+        answers = rule.predict(given).tolist()
+        assert answers == widget.predict(scores).tolist()
+    for answer, cells in ((True, ["tp", "fp"]), (None, ["review"]), (False, ["fn", "tn"])):
+        rows = sorted(row for cell in cells for row in widget.rows(cell).index)
+        assert [row for row, one in enumerate(answers) if one is answer] == rows
+    assert answers.count(None) == widget.triage.reviewed > 0
+    with pytest.raises(ValueError, match="review"):
+        widget.to_estimator(None)
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        (0, 1),
+        ("0", "1"),
+        (False, True),
+        (0.5, 2.5),
+        ("ok", "</b>é"),
+        (datetime.date(2020, 1, 1), datetime.date(2021, 1, 1)),
+    ],
+)
+def test_labels_keep_their_types(tmp_path, labels):
+    widget = rw.ROCWidget([*labels, *labels], [0.1, 0.9, 0.2, 0.8], pos_label=labels[1])
+    answers = rw.Rule.load(widget.rule.save(tmp_path / "r.json")).predict([0.1, 0.9]).tolist()
+    assert [(one, type(one)) for one in answers] == [(one, type(one)) for one in labels]
+
+
+def test_the_first_format_still_opens_whole(tmp_path):
+    rule = rw.Rule.load(SAMPLE)
+    assert rule.predict([0.9, 0.5, 0.1]).tolist() == ["malignant", None, "benign"]
+    assert (rule.costs, rule.search.confidence) == (rw.Costs(fp=20, fn=100, review=2), 0.95)
+    saved = json.loads(rule.save(tmp_path / "again.json").read_text("utf-8"))
+    assert saved == json.loads(SAMPLE.read_text("utf-8"))
+
+
+@pytest.mark.parametrize(
+    ("damage", "reason"),
+    [
+        (lambda text: text[:200], "is damaged"),
+        (lambda text: "[]", "is not a rule"),
+        (lambda text: text.replace('"version": 1', '"version": 9'), "Upgrade roc_widget"),
+        (lambda text: text.replace('"threshold"', '"treshold"'), "lacks 'threshold'"),
+        (lambda text: text.replace('"higher"', '"lower"'), "must be at least"),
+        (lambda text: text.replace('"benign"', '"malignant"'), "cannot be the positive"),
+    ],
+)
+def test_a_bad_file_says_what_is_wrong(tmp_path, damage, reason):
+    (tmp_path / "bad.json").write_text(damage(SAMPLE.read_text("utf-8")), "utf-8")
+    with pytest.raises(ValueError, match=reason):
+        rw.Rule.load(tmp_path / "bad.json")
+
+
+def test_applying_a_rule_imports_no_widget_library():
+    code = (
+        f"import sys, roc_widget as rw; rule = rw.Rule.load({str(SAMPLE)!r}); rule.predict([0.5]);"
+        "rule.check(['benign', 'malignant'], [0.1, 0.9]);"
+        "print({'ipywidgets', 'anywidget', 'bqplot', 'traitlets'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_a_limit_at_its_edge_is_seldom_called_broken_and_a_drift_always():
+    widget = rw.ROCWidget(*normal(400_000, prevalence=0.3), panels=[])
+    widget.find("specificity", at_least={"recall": 0.9})
+    rule, later = widget.rule, [normal(500, seed, 0.3) for seed in range(1, 201)]
+    assert np.mean([bool(rule.check(y, scores).broken) for y, scores in later]) < 0.09
+    assert {rule.check(y, scores / 2).broken for y, scores in later[:20]} == {("recall",)}
+
+
+def test_a_rule_reopens_on_new_data_and_drops_a_search_that_was_left():
+    widget = rw.ROCWidget(Y, SCORES, costs=rw.Costs(fp=5, fn=9, review=1))
+    found = widget.find("cost", at_least={"recall": 0.9}, at_most={"reviewed": 900})
+    later = pd.DataFrame({"y": Y, "s": SCORES / 2})
+    reopened = rw.ROCWidget("y", "s", data=later, rule=widget.rule)
+    assert (reopened.review_from, reopened.threshold) == (found.review_from, found.threshold)
+    assert reopened.costs == widget.costs
+    assert "recall >= 0.9 no longer holds" in repr(reopened)
+    widget.threshold = 0.99
+    assert widget.rule.search is None
+
+
+def test_a_saved_zone_is_exact_at_both_ends_and_holds_no_amount():
+    amounts = np.random.default_rng(0).lognormal(5, 1, len(Y))
+    widget = rw.ROCWidget(Y, SCORES, costs=rw.Costs(fn=amounts), review_from=0.3123)
+    table = page_state(widget)["_data"]["curves"][0]["table"]
+    (row,) = np.flatnonzero(reader.unpack(table["thresholds"]) == 0.3123)
+    assert reader.unpack(table["columns"]["cost_fn"])[row] == pytest.approx(widget.triage.cost)
+    assert reader.recovered(table, amounts) == []

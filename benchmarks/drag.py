@@ -26,6 +26,13 @@ WIDGETS = {
         "rw.CompareWidget.by_model((d := normal(10**6))[0], "
         "{k: d[1] + normal(10**6, k + 1)[1] * k / 5 for k in range(10)})"
     ),
+    "100 labels of 100,000": (
+        "rw.CompareWidget.by_label(*np.stack([normal(10**5, k) for k in range(100)], -1))"
+    ),
+    "365 days of 1,000": (
+        "rw.CompareWidget.by_period(*normal(365_000), "
+        "np.datetime64('2023-01-01') + np.arange(365_000) // 1000, every='D')"
+    ),
 }
 BASELINE = """
 import bqplot

@@ -147,12 +147,19 @@ export class Session {
     else this.move(this.current(selected), { selected, pinned: null, shaded: null });
   }
 
-  match(match: State["match"]): void {
-    const { _thresholds: own, selected } = this.host.read();
-    if (match !== "separate") this.move(this.threshold, { match });
+  /** `own` gives some curves new thresholds of their own. */
+  match(match: State["match"], own: (number | null)[] = [], more: Partial<State> = {}): void {
+    const state = this.host.read();
+    const whole = state._data.curves.length - Number(state._data.kind.has_whole);
+    // All rows together have a point only while they share a threshold.
+    const selected = match !== "threshold" && state.selected === whole ? 0 : state.selected;
+    const changes = { match, ...(selected !== state.selected && { selected }), ...more };
+    if (match !== "separate") this.move(this.threshold, changes);
     else {
-      const _thresholds = own.map((threshold, index) => threshold ?? this.current(index));
-      this.move(_thresholds[selected], { match, _thresholds });
+      const _thresholds = state._thresholds.map(
+        (threshold, index) => own[index] ?? threshold ?? this.current(index),
+      );
+      this.move(_thresholds[selected], { ...changes, _thresholds });
     }
   }
 

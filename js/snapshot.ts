@@ -26,6 +26,8 @@ export interface Snapshot {
   /** What the metrics are read from: each curve's point, and the start of any review zone. */
   outcomes: Triage[];
   shown: number[];
+  /** The same, less the curve that holds the rows of them all. */
+  members: number[];
   /** The selected curve. */
   curve: CurveState;
   scenario: Scenario;
@@ -50,7 +52,7 @@ export interface Snapshot {
   lit: number | null;
 }
 
-const MOST_ANSWERS = 500;
+const MOST_ANSWERS = 5000;
 
 /** Returns a function from state to snapshot that reuses what has not changed. */
 export function snapshotter(): (state: State) => Snapshot {
@@ -60,10 +62,18 @@ export function snapshotter(): (state: State) => Snapshot {
   }));
   const read = latest((data: DataState, settings: string) => {
     const [costs, prevalence] = JSON.parse(settings);
-    return decode(data).tables.map((table, index) => {
+    const { tables } = decode(data);
+    const whole = data.kind.has_whole ? tables[tables.length - 1] : undefined;
+    return tables.map((table, index) => {
       // The share of right answers is an outcome, so it is never resized.
       const share = data.classes && index === 0 ? null : prevalence;
-      return new Scenario(table, costs ?? UNIT_COSTS, share, !data.curves[index].notProbabilities);
+      return new Scenario(
+        table,
+        costs ?? UNIT_COSTS,
+        share,
+        !data.curves[index].notProbabilities,
+        whole === table ? undefined : whole?.total,
+      );
     });
   });
 
@@ -106,7 +116,11 @@ export function snapshotter(): (state: State) => Snapshot {
     const overview = selected === 0 ? classes : null;
     const chosen = state.metrics ?? (overview ? overview.tiles : kind.metrics);
     const meant = chosen.map((name) => overview?.aliases[name] ?? name);
-    const search = state._search && holds(state._search.query.basis, state) ? state._search : null;
+    const last = state._search;
+    // A search of every curve is none the less true when another is selected.
+    const isTrue =
+      last && holds({ ...last.query.basis, ...(last.each && { curve: selected }) }, state);
+    const search = isTrue ? last : null;
     return {
       state,
       kind,
@@ -115,6 +129,7 @@ export function snapshotter(): (state: State) => Snapshot {
       points,
       outcomes,
       shown,
+      members: kind.has_whole ? shown.slice(0, -1) : shown,
       curve: curves[selected],
       scenario: scenarios[selected],
       point,

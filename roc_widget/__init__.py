@@ -14,6 +14,7 @@ from .curves.delong import DeLongTest, delong_test
 from .curves.multiclass import Multiclass
 from .curves.rule import Rule
 from .curves.rule_check import RuleCheck
+from .curves.swaps import Swaps
 from .inputs.checks import Hint
 
 #: Imported on first use, so that a service can apply a rule without the widget libraries.
@@ -59,6 +60,7 @@ __all__ = [
     "ROCWidget",
     "Rule",
     "RuleCheck",
+    "Swaps",
     "Triage",
     "datasets",
     "delong_test",

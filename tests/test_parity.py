@@ -155,6 +155,15 @@ WIDGETS = {
     "zones": lambda: rw.CompareWidget.by_group(
         Y, SCORES, np.arange(400) % 3, review_from=0.31, **SHOWN
     ),
+    "rescaled groups": lambda: rw.CompareWidget.by_group(
+        Y, SCORES, SCORES > 0.3, prevalence=0.05, **SHOWN
+    ),
+    "labels": lambda: rw.CompareWidget.by_label(
+        np.c_[Y, ~Y, Y & False], np.c_[SCORES, SCORES**2, SCORES / 9], **SHOWN
+    ),
+    "classes": lambda: rw.MulticlassWidget(
+        np.arange(400) % 3, np.random.default_rng(0).dirichlet([1] * 3, 400)
+    ),
     "folds": lambda: rw.CompareWidget.by_fold(Y, SCORES, np.arange(400) % 4, **SHOWN),
     "many groups": lambda: rw.CompareWidget.by_group(Y, SCORES, np.arange(400) % 12, **SHOWN),
     "models": lambda: rw.CompareWidget.by_model(
@@ -200,6 +209,17 @@ def test_screen_and_print_draw_the_same_shapes(browser_says, name, min_cases):
                     key,
                     mark,
                 )
+
+
+@pytest.mark.parametrize("prevalence", [None, 0.05])
+def test_a_groups_intervals_under_an_overall_prevalence(browser_says, prevalence):
+    widget = rw.CompareWidget.by_group(
+        Y, SCORES, SCORES > 0.3, prevalence=prevalence, selected=True
+    )
+    theirs = browser_says("view", state=whole_state(widget))["intervals"]
+    for name, ends in widget.point.to_frame()[["low", "high"]].iterrows():
+        assert np.array(theirs[name] or [None] * 2, float) == close_to(ends, 1e-6), name
+    assert_same_search(browser_says, widget, "recall", {"precision": 0.1}, {}, 0.9)
 
 
 @pytest.mark.parametrize("match", ["recall", "fpr", "flagged"])

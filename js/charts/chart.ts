@@ -60,7 +60,7 @@ export function chart(session: Session, panel: Panel, signal: AbortSignal): View
   const pointerScales = () =>
     figure ? figure.pointerScales(scalesFor(session.now)) : scalesFor(session.now);
   onDrag(box, (press) => {
-    const scales = isUsable(panel, session.now) && pointerScales();
+    const scales = isUsable(panel, session.now) && !panel.of_all_classes && pointerScales();
     return scales ? follower(session, panel, scales, box, press) : undefined;
   });
   return {

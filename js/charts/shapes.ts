@@ -31,12 +31,21 @@ export const MOVING = new Set([
 /** Up to this many curves each get a colour and a dash of their own. */
 export const SERIES = 10;
 
-export const isShown = ({ when }: Mark, now: Snapshot): boolean =>
-  when === null ||
-  (when === "zone" && now.outcome.hasZone) ||
-  when === (now.shown.length > SERIES ? "many" : "few") ||
-  now.state.overlays.includes(when) ||
-  now.metrics.includes(when);
+/** Past this many, they are drawn more coarsely and without their points. */
+const CROWD = 30;
+
+export function isShown({ when }: Mark, { members, outcome, state, metrics }: Snapshot): boolean {
+  const conditions: Record<string, boolean> = {
+    few: members.length <= SERIES,
+    many: members.length > SERIES,
+    dozens: members.length > SERIES && members.length <= CROWD,
+    whole: members.length <= SERIES && !members.includes(state.selected),
+    zone: outcome.hasZone,
+  };
+  return (
+    when === null || (conditions[when] ?? (state.overlays.includes(when) || metrics.includes(when)))
+  );
+}
 
 export const isUsable = (panel: Panel, now: Snapshot): boolean =>
   !(panel.needs_probabilities && now.curve.notProbabilities);
@@ -77,7 +86,7 @@ function curvesOf(panel: Panel, { curve: which }: Mark, now: Snapshot): number[]
   if (which === null) return [now.state.selected];
   const isWanted = (index: number) =>
     which === "all" || index === (which === "lit" ? now.lit : which);
-  return now.shown.filter((index) => isWanted(index) && isComparable(panel, now, index));
+  return now.members.filter((index) => isWanted(index) && isComparable(panel, now, index));
 }
 
 export function shapeOf(panel: Panel, mark: Mark, now: Snapshot, scales: Scales): Shape {
@@ -99,9 +108,10 @@ export function shapeOf(panel: Panel, mark: Mark, now: Snapshot, scales: Scales)
   ]);
   if (mark.source !== "curve") return shape;
   // Thousands of rows fall on the same pixels, and every vertex is painted again in each frame.
+  const pixels = mark.curve === "all" && now.members.length > CROWD ? 24 : 1000;
   const cells = shape.map(
     ([x, y]) =>
-      Math.round(along(scales.x, x) * 1000) * 4096 + Math.round(along(scales.y, y) * 1000),
+      Math.round(along(scales.x, x) * pixels) * 4096 + Math.round(along(scales.y, y) * pixels),
   );
   return shape.filter((_, index) => cells[index] !== cells[index - 1]);
 }
@@ -122,9 +132,9 @@ function unclipped(panel: Panel, mark: Mark, now: Snapshot, scales: Scales, inde
     case "point":
       return [pair(point)];
     case "points":
-      return now.points.map((one, at) =>
-        isComparable(panel, now, at) ? pair(one) : [pair(one)[0], Number.NaN],
-      );
+      return now.points
+        .slice(0, now.members.length)
+        .map((one, at) => (isComparable(panel, now, at) ? pair(one) : [pair(one)[0], Number.NaN]));
     case "pinned":
       return pinned ? [pair(pinned)] : [];
     case "guides": {

@@ -44,7 +44,7 @@ export class Tests {
   }
 
   private monotone({ metric, sign, bound }: Limit): boolean[] {
-    const { prevalence, table } = this.scenario;
+    const { ownPrevalence: prevalence, table } = this.scenario;
     const [side, isComplement] = MONOTONE[metric];
     const wantsMore = sign > 0 !== isComplement;
     const turned = (share: number) => (wantsMore ? share : 1 - share);
@@ -116,7 +116,7 @@ export class Tests {
 
   /** The largest share of the sample in a zone whose true share is at most `share`. */
   mostReviewed(share: number): number {
-    const { prevalence, table } = this.scenario;
+    const { ownPrevalence: prevalence, table } = this.scenario;
     const rates = this.rates((table.last + 1) >> 1);
     const size =
       prevalence === null

@@ -24,15 +24,14 @@ function plausible(scenario: Scenario, row: Row, { shares, sizes, correlation }:
   const third = Math.sqrt(Math.max(1 - b * b - shared * shared, 0));
   const everyone = scenario.table.total.tp + scenario.table.total.fp;
   const costs = CELLS.map((cell) => scenario.costs[cell] ?? Number.NaN);
+  const { tp: up, fp: down } = scenario.isRescaled ? { tp: 1, fp: 1 } : scenario.factors;
   const cell = (cases: number) => Math.max(cases, TRACE * everyone);
   return [[0, 0, 0], ...DIRECTIONS].map(([x, y, z]) => {
     const recall = limit(shares[0], sizes[0], Z_95 * x);
     const fpr = limit(shares[1], sizes[1], Z_95 * (a * x + second * y));
-    const positives =
-      scenario.prevalence === null
-        ? everyone * limit(shares[2], sizes[2], Z_95 * (b * x + shared * y + third * z))
-        : row.tp + row.fn;
-    const negatives = everyone - positives;
+    const share = () => limit(shares[2], sizes[2], Z_95 * (b * x + shared * y + third * z));
+    const drawn = scenario.isRescaled ? row.tp + row.fn : everyone * share();
+    const [positives, negatives] = [drawn * up, (everyone - drawn) * down];
     const [tp, fn] = [cell(recall * positives), cell((1 - recall) * positives)];
     const [fp, tn] = [cell(fpr * negatives), cell((1 - fpr) * negatives)];
     const cost = tp * costs[0] + fp * costs[1] + fn * costs[2] + tn * costs[3];
@@ -59,14 +58,15 @@ export function intervalsAt(
     if (!among) return undefined;
     const side = ["fn,tp", "fp,tn"].indexOf(`${among.toSorted()}`);
     if (side >= 0) return rates.sizes[side];
-    if (scenario.prevalence !== null || !sampling.simple) return undefined;
+    const isResized = Math.abs(scenario.factors.tp / scenario.factors.fp - 1) > 1e-9;
+    if (scenario.isRescaled || isResized || !sampling.simple) return undefined;
     return (total(row, among) / everyone) * effectiveSize(everyone, sum(squaresOf(whole)));
   }
 
   return function interval(name): Interval | null {
     if (name === "flagged") {
       const shares = interval("flagged_share");
-      return shares && [shares[0] * everyone, shares[1] * everyone];
+      return shares && [shares[0] * total(row), shares[1] * total(row)];
     }
     const [estimate, size] = [measure(name, row), sizeBehind(name)];
     if (size && !Number.isNaN(estimate)) {

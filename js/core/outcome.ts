@@ -8,17 +8,28 @@ import { type Choice, Search } from "./search";
 /** Past this many times the cases, more data is no remedy. */
 const MOST_SCALE = 1024;
 
-/** Search the rows that the browser holds. */
-export function searchHere(scenario: Scenario, query: Query, cases: number): Outcome {
+function searchFor(scenario: Scenario, query: Query, cases: number): Search {
   const { metric, limits, confidence, basis } = query;
   const risk = confidence && (1 - confidence) / limits.length;
-  const search = new Search(scenario, { metric, limits, zone: basis.zone, cases, risk, scale: 1 });
+  return new Search(scenario, { metric, limits, zone: basis.zone, cases, risk, scale: 1 });
+}
+
+/** Search the rows that the browser holds. */
+export function searchHere(scenario: Scenario, query: Query, cases: number): Outcome {
+  const search = searchFor(scenario, query, cases);
   const choice = search.best();
   if (choice) return { found: found(search, choice), shortfalls: [], moreCases: null };
   // With no shortfalls, the goal's own metric is undefined.
   if (isPossible(search)) return { found: null, shortfalls: [], moreCases: null };
-  const shortfalls = limits.map((limit) => shortfall(search, limit));
+  const shortfalls = query.limits.map((limit) => shortfall(search, limit));
   return { found: null, shortfalls, moreCases: moreCases(search) };
+}
+
+/** A curve's best threshold when all are searched. With no positive, every threshold would tie. */
+export function bestOfOne(scenario: Scenario, query: Query, cases: number): number | null {
+  const search = searchFor(scenario, query, cases);
+  const choice = scenario.table.total.tp ? search.best() : undefined;
+  return choice ? search.outcome(choice).ruleIn.threshold : null;
 }
 
 function found(search: Search, choice: Choice): Found {
@@ -47,7 +58,9 @@ function found(search: Search, choice: Choice): Found {
       .filter((passing) => passing.includes(false))
       .flatMap(runs)
       .map(([first, last]) => [table.shortThreshold(first), table.shortThreshold(last)]),
-    exact: !tests || table.sampling.simple,
+    exact:
+      !tests ||
+      (table.sampling.simple && !(search.scenario.population && search.scenario.prevalence)),
     emptied:
       "tp_squares" in table.total && limits.some((one) => one.sign < 0 && isEmpty[one.metric]),
     interval:
@@ -87,6 +100,8 @@ function furthest(search: Search, { metric, sign }: Limit, held: Limit[]): numbe
 function promise(search: Search, limit: Limit, held: Limit[]): number | null {
   const bound = (thousandths: number) => (limit.sign > 0 ? thousandths : 1000 - thousandths) / 1000;
   let [passing, failing] = [0, Math.ceil(1000 * (limit.sign > 0 ? limit.bound : 1 - limit.bound))];
+  // It may be another limit that fails, while this one could ask for more.
+  if (isPossible(search.with({ limits: [...held, limit] }))) failing = 1000;
   while (failing - passing > 1) {
     const middle = (passing + failing) >> 1;
     const passes = isPossible(

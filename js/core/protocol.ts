@@ -75,6 +75,8 @@ export interface DataState {
   curves: CurveState[];
   tests: Record<string, TestState>;
   classes: ClassesState | null;
+  overallAuc: number | null;
+  places: number[] | null;
   notes: string[];
 }
 
@@ -129,6 +131,7 @@ export interface Search {
   query: Query;
   found: Found | null;
   stability: Stability | null;
+  each: (number | null)[] | null;
 }
 
 export interface Light {
@@ -145,6 +148,7 @@ export interface Light {
   shaded: [number, number] | null;
   hide_numbers: boolean;
   large_type: boolean;
+  trend: string;
   selected: number;
   match: "threshold" | "recall" | "fpr" | "flagged" | "flagged_share" | "separate";
   _thresholds: (number | null)[];
@@ -172,6 +176,7 @@ export interface State {
   shaded: [number, number] | null;
   hide_numbers: boolean;
   large_type: boolean;
+  trend: string;
   selected: number;
   match: "threshold" | "recall" | "fpr" | "flagged" | "flagged_share" | "separate";
   _thresholds: (number | null)[];
@@ -246,6 +251,7 @@ export interface RowsPreview {
 
 export interface Questions {
   best: [Query, Outcome];
+  each: [Query, (number | null)[]];
   bootstrap: [Query, Stability];
   rows: [RowsQuery, RowsPreview];
   fine: [null, Fine];
@@ -295,6 +301,8 @@ export interface Kind {
   same_rows: boolean;
   splits_rows: boolean;
   own_axes: boolean;
+  has_whole: boolean;
+  are_labels: boolean;
 }
 
 export interface Limit {
@@ -313,6 +321,7 @@ export interface Panel {
   figure: string | null;
   steps: boolean;
   needs_probabilities: boolean;
+  of_all_classes: boolean;
 }
 
 export interface Shortfall {
@@ -344,6 +353,6 @@ export interface Mark {
   legend: string | null;
 }
 
-export const STATE_KEYS = ["threshold", "title", "panels", "metrics", "scale", "costs", "prevalence", "pinned", "review_from", "overlays", "shaded", "hide_numbers", "large_type", "selected", "match", "_thresholds", "_search", "_labels", "_panels", "_data", "_exact"] as const;
+export const STATE_KEYS = ["threshold", "title", "panels", "metrics", "scale", "costs", "prevalence", "pinned", "review_from", "overlays", "shaded", "hide_numbers", "large_type", "trend", "selected", "match", "_thresholds", "_search", "_labels", "_panels", "_data", "_exact"] as const;
 
 export const CLASSROOM_KEYS = ["separation", "spread", "n", "seed", "_classroom"] as const;

@@ -19,12 +19,26 @@ export class Scenario {
     readonly costs: Costs,
     readonly prevalence: number | null,
     private readonly probabilities: boolean,
+    /** Where the table is one group: the totals of all rows, which the prevalence speaks of. */
+    readonly population?: Totals,
   ) {
-    const { tp, fp } = table.total;
+    const { tp, fp } = population ?? table.total;
     const size = tp && fp ? tp + fp : Number.NaN;
     const [up, down] =
       prevalence === null ? [1, 1] : [(prevalence * size) / tp, ((1 - prevalence) * size) / fp];
     this.factors = { tp: up, fp: down, fn: up, tn: down };
+  }
+
+  /** Whether the prevalence was given for this very table, and so is certain. */
+  get isRescaled(): boolean {
+    return this.prevalence !== null && !this.population;
+  }
+
+  /** The share of positives here, after rescaling. */
+  get ownPrevalence(): number | null {
+    if (this.prevalence === null || !this.population) return this.prevalence;
+    const [tp, fp] = [this.table.total.tp * this.factors.tp, this.table.total.fp * this.factors.fp];
+    return 1 - fp / (tp + fp);
   }
 
   price(totals: Totals, threshold: number): Row {

@@ -1,7 +1,7 @@
 // The rows that sum up several curves. roc_widget/panels/summaries.py does the same.
 
 import { isCount } from "./format";
-import { CELLS, METRICS, measure } from "./metrics";
+import { CELLS, measure } from "./metrics";
 import { defined, mean, sum } from "./numbers";
 import type { Triage } from "./triage";
 
@@ -17,13 +17,27 @@ function together(metric: string, outcomes: Triage[]): number {
 const OF_VALUES: Record<string, (values: number[]) => number> = {
   Gap: (values) => (values.length > 1 ? Math.max(...values) - Math.min(...values) : Number.NaN),
   Mean: mean,
+  Macro: mean,
   Lowest: (values) => Math.min(...values),
   Highest: (values) => Math.max(...values),
 };
 
+/** As in scikit-learn, a label with none of these counts as 0. */
+const ZERO_IF_UNDEFINED = ["precision", "recall", "f1", "f2"];
+
 /** `values` has each curve's figure, which may be a metric's or the AUC. */
-export function summary(label: string, name: string, values: number[], outcomes: Triage[]): number {
-  if (label === "All" && isCount(name)) return sum(values);
-  if (label === "All") return name in METRICS ? together(name, outcomes) : Number.NaN;
-  return defined(values).length ? OF_VALUES[label](defined(values)) : Number.NaN;
+export function summary(
+  label: string,
+  name: string,
+  values: number[],
+  outcomes: Triage[],
+  overallAuc: number | null,
+): number {
+  if (label === "All" || label === "Micro") {
+    if (name === "auc") return overallAuc ?? Number.NaN;
+    return isCount(name) ? sum(values) : together(name, outcomes);
+  }
+  const isZeroed = label === "Macro" && ZERO_IF_UNDEFINED.includes(name);
+  const known = isZeroed ? values.map((value) => value || 0) : defined(values);
+  return known.length ? OF_VALUES[label](known) : Number.NaN;
 }

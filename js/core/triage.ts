@@ -64,7 +64,7 @@ export class Triage {
     const { table, prevalence } = this.scenario;
     const rates = ratesAt(this.ruleOut.totals, table.total, table.sampling);
     const size =
-      prevalence === null
+      prevalence === null || !this.scenario.isRescaled
         ? shareFlagged(rates)[1]
         : 1 / (prevalence ** 2 / rates.sizes[0] + (1 - prevalence) ** 2 / rates.sizes[1]);
     const end = (z: number) => wilson(this.value("reviewed_share"), size, z) * unit;

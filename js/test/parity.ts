@@ -22,7 +22,8 @@ const answers = {
     const panels = state.panels.map((key) => state._panels[panelName(key)]);
     const query = goal && { confidence: null, ...goal, basis: basisOf(state) };
     const outcome = query && searchHere(now.scenario, query, now.curve.rows);
-    const values = (name) => now.outcomes.map((one) => one.value(name));
+    const members = now.members.map((index) => now.outcomes[index]);
+    const values = (name) => members.map((one) => one.value(name));
     const interval = (name) => now.outcome.interval(name);
     return {
       thresholds: now.points.map((point) => point.threshold),
@@ -31,7 +32,7 @@ const answers = {
       intervals: byMetric(interval),
       texts: byMetric((name) => interval(name) && intervalText(name, interval(name))),
       summaries: now.kind.summaries.map((label) =>
-        now.metrics.map((name) => summary(label, name, values(name), now.outcomes)),
+        now.metrics.map((name) => summary(label, name, values(name), members, null)),
       ),
       outcome,
       sentence: outcome && foundSentence({ query, ...outcome }, now),

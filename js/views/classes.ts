@@ -1,14 +1,15 @@
 // The matrix and the table of all classes.
 import { count, decimal } from "../core/format";
-import { range } from "../core/numbers";
+import { clamp, range } from "../core/numbers";
 import { unpack } from "../core/packed";
 import type { ClassesState } from "../core/protocol";
 import { button, h, rebuilt, set, type View, write } from "../dom";
 import { latest } from "../latest";
 import type { Session } from "../session";
 import type { Point } from "../snapshot";
+import { toldApart } from "./names";
 import { scroller } from "./scroller";
-import { masked, shortened } from "./words";
+import { masked } from "./words";
 
 /** Beyond this many classes the cells are too small for numbers, and are painted instead. */
 const MOST_WRITTEN = 20;
@@ -46,22 +47,19 @@ function writtenGrid(names: string[], open: (index: number) => void, letters: nu
     h("td", { class: cell % (size + 1) ? "rw-wrong" : "rw-right-answer" }),
   );
   const upright = names.some((name) => name.length > 3);
-  const heads = names.map((name) =>
-    h(
-      "th",
-      { scope: "col", title: name },
-      h("span", upright ? "rw-upright" : "", shortened(name, 12)),
-    ),
+  const short = toldApart(names, 14);
+  const heads = names.map((name, column) =>
+    h("th", { scope: "col", title: name }, h("span", upright ? "rw-upright" : "", short[column])),
   );
   const rows = names.map((name, row) => {
     const head = h(
       "th",
       { scope: "row" },
-      button(shortened(name, 14), () => open(row), { class: "rw-plain", title: `Open ${name}` }),
+      button(short[row], () => open(row), { class: "rw-plain", title: `Open ${name}` }),
     );
     return h("tr", {}, head, ...cells.slice(row * size, (row + 1) * size));
   });
-  const nameWidth = Math.min(Math.max(...names.map((name) => name.length)), 14) + 1;
+  const nameWidth = Math.max(...short.map((name) => name.length)) + 1;
   const corner = h("td", { style: `width:${nameWidth}ch` });
   const width = `--rw-columns:${size};min-width:${size * (letters + 0.7) + nameWidth + 2}ch`;
   const table = h(
@@ -94,22 +92,27 @@ function paintedGrid(names: string[], open: (index: number) => void): Grid {
     role: "img",
     "aria-label": "Matrix of classes",
   });
-  const hint = "Point at a cell to read it, and click to open its true class.";
-  const readout = h("p", "rw-muted", hint);
+  const [words, opener] = [
+    h("span", {}, "Point at a cell, or tap it, to read it."),
+    button("Open this true class", () => open(row), { hidden: true }),
+  ];
+  const readout = h("p", "rw-muted", words, " ", opener);
   let read = (_cell: number) => "";
-  const under = ({ offsetX, offsetY }: MouseEvent) =>
-    [offsetY, offsetX].map((offset) =>
-      Math.min(Math.max(Math.floor((offset / canvas.clientWidth) * size), 0), size - 1),
-    );
-  canvas.addEventListener("pointermove", (event) => {
-    const [row, column] = under(event);
-    write(
-      readout,
-      `${names[row]} predicted as ${names[column]}: ${read(row * size + column) || 0}`,
-    );
+  let row = 0;
+  function readUnder({ offsetX, offsetY }: MouseEvent): void {
+    const place = (offset: number) =>
+      clamp(Math.floor((offset / canvas.clientWidth) * size), 0, size - 1);
+    const column = place(offsetX);
+    row = place(offsetY);
+    write(words, `${names[row]} predicted as ${names[column]}: ${read(row * size + column) || 0}`);
+  }
+  canvas.addEventListener("pointermove", readUnder);
+  canvas.addEventListener("pointerup", (event) => {
+    readUnder(event);
+    // A finger cannot point without pressing, so it reads, and a button opens.
+    opener.hidden = event.pointerType === "mouse";
+    if (opener.hidden) open(row);
   });
-  canvas.addEventListener("pointerleave", () => write(readout, hint));
-  canvas.addEventListener("click", (event) => open(under(event)[0]));
   const image = new ImageData(size, size);
   return {
     el: h("div", "rw-class-picture", canvas, readout),
@@ -123,6 +126,14 @@ function paintedGrid(names: string[], open: (index: number) => void): Grid {
       canvas.getContext("2d")?.putImageData(image, 0, 0);
     },
   };
+}
+
+/** What was pressed is about to be hidden, so the focus and the view go to the class's controls. */
+function openClass(session: Session, index: number, from: HTMLElement): void {
+  const chooser = from.closest(".rw")?.querySelector<HTMLElement>("select[aria-label=Class]");
+  session.select(index + 1);
+  chooser?.focus({ preventScroll: true });
+  requestAnimationFrame(() => chooser?.scrollIntoView({ block: "nearest" }));
 }
 
 /** Built again for new data, and shown only in the view of all classes. */
@@ -153,9 +164,9 @@ export const classTable = (session: Session): View =>
 
 function matrixOf(session: Session, classes: ClassesState, names: string[]): View {
   const size = names.length;
-  const open = (index: number) => session.select(index + 1);
+  const open = (index: number) => openClass(session, index, heading);
   const sizes = classes.summary.rows.slice(0, size).map(([cases]) => count(cases ?? 0).length);
-  const grid =
+  const grid: Grid =
     size > MOST_WRITTEN ? paintedGrid(names, open) : writtenGrid(names, open, Math.max(...sizes));
   const heading = h(
     "div",
@@ -200,7 +211,7 @@ function tableOf(session: Session, { summary }: ClassesState, names: string[]): 
       const name = names[index] ?? `${summary.averages[index - names.length]} average`;
       const head =
         index < names.length
-          ? button(shortened(name, 30), () => session.select(index + 1), {
+          ? button(name, () => openClass(session, index, el), {
               class: "rw-plain rw-link",
               title: name,
             })

@@ -12,6 +12,7 @@ import { rowsPreview } from "./rows";
 import { costControls, prevalenceControl } from "./settings";
 import { slider } from "./slider";
 import { tiles } from "./tiles";
+import { timeline } from "./timeline";
 
 interface Variation {
   /** More controls, under the header. */
@@ -57,8 +58,9 @@ export function explorer(
     "rw-explorer",
     ...controlsOf(session, variation),
     slider(session, signal),
+    ...(state._data.places ? [timeline(session, signal)] : []),
     panelGrid(session, signal, ...matrices),
-    ...(kind.layout === "single" ? [] : [comparison(session)]),
+    ...(kind.layout === "single" ? [] : [comparison(session, signal)]),
     tiles(session),
     notes(session),
     ...(state._data.classes ? [classTable(session)] : []),

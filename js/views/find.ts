@@ -1,7 +1,7 @@
 // The Find drawer: the best threshold under limits, without code.
 
 import { GOALS } from "../core/metrics";
-import { searchHere } from "../core/outcome";
+import { bestOfOne, searchHere } from "../core/outcome";
 import type { Outcome, Query, Search } from "../core/protocol";
 import { button, h, select, type View, write } from "../dom";
 import { NoKernel } from "../host";
@@ -41,6 +41,9 @@ export function findDrawer(session: Session): View {
     title: "Bootstrap the search, and shade its range",
   });
   const go = button("Go", () => run(find), { class: "rw-primary" });
+  const forEach = button(`For each ${session.now.kind.name}`, () => run(findEach), {
+    title: "Give every curve its own best threshold",
+  });
   // Not a form: Jupyter serves a saved page in a sandbox that blocks those.
   const el = h(
     "div",
@@ -50,6 +53,7 @@ export function findDrawer(session: Session): View {
     limits.el,
     sure.el,
     go,
+    forEach,
     stability,
     result,
   );
@@ -100,7 +104,7 @@ export function findDrawer(session: Session): View {
     const last = session.now.search;
     open = undefined;
     const kept = last && written(last.query) === written(query) ? last : undefined;
-    return { found: null, stability: null, ...kept, query, ...more };
+    return { found: null, stability: null, ...kept, each: null, query, ...more };
   }
 
   function find(query: Query): void {
@@ -137,6 +141,35 @@ export function findDrawer(session: Session): View {
           isOpen(query) && (error instanceof NoKernel ? makeDo() : say(query, error.message)),
       )
       .finally(() => clearTimeout(impatient));
+  }
+
+  function findEach(query: Query): void {
+    const { members, scenarios, curves } = session.now;
+    function settle(each: (number | null)[], caveat = ""): void {
+      open = undefined;
+      session.match("separate", each, { _search: { query, found: null, stability: null, each } });
+      if (caveat)
+        say(
+          { ...query, basis: basisOf(host.read()) },
+          (now) => `${now.search ? foundSentence(now.search, now) : ""} ${caveat}`,
+        );
+    }
+    const isWhole = scenarios.every(({ table }) => table.whole);
+    const makeDo = () =>
+      settle(
+        members.map((index) => bestOfOne(scenarios[index], query, curves[index].rows)),
+        isWhole ? "" : KEPT_ONLY,
+      );
+    if (isWhole || !host.ask) {
+      makeDo();
+      return;
+    }
+    say(query, "Searching every threshold in Python…");
+    host.ask("each", query).then(
+      (each) => isOpen(query) && settle(each),
+      (error) =>
+        isOpen(query) && (error instanceof NoKernel ? makeDo() : say(query, error.message)),
+    );
   }
 
   function bootstrap(query: Query): void {
@@ -177,6 +210,9 @@ export function findDrawer(session: Session): View {
     el,
     update(now) {
       const { search: last } = now;
+      const { kind, matches } = now.state._data;
+      forEach.hidden =
+        kind.layout === "single" || !matches.includes("separate") || now.outcome.hasZone;
       stability.hidden = !host.ask || now.outcome.hasZone;
       relabel(now.overview, now.outcome.hasZone, `${Object.values(now.state._labels)}`);
       adopt(last && written(last.query));

@@ -11,9 +11,9 @@ import { shortened } from "./words";
 export function thresholdBox(session: Session): View {
   const [words, level] = [h("span"), h("span", "rw-level")];
   const field = numberField({ name: "threshold" }, (threshold) => session.move(threshold));
-  const startWords = h("span");
+  const [startWords, startLevel] = [h("span"), h("span", "rw-level")];
   const start = numberField({ name: "review_from" }, (value) => session.put("review_from", value));
-  const zone = h("label", "rw-rule", startWords, start.el);
+  const zone = h("label", "rw-rule", startWords, start.el, startLevel);
   return {
     el: h("div", "rw-rules", h("label", "rw-rule", words, field.el, level), zone),
     update({ curve, scenario, point, overview, awaited, outcome }) {
@@ -21,12 +21,15 @@ export function thresholdBox(session: Session): View {
       const sign = scenario.table.sign > 0 ? "≥" : "≤";
       write(words, `${overview ? "answer" : curve.words[0]} when ${curve.scoreName} ${sign}`);
       field.show(threshold);
-      level.hidden = !curve.levels;
-      if (curve.levels) {
-        const last = curve.levels[(scenario.table.sign > 0 ? Math.ceil : Math.floor)(threshold)];
-        write(level, last ? `(${shortened(last, 28)})` : "");
-        level.style.width = `${Math.min(Math.max(...curve.levels.map(({ length }) => length)), 28) + 3}ch`;
-      }
+      const { levels } = curve;
+      const round = scenario.table.sign > 0 ? Math.ceil : Math.floor;
+      [level, startLevel].forEach((el, nth) => {
+        el.hidden = !levels;
+        if (!levels) return;
+        const last = levels[round(nth ? session.at("review_from") : threshold)];
+        write(el, last ? `(${shortened(last, 28)})` : "");
+        el.style.width = `${Math.min(Math.max(...levels.map(({ length }) => length)), 28) + 3}ch`;
+      });
       zone.hidden = !outcome.hasZone;
       write(startWords, `else review when ${sign}`);
       start.show(session.at("review_from"));
@@ -127,24 +130,29 @@ export function header(session: Session, drawers: [string, View][]): View {
   };
 }
 
+const MOST_NOTES = 5;
+
 /** Hints about the data, and word of anything that is not as it was asked for. */
 export function notes(session: Session): View {
   const el = h("div", { class: "rw-notes", role: "status" });
   let last = "";
+  const aboutData = latest((all: Snapshot["curves"], _first: number) => {
+    const curves = session.now.members.map((index) => all[index]);
+    const onAll = (note: string) => curves.every((curve) => curve.notes.includes(note));
+    const each = curves.flatMap(({ name, notes }) =>
+      notes.map((note) => (onAll(note) ? note : `${name}: ${note}`)),
+    );
+    const lines = [...new Set(each)];
+    const more = `${lines.length - MOST_NOTES + 1} more notes like these are left out.`;
+    return lines.length > MOST_NOTES ? [...lines.slice(0, MOST_NOTES - 1), more] : lines;
+  });
   return {
     el,
     update(now) {
-      const { state, shown, moved, overview, search } = now;
-      const named = (name: string, note: string) => (shown.length > 1 ? `${name}: ${note}` : note);
-      const curves = shown.map((index) => now.curves[index]);
-      const onAll = (note: string) => curves.every((curve) => curve.notes.includes(note));
-      const lines = new Set(
-        curves.flatMap(({ name, notes }) =>
-          notes.map((note) => (onAll(note) ? note : named(name, note))),
-        ),
-      );
+      const { state, moved, overview, search } = now;
+      const lines = new Set(aboutData(now.curves, now.members[0]));
       for (const note of state._data.notes) lines.add(note);
-      if (search?.found) lines.add(foundSentence(search, now));
+      if (search && foundSentence(search, now)) lines.add(foundSentence(search, now));
       if (overview && state.prevalence !== null)
         lines.add("The prevalence applies once a class is open.");
       if (moved) {

@@ -51,7 +51,7 @@ export function matrix({ onPick, asides = ERROR_TYPES }: Options): View {
       const { tp, fp, tp_squares } = scenario.table.total;
       const rescaled =
         scenario.prevalence !== null &&
-        `rescaled to ${Number((scenario.prevalence * 100).toPrecision(4))}% ${curve.words[0]}`;
+        `rescaled to ${Number((scenario.prevalence * 100).toPrecision(4))}% ${curve.words[0]}${scenario.population ? " overall" : ""}`;
       const remarks = [
         shown.length > 1 && shortened(curve.name, 20),
         tp_squares !== undefined && "weighted",
@@ -116,7 +116,7 @@ function cellView(cell: Cell, aside: string, onPick?: (cell: Cell) => void): Vie
       if (pinned)
         write(
           change,
-          `${masked(now, signed(count(own - casesIn(cell, new Triage(scenario, pinned)))))} vs pin`,
+          `${masked(now, signed(count(own - casesIn(cell, new Triage(scenario, pinned)))))}${outcome.hasZone ? "" : " vs pin"}`,
         );
       bar.style.transform = `scaleX(${(!state.hide_numbers && part) || 0})`;
     },

@@ -33,6 +33,11 @@ function member(list: "panels" | "metrics" | "overlays", label: string, entry: P
   };
 }
 
+const band = (kind: string): Switch => ({
+  ...member("overlays", `ROC band, ${kind}`, `${kind}_band`),
+  isLocked: ({ curves }) => !curves.some(({ series }) => `${kind}_band` in series),
+});
+
 const flag = (key: "hide_numbers" | "large_type", label: string): Switch => ({
   key,
   label,
@@ -84,7 +89,7 @@ function firstZone({ now, last, threshold }: Session): number {
 }
 
 function samplePrevalence({ scenario }: Snapshot): number {
-  const { tp, fp } = scenario.table.total;
+  const { tp, fp } = scenario.population ?? scenario.table.total;
   return tp && fp ? tp / (tp + fp) : 0.5;
 }
 
@@ -123,8 +128,8 @@ export function optionsDrawer(session: Session, without: string[]): View {
     const sections = Object.entries({
       Charts: some(panels),
       Shading: some([
-        member("overlays", "ROC band, pointwise", "pointwise_band"),
-        member("overlays", "ROC band, simultaneous", "simultaneous_band"),
+        band("pointwise"),
+        band("simultaneous"),
         member("overlays", "Unreachable precision", "unreachable"),
       ]),
       "What if": some(WHAT_IF),

@@ -106,7 +106,7 @@ export function panelGrid(session: Session, signal: AbortSignal, ...matrices: Vi
       if (!open.has(name)) el.append(entry.view.el);
       open.set(name, entry);
       // Moving an element would make bqplot lose track of its size.
-      entry.view.el.style.order = `${place < 2 ? place - 2 : place}`;
+      entry.view.el.style.order = `${place < 2 && !session.now.state._panels[name].of_all_classes ? place - 2 : place}`;
     });
     el.style.setProperty("--rw-items", `${names.length + matrices.length}`);
   });
@@ -121,6 +121,7 @@ export function panelGrid(session: Session, signal: AbortSignal, ...matrices: Vi
         panels
           .map(panelName)
           .filter((name) => described[name] && !elsewhere.includes(name))
+          .filter((name) => now.overview || !described[name].of_all_classes)
           .join(" "),
       );
       for (const { view } of open.values()) view.update(now);

@@ -9,6 +9,7 @@ import { notes, thresholdBox } from "./header";
 import { panelView } from "./panels";
 import { slider } from "./slider";
 import { tiles } from "./tiles";
+import { timeline } from "./timeline";
 
 const PARTS: Record<string, (session: Session, signal: AbortSignal) => View[]> = {
   controls: (session) => controlsOf(session),
@@ -22,7 +23,10 @@ const PARTS: Record<string, (session: Session, signal: AbortSignal) => View[]> =
     return [...matrices, rows];
   },
   metrics: (session) => [tiles(session), notes(session)],
-  table: (session) => [session.now.state._data.classes ? classTable(session) : comparison(session)],
+  timeline: (session, signal) => [timeline(session, signal)],
+  table: (session, signal) => [
+    session.now.state._data.classes ? classTable(session) : comparison(session, signal),
+  ],
 };
 
 /** `name` is one of the above, or "panel" and a panel's name. */

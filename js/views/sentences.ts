@@ -3,7 +3,7 @@ import { count, intervalText, metricValue } from "../core/format";
 import { METRICS } from "../core/metrics";
 import type { Found, Outcome, Query, Search } from "../core/protocol";
 import type { Snapshot } from "../snapshot";
-import { inSentence, labelOf, masked } from "./words";
+import { inSentence, isWhole, labelOf, masked } from "./words";
 
 export const KEPT_ONLY = "Without Python, only the kept thresholds were searched.";
 
@@ -35,16 +35,41 @@ function outlook({ limits, confidence }: Query, { exact, slips }: Found, now: Sn
   return `${these} ${limits.length > 1 ? "are" : "is"} met on this sample${doubt}.`;
 }
 
-export function foundSentence({ query, found }: Search, now: Snapshot): string {
-  const { metric, limits } = query;
-  if (!found) return "";
+function aimWithin({ metric, limits }: Query, now: Snapshot): string {
   const each = limits.map(
     (limit) => `${named(limit.metric, now)} at ${limit.sign > 0 ? "least" : "most"} ${limit.bound}`,
   );
-  const within = limits.length ? ` with ${each.join(" and ")}` : "";
-  const whose = now.curve.name && ` for ${now.curve.name} alone`;
+  return aim(metric, now) + (limits.length ? ` with ${each.join(" and ")}` : "");
+}
+
+/** It holds only while every curve stands where the search put it. */
+function eachSentence(query: Query, each: (number | null)[], now: Snapshot): string {
+  const { state, kind, curves } = now;
+  const isKept = each.every((found, index) => found === null || found === state._thresholds[index]);
+  if (state.match !== "separate" || !isKept) return "";
+  const sentences = [`Each ${kind.name} is at its ${aimWithin(query, now)}.`];
+  if (query.confidence) {
+    sentences.push(
+      `The ${levelText(query.confidence)} confidence is for each ${kind.name} by itself.`,
+    );
+  } else if (query.limits.length)
+    sentences.push("Limits are met on this sample, and may slip on new data.");
+  const missed = each.flatMap((found, index) => (found === null ? curves[index].name : []));
+  const more = missed.length > 10 ? ` and ${missed.length - 10} more` : "";
+  if (missed.length)
+    sentences.push(
+      `Left alone, since no threshold qualifies: ${missed.slice(0, 10).join(", ")}${more}.`,
+    );
+  return sentences.join(" ");
+}
+
+export function foundSentence({ query, found, each }: Search, now: Snapshot): string {
+  const { metric, limits } = query;
+  if (each) return eachSentence(query, each, now);
+  if (!found) return "";
+  const whose = now.curve.name && !isWhole(now) ? ` for ${now.curve.name} alone` : "";
   const zone = found.reviewFrom === null ? "" : `, with review from ${found.reviewFrom}`;
-  const sentences = [`The ${aim(metric, now)}${within}${whose} is at ${found.threshold}${zone}.`];
+  const sentences = [`The ${aimWithin(query, now)}${whose} is at ${found.threshold}${zone}.`];
   if (limits.length) sentences.push(outlook(query, found, now));
   if (found.interval) {
     sentences.push(

@@ -85,7 +85,7 @@ export function prevalenceControl(session: Session, explained = true): View {
   );
   return {
     el,
-    update({ scenario: { prevalence, table } }) {
+    update({ scenario: { prevalence, table, population } }) {
       el.hidden = prevalence === null;
       if (prevalence === null) return;
       // Rounding may give two notches the same value, and the keys must get past that.
@@ -94,7 +94,7 @@ export function prevalenceControl(session: Session, explained = true): View {
       }
       set(range, { "aria-valuetext": percent(prevalence) });
       field.show(Number((prevalence * 100).toPrecision(4)));
-      const { tp, fp } = table.total;
+      const { tp, fp } = population ?? table.total;
       write(
         aside,
         `${percent(tp / (tp + fp))} in the sample. The ROC curve does not depend on it.`,

@@ -142,6 +142,8 @@ export function stressed(el: HTMLElement, pieces: string[]): void {
   });
 }
 
+const alone = ({ outcome }: Snapshot) => (outcome.hasZone ? ", with no review zone" : "");
+
 export function tiles(session: Session): View {
   const row = h("div", "rw-tiles");
   const line = h("p", "rw-sentence");
@@ -155,7 +157,7 @@ export function tiles(session: Session): View {
   function say(): void {
     const { now } = session;
     const name = now.metrics.find((metric) => metric === explained && now.awaited === null);
-    const pin = now.pinned ? ` The pin is at ${now.pinned.threshold}.` : "";
+    const pin = now.pinned ? ` The pin is at ${now.pinned.threshold}${alone(now)}.` : "";
     const pieces = name ? workings(name, now) : sentence(now);
     if (!name) pieces[pieces.length - 1] += pin;
     stressed(line, pieces);
@@ -187,7 +189,7 @@ export function tiles(session: Session): View {
     const start = session.now.outcome.hasZone ? { ...longest, fn: tp, tn: fp } : longest;
     const outcome = new Triage(scenario, longest, start);
     set(spacer, {
-      "data-text": `${sentence({ ...session.now, point: longest, outcome, awaited: null }).join("")} 000000${pinned ? " The pin is at 0.000." : ""}`,
+      "data-text": `${sentence({ ...session.now, point: longest, outcome, awaited: null }).join("")} 000000${pinned ? ` The pin is at 0.000${alone(session.now)}.` : ""}`,
     });
     row.classList.toggle(
       "rw-short",

@@ -42,6 +42,9 @@ export function shortened(name: string, most: number): string {
 export const verdicts = ({ overview, curve }: Snapshot): string[] =>
   overview ? ["answered", "set aside"] : curve.words.map((word) => `predicted ${word}`);
 
+/** Whether all groups' rows are selected together. */
+export const isWhole = ({ members, state }: Snapshot): boolean => !members.includes(state.selected);
+
 /** A figure, unless the teacher has hidden them. */
 export const masked = (now: Snapshot, text: string): string =>
   now.state.hide_numbers ? "?" : text;
@@ -78,7 +81,10 @@ export function sentence(now: Snapshot): string[] {
   }
   const { same_rows: isModel, layout } = now.kind;
   const where = isModel ? `${now.curve.name} ` : "the model ";
-  const within = layout === "single" || isModel ? "" : ` in ${now.curve.name}`;
+  const within =
+    layout === "single" || isModel || isWhole(now)
+      ? ""
+      : ` ${now.kind.are_labels ? "of" : "in"} ${now.curve.name}`;
   if (now.outcome.hasZone) {
     const out = now.outcome.ruleOut;
     return [

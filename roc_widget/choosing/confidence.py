@@ -101,7 +101,7 @@ class Tests:
 
         def passes(place: int) -> bool:
             rates = self._rates(place)
-            if side == 2 and (prevalence := self.scenario.prevalence):
+            if side == 2 and (prevalence := self.scenario.own_prevalence):
                 # A mixture of the two classes' shares, each at its own exact limit.
                 shares = rates.shares[:2] if wants_more else 1 - rates.shares[:2]
                 hits, sizes = shares * rates.sizes[:2], rates.sizes[:2]
@@ -195,9 +195,9 @@ class Tests:
         """
         rates = self._rates(len(self._rows) // 2)
         size = float(size_of_share_flagged(rates)[1])
-        if self.scenario.prevalence is not None:
+        if prevalence := self.scenario.own_prevalence:
             # Resizing the classes weighs their cases unequally.
-            mix = np.array([self.scenario.prevalence, 1 - self.scenario.prevalence])
+            mix = np.array([prevalence, 1 - prevalence])
             size = float((rates.sizes[:2] / mix).min())
         cases = range(int(size) + 1)
         most = bisect_left(

@@ -22,11 +22,14 @@ class Scenario:
     prevalence: float | None = None
     #: The total of each per-row cost at every row.
     cost_columns: Mapping[str, Array] = field(default_factory=dict)
+    #: Where the table is one group: the positives and negatives that the prevalence speaks of.
+    population: tuple[float, float] | None = None
 
     def factors(self, positives: float, negatives: float) -> Outcomes:
         """What each cell is multiplied by: the classes are resized, and their total stays."""
         if self.prevalence is None:
             return Outcomes(1.0, 1.0, 1.0, 1.0)
+        positives, negatives = self.population or (positives, negatives)
         if not positives or not negatives:
             return Outcomes(*[np.nan] * 4)
         total = positives + negatives
@@ -36,6 +39,16 @@ class Scenario:
     @property
     def own_factors(self) -> Outcomes:
         return self.factors(self.table.positives, self.table.negatives)
+
+    @property
+    def own_prevalence(self) -> float | None:
+        """The share of positives here, after rescaling."""
+        if self.prevalence is None or self.population is None:
+            return self.prevalence
+        factors, table = self.own_factors, self.table
+        return 1 - table.negatives * factors.fp / (
+            table.positives * factors.tp + table.negatives * factors.fp
+        )
 
     def price(
         self,
@@ -108,7 +121,8 @@ class Scenario:
             sampling_of(self.table),
             values,
             self.costs.flat,
-            rescaled=self.prevalence is not None,
+            rescaled=self.prevalence is not None and self.population is None,
+            factors=(1.0, 1.0) if self.population is None else self.own_factors[:2],
         )
         return OperatingPoint(threshold, tp, fp, fn, tn, float(values.cost), intervals)
 

@@ -100,6 +100,9 @@ def _promise(search: Search, limit: Limit, held: list[Limit]) -> float | None:
         return (thousandths if limit.sign > 0 else 1000 - thousandths) / 1000
 
     passing, failing = 0, math.ceil(1000 * (limit.bound if limit.sign > 0 else 1 - limit.bound))
+    if _is_possible(search.with_limits([*held, limit])):
+        # It is another limit that fails, and this one could ask for more.
+        failing = 1000
     while failing - passing > 1:
         middle = (passing + failing) // 2
         passes = _is_possible(search.with_limits([*held, replace(limit, bound=bound(middle))]))

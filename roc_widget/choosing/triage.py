@@ -89,13 +89,11 @@ class Triage:
         evidence = self.rule_out.intervals
         rates = rates_at(evidence.at, evidence.whole, evidence.sampling, level)
         size = size_of_share_flagged(rates)[1]
+        row = evidence.row
         if evidence.rescaled:
-            row = evidence.row
             mix = np.array([row.tp + row.fn, row.fp + row.tn]) / (row.tp + row.fn + row.fp + row.tn)
             size = 1 / (mix**2 / rates.sizes[:2]).sum()
-        unit = (
-            1 if metric == "reviewed_share" else float(evidence.whole["tp"] + evidence.whole["fp"])
-        )
+        unit = 1 if metric == "reviewed_share" else float(row.tp + row.fn + row.fp + row.tn)
         low, high = (
             float(wilson(self.reviewed_share, size, side * z_for(level))) for side in (-1, 1)
         )

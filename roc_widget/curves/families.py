@@ -1,4 +1,4 @@
-"""Several curves from one set of rows: by model, by group or by fold."""
+"""Several curves from one set of rows: by model, group, period, label or fold."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -8,24 +8,29 @@ import numpy as np
 import pandas as pd
 
 from ..inputs.arrays import Array
+from ..inputs.cases import Design, Origin
 from ..inputs.checks import check_choice, listed, suggestion, suggests_keywords
 from ..inputs.class_columns import kind_of_matrix
-from ..inputs.columns import read_column
+from ..inputs.columns import Column, check_paired, find_gaps, read_column
 from ..inputs.estimators import class_scores, find_response_method, frame_or_none, model_classes
-from ..inputs.labels import check_spelling, choose_classes, in_order
+from ..inputs.grouping import Grouping
+from ..inputs.labels import Classes, choose_classes
+from ..inputs.multilabel import columns_for, read_indicators, read_matrix
+from ..inputs.numeric import read_numbers
 from ..inputs.sample import read_sample
 from ..inputs.scoring import Scoring
+from ..stats.areas import roc_area
+from ..table.counting import build_table
 from .curve import DIRECTIONS, Curve
 from .record import Record
 
-MOST_CURVES = 30
+#: Every pair of models is tested, and a column with hundreds of values is seldom a group.
+MOST_MODELS, MOST_GROUPS, MOST_CURVES = 30, 100, 500
 
 
-def check_curve_count(argument: str, count: int, remedy: str) -> None:
-    if count > MOST_CURVES:
-        raise ValueError(
-            f"{argument} makes {count:,} curves, but the limit is {MOST_CURVES}. {remedy}"
-        )
+def check_curve_count(argument: str, count: int, remedy: str, most: int = MOST_CURVES) -> None:
+    if count > most:
+        raise ValueError(f"{argument} makes {count:,} curves, but the limit is {most}. {remedy}")
     if count < 2:
         raise ValueError(
             f"{argument} makes {count} curve, and a comparison needs two or more. "
@@ -49,7 +54,7 @@ def model_curves(
 ) -> dict[Any, Curve]:
     """One curve per score, all on the rows that have every score."""
     named = _named_scores(scores, data)
-    check_curve_count("scores", len(named), "Pass fewer models.")
+    check_curve_count("scores", len(named), "Pass fewer models.", MOST_MODELS)
     directions = _directions(list(named), direction)
     sample = read_sample(
         y_true,
@@ -101,7 +106,7 @@ def _directions(names: list[Any], direction: Any) -> Sequence[str]:
 def group_curves(
     y_true: Any,
     y_score: Any,
-    group: tuple[str, Any],
+    grouping: Grouping,
     *,
     pos_label: Any = None,
     sample_weight: Any = None,
@@ -112,7 +117,7 @@ def group_curves(
     missing: str = "raise",
     data: Any = None,
 ) -> dict[Any, Curve]:
-    """One curve per value of ``group``, which is an argument's name and its column."""
+    """One curve for each group that has rows."""
     check_choice("direction", direction, DIRECTIONS)
     sample = read_sample(
         y_true,
@@ -120,31 +125,126 @@ def group_curves(
         sample_weight=sample_weight,
         counts=counts,
         cluster=cluster,
-        group=group,
+        group=(grouping.column.argument, grouping.column),
         classes=classes,
         missing=missing,
         data=data,
     )
-    argument, source = group
-    groups = sample.groups
+    groups, cases = sample.groups, sample.binary(pos_label=pos_label, classes=classes)
     assert groups is not None
-    check_curve_count(
-        argument, len(groups.values), "Is it an ID or a measurement? Merge or bin its values."
-    )
-    check_spelling(argument, groups.values)
-    cases = sample.binary(pos_label=pos_label, classes=classes)
+    order = np.argsort(groups.codes, kind="stable")
+    members = np.split(order, np.cumsum(np.bincount(groups.codes))[:-1])
     return {
-        value: Curve.from_record(
-            Record.count(cases.take(np.flatnonzero(groups.mask(value))), direction)
+        grouping.keys[int(place)]: Curve.from_record(
+            Record.count(cases.take(members[code]), direction)
         )
-        for value in _group_order(groups.values, data[source] if np.isscalar(source) else source)
+        for code, place in sorted(enumerate(groups.values), key=lambda pair: pair[1])
     }
 
 
-def _group_order(values: list[Any], source: Any) -> list[Any]:
-    if isinstance(dtype := getattr(source, "dtype", None), pd.CategoricalDtype):
-        return sorted(values, key=list(dtype.categories).index)
-    return in_order(values)
+@suggests_keywords
+def label_curves(
+    y_true: Any,
+    y_score: Any,
+    *,
+    sample_weight: Any = None,
+    counts: Any = None,
+    cluster: Any = None,
+    direction: str = "higher",
+    missing: str = "raise",
+    data: Any = None,
+) -> dict[Any, Curve]:
+    """One curve per label. A row that lacks one label or its score still counts for the others."""
+    check_choice("direction", direction, DIRECTIONS)
+    truth, scored = read_matrix("y_true", y_true, data), read_matrix("y_score", y_score, data)
+    check_paired(truth, scored)
+    length, width = truth.values.shape
+    check_curve_count("y_true", width, "Pass fewer labels, or transpose it.")
+    names = (
+        truth.headers
+        or (scored.headers if scored.values.shape[1] == width else None)
+        or list(range(width))
+    )
+    if len(set(names)) < width:
+        raise ValueError("Two labels have the same name. Rename one.")
+    places = columns_for(names, truth.headers is not None, scored)
+    labels, scores = read_indicators(truth), np.array(read_numbers(scored)[0].T, order="C")
+    # Weights, clusters and the user's rows are checked once, on a stand-in for every label.
+    stand_in = Column(
+        "y_true", np.ones(length, bool), truth.index if truth.index is not None else scored.index
+    )
+    sample = read_sample(
+        stand_in,
+        {"y_score": replace(stand_in, values=np.zeros(length))},
+        sample_weight=sample_weight,
+        counts=counts,
+        cluster=cluster,
+        missing=missing,
+        data=data,
+    )
+    rows, curves = slice(None) if sample.positions is None else sample.positions, {}
+    for name, marks, place in zip(names, labels, places, strict=True):
+        own = marks[rows], scores[place][rows]
+        cases = sample.cases(own[0] == 1, own[1], Classes(1, 0, str(name)), Scoring())
+        columns = [replace(column, name=str(name)) for column in (truth, scored)]
+        gaps = find_gaps([(c, v != v) for c, v in zip(columns, own, strict=True)], missing)
+        if gaps is not None:
+            cases = replace(
+                cases.take(np.flatnonzero(~gaps)), dropped=cases.dropped + int(gaps.sum())
+            )
+        curves[name] = Curve.from_record(Record.count(cases, direction))
+    return curves
+
+
+def micro_auc(curves: Sequence[Curve]) -> float:
+    """The AUC of all labels' cases taken as one."""
+    parts = [curve.record.cases for curve in curves]
+    masses = (np.ones(len(p.scores)) if p.design.masses is None else p.design.masses for p in parts)
+    is_plain = all(part.design.masses is None for part in parts)
+    table = build_table(
+        np.concatenate([part.positive for part in parts]),
+        np.concatenate([part.scores for part in parts]),
+        Design(None if is_plain else np.concatenate(list(masses)).astype(float)),
+        curves[0].direction,
+    )
+    return roc_area(table)
+
+
+def joined(curves: Sequence[Curve]) -> Curve:
+    """One curve from the rows of several."""
+    parts = [curve.record.cases for curve in curves]
+    first, sizes = parts[0], [len(part.scores) for part in parts]
+    if len({(c.direction, c.record.classes.words, c.record.scoring.levels) for c in curves}) > 1:
+        raise ValueError("Groups need the same labels and direction, to be counted together.")
+    is_one_set = all(part.origin is first.origin and part.positions is not None for part in parts)
+
+    def whole(name: str) -> Array | None:
+        each = [getattr(part.design, name) for part in parts]
+        if all(one is None for one in each):
+            return None
+        if name == "clusters" and not is_one_set:
+            each = [
+                np.arange(size) if one is None else one
+                for one, size in zip(each, sizes, strict=True)
+            ]
+            return pd.factorize(
+                np.concatenate([one.astype(np.int64) * len(each) + n for n, one in enumerate(each)])
+            )[0]
+        return np.concatenate(
+            [np.ones(n, int) if one is None else one for one, n in zip(each, sizes, strict=True)]
+        )
+
+    cases = replace(
+        first,
+        positive=np.concatenate([part.positive for part in parts]),
+        scores=np.concatenate([part.scores for part in parts]),
+        design=Design(*map(whole, vars(first.design))),
+        origin=first.origin if is_one_set else Origin(sum(sizes), None, None),
+        positions=np.concatenate([np.asarray(part.positions) for part in parts])
+        if is_one_set
+        else None,
+    )
+    return Curve.from_record(Record.count(cases, curves[0].direction))
 
 
 @suggests_keywords

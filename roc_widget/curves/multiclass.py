@@ -233,6 +233,28 @@ class Multiclass:
         """Return the F1 score of predicting the class with the top probability."""
         return self._of_matrix("f1", average)
 
+    def roc_curves(self, *, rates: Any = None) -> pd.DataFrame:
+        """Return each class's recall against the rest, and the micro and macro averages.
+
+        There is a row for each false positive rate in ``rates``, by default every hundredth.
+        """
+        rates = np.linspace(0, 1, 101) if rates is None else np.asarray(rates, float)
+
+        def recalls(curve: Curve) -> Array:
+            table = curve.record.table
+            if not table.positives or not table.negatives:
+                return np.full(len(rates), np.nan)
+            return np.interp(rates * table.negatives, table.fp, table.tp) / table.positives
+
+        own = pd.DataFrame(
+            np.column_stack([recalls(self.curve(label)) for label in self.classes]),
+            pd.Index(rates, name="fpr"),
+            pd.Index(self.classes),
+        )
+        macro = own.mean(axis=1)
+        own["micro average"], own["macro average"] = recalls(self._pooled), macro
+        return own
+
     def calibration(
         self, average: str | None = "macro", *, bins: int = 10, strategy: str = "uniform"
     ) -> pd.DataFrame:

@@ -23,9 +23,9 @@ from ..inputs.labels import Classes
 from ..inputs.scoring import Scoring
 from ..table.decimals import in_full
 from ..table.table import CELLS
-from . import rule_file
+from . import rule_file, rule_parts
 from .curve import Curve
-from .rule_check import RuleCheck, check_rule, figures_of
+from .rule_check import RuleCheck, check_rule, combined, figures_of
 
 _USUAL = ("recall", "specificity", "precision", "npv", "flagged_share")
 
@@ -39,6 +39,10 @@ class Rule:
     Attributes
     ----------
     threshold : float
+        None where each group or label has its own.
+    by : {None, "group", "label"}
+    parts : dict
+        The rule of each group or label.
     review_from : float or None
     direction : {"higher", "lower"}
     precision : {"float64", "float32", "float16"}
@@ -64,7 +68,7 @@ class Rule:
     ['fraud', None, 'ok']
     """
 
-    threshold: float
+    threshold: float | None
     review_from: float | None
     direction: str
     precision: str
@@ -79,6 +83,21 @@ class Rule:
     counts: Mapping[str, float] = field(default_factory=dict)
     #: None stands for a figure that is undefined or unbounded.
     figures: Mapping[str, tuple[float | None, ...]] = field(default_factory=dict)
+    by: str | None = None
+    parts: Mapping[Any, "Rule"] = field(default_factory=dict)
+
+    @classmethod
+    def of_parts(cls, by: str, parts: Mapping[Any, "Rule"]) -> "Rule":
+        """Join the rules of several groups or labels, for this package's own use."""
+        first = next(iter(parts.values()))
+        shared = first.direction, first.precision, first.classes, first.scoring
+        within = all(part.within_unit_range for part in parts.values())
+        return cls(None, None, *shared, within, by=by, parts=dict(parts))
+
+    @property
+    def thresholds(self) -> dict[Any, float | None]:
+        """The threshold of each group or label, if each has its own."""
+        return {name: part.threshold for name, part in self.parts.items()}
 
     @classmethod
     def of(
@@ -127,17 +146,27 @@ class Rule:
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Rule":
         """Read a rule that this release or any earlier one saved."""
-        return cls(**rule_file.load(path))
+        by, parts = rule_file.load(path)
+        rules = {name: cls(**fields) for name, fields in parts.items()}
+        return cls.of_parts(by, rules) if by else rules[None]
 
-    def predict(self, new_scores: Any) -> Any:
+    def predict(self, new_scores: Any, *, group: Any = None) -> Any:
         """Label new scores as the widget would: in your own labels, and None in the review zone.
 
-        Where the negative class has no single label, the answers are True and False.
+        Where the negative class has no single label, the answers are True and False. With a
+        threshold per group, ``group`` gives each row's. For labels, a matrix of scores gives a
+        matrix of 0 and 1.
         """
+        if self.by == "label":
+            return rule_parts.predict_labels(self, new_scores)
         is_one = np.isscalar(new_scores := unwrapped(new_scores))
         column = read_column("new_scores", [new_scores] if is_one else new_scores, matrix=True)
         scores, classes = self._scores(column), self.classes
-        predicted = flagged = is_flagged(scores, self.threshold, self.direction)
+        if self.threshold is None:
+            flagged = rule_parts.flags_by_group(self, column, scores, group)
+        else:
+            flagged = is_flagged(scores, self.threshold, self.direction)
+        predicted = flagged
         if classes.negative is not None:
             predicted = pd.Series([classes.negative, classes.positive]).to_numpy()[
                 flagged.view(np.int8)
@@ -184,6 +213,16 @@ class Rule:
 
     def check_fits(self, curve: Curve) -> None:
         """Refuse a curve on which the rule would mean something else."""
+        if self.by:
+            raise ValueError(
+                f"This rule has a threshold for each {self.by}. Make a CompareWidget.by_{self.by}, "
+                "and set its thresholds to rule.thresholds."
+            )
+        if (levels := curve.record.scoring.levels) != self.scoring.levels:
+            raise ValueError(
+                f"The rule's scores have the levels {self.scoring.levels}, but this curve's have "
+                f"{levels}. Pass the labels and scores themselves, in place of a curve."
+            )
         if (curve.pos_label, curve.direction) != (self.pos_label, self.direction):
             raise ValueError(
                 f"The rule flags {self.direction} scores as {self.pos_label!r}, but here "
@@ -197,7 +236,7 @@ class Rule:
         Parameters
         ----------
         y_true, y_score, **options
-            As for :class:`Curve`, or a ready curve.
+            As for :class:`Curve`, or a ready curve. With a threshold per group, add ``group=``.
 
         Examples
         --------
@@ -208,22 +247,33 @@ class Rule:
         >>> w.rule.check(people["poor_health"], people["score"] / 4).broken
         ('recall',)
         """
+        if self.by:
+            curves = rule_parts.curves_of_parts(self, y_true, y_score, **options)
+            return combined(
+                {name: _check(self.parts[name], one, len(curves)) for name, one in curves.items()}
+            )
+        options.pop("group", None)
         curve = y_true if isinstance(y_true, Curve) else self.curve_of(y_true, y_score, **options)
-        self.check_fits(curve)
-        settings: Any = {"costs": self.costs, "prevalence": self.prevalence}
-        outcome = (
-            curve.at(self.threshold, **settings)
-            if self.review_from is None
-            else curve.triage(self.review_from, self.threshold, **settings)
-        )
-        limits = self.search.limits if self.search else ()
-        return check_rule(
-            outcome, self.figures, sum(self.counts.values()), limits, self.costs is not None
-        )
+        return _check(self, curve, 1)
 
     def __repr__(self) -> str:
+        if self.threshold is None:
+            return f"Rule(by {self.by}, thresholds={self.thresholds})"
         sign = ">=" if self.direction == "higher" else "<="
         zone = "" if self.review_from is None else f", review from {in_full(self.review_from)}"
         limits = "".join(f", {limit}" for limit in self.search.limits) if self.search else ""
         when = f"{self.scoring.name} {sign} {in_full(self.threshold)}"
         return f"Rule({self.pos_label!r} when {when}{zone}{limits})"
+
+
+def _check(rule: Rule, curve: Curve, among: int) -> RuleCheck:
+    rule.check_fits(curve)
+    assert rule.threshold is not None
+    settings: Any = {"costs": rule.costs, "prevalence": rule.prevalence}
+    outcome = (
+        curve.at(rule.threshold, **settings)
+        if rule.review_from is None
+        else curve.triage(rule.review_from, rule.threshold, **settings)
+    )
+    limits, total = rule.search.limits if rule.search else (), sum(rule.counts.values())
+    return check_rule(outcome, rule.figures, total, limits, rule.costs is not None, among)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 
@@ -22,7 +23,8 @@ class RuleCheck:
     Attributes
     ----------
     broken : tuple of str
-        The metrics whose limits the new data misses by more than chance would explain.
+        The metrics whose limits the new data misses by more than chance would explain. For
+        groups or labels each has its name in front, as in "male: recall".
     verdicts : tuple of str
         A sentence on each limit.
 
@@ -63,7 +65,9 @@ def check_rule(
     recorded_total: float,
     limits: Sequence[Limit],
     has_costs: bool,
+    among: int,
 ) -> RuleCheck:
+    """The risk of a false alarm is shared between the limits of ``among`` such rules."""
     point = outcome.rule_in if isinstance(outcome, Triage) else outcome
     scale = recorded_total / (point.tp + point.fp + point.fn + point.tn)
 
@@ -73,7 +77,7 @@ def check_rule(
 
     broken, verdicts = [], []
     for limit in limits:
-        value, low, high = new(limit.metric, 1 - 2 * _RISK / len(limits))
+        value, low, high = new(limit.metric, 1 - 2 * _RISK / len(limits) / among)
         scaled = " for as many cases" * (limit.metric in _TOTALS and scale != 1)
         if math.isnan(value):
             verdicts.append(f"{limit} cannot be checked on this data.")
@@ -84,10 +88,19 @@ def check_rule(
             broken.append(limit.metric)
         elif verdict == "is missed" and not math.isnan(low):
             verdict = "is missed, but by no more than chance"
-        verdicts.append(f"{limit} {verdict}: it is {value:.4g}{scaled}.")
+        written = f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
+        verdicts.append(f"{limit} {verdict}: it is {written}{scaled}.")
     columns = ["recorded", "recorded_low", "recorded_high", "new", "new_low", "new_high"]
     rows = {metric: [*figures, *new(metric)] for metric, figures in recorded.items()}
     table = pd.DataFrame.from_dict(rows, "index", dtype=float, columns=columns).rename_axis(
         "metric"
     )
     return RuleCheck(tuple(broken), tuple(verdicts), table)
+
+
+def combined(checks: Mapping[Any, RuleCheck]) -> RuleCheck:
+    return RuleCheck(
+        tuple(f"{name}: {metric}" for name, check in checks.items() for metric in check.broken),
+        tuple(f"{name}: {verdict}" for name, check in checks.items() for verdict in check.verdicts),
+        pd.concat({str(name): check.to_frame() for name, check in checks.items()}),
+    )

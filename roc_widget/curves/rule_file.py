@@ -29,6 +29,7 @@ _TYPES: dict[str, tuple[Any, Callable[[Any], Any], Callable[[Any], Any]]] = {
     ),
     "date": (datetime.date, str, datetime.date.fromisoformat),
     "decimal": (Decimal, str, Decimal),
+    "tuple": (tuple, lambda v: _each(_written, v), lambda v: tuple(_each(_read, v))),
     "bytes": (bytes, bytes.hex, bytes.fromhex),
     "interval": (
         pd.Interval,
@@ -58,10 +59,17 @@ def _each(convert: Callable[[Any], Any], labels: Any) -> Any:
 
 
 def save(rule: Any, path: str | os.PathLike[str]) -> Path:
+    parts = [{"name": _written(name), **_content(part)} for name, part in rule.parts.items()]
+    body = {"by": rule.by, "parts": parts} if rule.by else _content(rule)
+    content = {"format": FORMAT, "version": VERSION, **body}
+    return write_whole(
+        path, json.dumps(content, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+    )
+
+
+def _content(rule: Any) -> dict[str, Any]:
     classes, scoring, search, costs = rule.classes, rule.scoring, rule.search, rule.costs
-    content = {
-        "format": FORMAT,
-        "version": VERSION,
+    return {
         "threshold": rule.threshold,
         "review_from": rule.review_from,
         "direction": rule.direction,
@@ -95,13 +103,10 @@ def save(rule: Any, path: str | os.PathLike[str]) -> Path:
             for name, figures in rule.figures.items()
         },
     }
-    return write_whole(
-        path, json.dumps(content, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
-    )
 
 
-def load(path: str | os.PathLike[str]) -> dict[str, Any]:
-    """The fields of the rule in a file."""
+def load(path: str | os.PathLike[str]) -> tuple[str | None, dict[Any, dict[str, Any]]]:
+    """What the rule in a file is split by, if anything, and the fields of each part."""
     name = repr(str(path))
     try:
         content = json.loads(Path(path).expanduser().read_bytes())
@@ -115,7 +120,12 @@ def load(path: str | os.PathLike[str]) -> dict[str, Any]:
             "Upgrade roc_widget."
         )
     try:
-        return _fields(content)
+        as_count("version", content["version"], 1, VERSION)
+        if "by" not in content:
+            return None, {None: _fields(content)}
+        check_choice("by", content["by"], ("group", "label"))
+        as_count("the number of parts", len(content["parts"]), 1, 2**53)
+        return content["by"], {_read(part["name"]): _fields(part) for part in content["parts"]}
     except KeyError as error:
         raise ValueError(f"{name} is damaged: it lacks {error}.") from None
     except (AttributeError, TypeError, ValueError, ArithmeticError) as error:
@@ -127,7 +137,6 @@ def _fields(content: dict[str, Any]) -> dict[str, Any]:
         return None if value is None else check(name, value)
 
     labels, scores, direction = content["labels"], content["scores"], content["direction"]
-    as_count("version", content["version"], 1, VERSION)
     check_choice("direction", direction, ("higher", "lower"))
     check_choice("precision", scores["precision"], ("float64", "float32", "float16"))
     threshold = as_number("threshold", content["threshold"])

@@ -1,4 +1,4 @@
-"""Small real samples with out-of-fold scores. See ``CREDITS.md`` beside this file.
+"""Small real samples with held-out scores. See ``CREDITS.md`` beside this file.
 
 Examples
 --------
@@ -11,7 +11,7 @@ from importlib.resources import files
 
 import pandas as pd
 
-__all__ = ["breast_cancer", "digits", "rand_health"]
+__all__ = ["breast_cancer", "digits", "ecg", "flights", "rand_health"]
 
 
 def _load(name: str) -> pd.DataFrame:
@@ -80,3 +80,44 @@ def digits() -> pd.DataFrame:
     (1797, 12)
     """
     return _load("digits")
+
+
+def ecg() -> pd.DataFrame:
+    """Return 827 electrocardiograms, each with none, one or several of six diagnoses.
+
+    From Ribeiro et al. (2020), with the scores of their network.
+
+    Returns
+    -------
+    pandas.DataFrame
+        ``1dAVb``, ``RBBB``, ``LBBB``, ``SB``, ``AF`` and ``ST`` are 1 or 0, and the same names
+        after ``p_`` are their scores.
+
+    Examples
+    --------
+    >>> import roc_widget as rw
+    >>> rw.datasets.ecg().shape
+    (827, 12)
+    """
+    return _load("ecg")
+
+
+def flights() -> pd.DataFrame:
+    """Return 10,000 flights from New York, from May to December 2013.
+
+    From nycflights13 (CC0).
+
+    Returns
+    -------
+    pandas.DataFrame
+        ``late`` is 1 if it arrived over 30 minutes late. ``score`` is the probability of that from
+        a logistic regression fitted on January to April. ``departure`` is the scheduled local time,
+        and ``origin`` the airport.
+
+    Examples
+    --------
+    >>> import roc_widget as rw
+    >>> len(rw.datasets.flights())
+    10000
+    """
+    return _load("flights").astype({"departure": "datetime64[ns]"})

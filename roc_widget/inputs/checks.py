@@ -8,6 +8,7 @@ import numbers
 import re
 from collections.abc import Callable, Collection, Iterable
 from decimal import Decimal
+from itertools import takewhile
 from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
@@ -125,3 +126,9 @@ def as_count(name: str, value: Any, least: int, most: int) -> int:
     if int(value) > most:
         raise ValueError(f"{name} must be from {least:,} to {most:,}, not {int(value):,}.")
     return int(value)
+
+
+def common_start(names: list[str]) -> str:
+    return "".join(
+        column[0] for column in takewhile(lambda c: len(set(c)) == 1, zip(*names, strict=False))
+    )

@@ -28,7 +28,7 @@ def from_one_hot(truth: Column, scores: Column, classes: Any) -> Column:
         raise ValueError(
             f"{truth.title} has shape {values.shape}, and its rows do not each hold a single 1, "
             "so it is not one-hot. If it is one image, pass it and its scores with .ravel(). If a "
-            "row can have several labels, make a curve for each column."
+            "row can have several labels, use CompareWidget.by_label."
         )
     if truth.headers and truth.headers != [f"column_{place}" for place in range(width)]:
         names = _without_prefix(truth.headers)

@@ -12,6 +12,7 @@ from ..choosing.triage import check_order
 from ..curves.delong import have_same_rows
 from ..inputs.checks import check_choice
 from ..panels.catalog import panel_key
+from ..panels.spec import CONDITIONS
 from ..stats.metrics import ALIASES, METRICS
 from .data import Data, Prepared
 from .model import Model
@@ -23,11 +24,12 @@ def opened(data: Data, options: Mapping[str, Any]) -> Model:
     given = {name: value for name, value in options.items() if value is not None}
     plain = {n: CHECKS[n](n, given.pop(n)) for n in CHECKS if n in given}
     match = _read_match(data, given.pop("match", data.matches[0]))
-    selected = data.index(given.pop("selected")) if "selected" in given else 0
+    usual = len(data.members) if data.kind.has_whole and match == "threshold" else 0
+    selected = data.index(given.pop("selected")) if "selected" in given else usual
     settings = Settings(match, selected, **plain)
     nowhere = (None,) * (len(data.curves) + 1)
     model = _checked(Model(Prepared(data, settings.scale, settings.costs), nowhere, settings))
-    threshold = given.pop("threshold") if "threshold" in given else model.track.opening
+    threshold = given.pop("threshold") if "threshold" in given else model.opening
     model = _filled(model, _read_threshold(model, "threshold", threshold))
     for name, value in given.items():
         model = changed(model, name, value)
@@ -63,7 +65,7 @@ def _read_threshold(model: Model, name: str, value: Any, index: int | None = Non
 def _filled(model: Model, threshold: float) -> Model:
     """Put the slider at a threshold, and give one to each curve that needs its own."""
     model = model.with_threshold(-1, threshold).with_threshold(model.slot, threshold)
-    for index, track in enumerate(model.tracks):
+    for index, track in zip(model.data.members, model.tracks, strict=False):
         if model.settings.match == "separate" and model.thresholds[index] is None:
             own = track.table.nearest_exact(threshold) if model.data.one_scale else track.opening
             model = model.with_threshold(index, own)
@@ -105,7 +107,8 @@ def _thresholds(model: Model, given: Any) -> Model:
         raise TypeError(f"thresholds must be a dict of thresholds by name, not {given!r}.")
     separate = _match(replace(model, thresholds=(*model.current, model.threshold)), "separate")
     for key, value in given.items():
-        index = model.data.index(key)
+        if model.data.is_whole(index := model.data.index(key)):
+            raise ValueError("All rows together have no threshold of their own. Name a group.")
         threshold = _read_threshold(separate, f"thresholds[{key!r}]", value, index)
         separate = separate.with_threshold(index, threshold)
     return separate
@@ -113,6 +116,11 @@ def _thresholds(model: Model, given: Any) -> Model:
 
 def _selected(model: Model, key: Any) -> Model:
     index = model.data.index(key)
+    if model.data.is_whole(index) and model.settings.match != "threshold":
+        raise ValueError(
+            'All can be selected only while match="threshold". For the totals under each '
+            "group's own threshold, read w.summary."
+        )
     if index == model.selected or model.settings.match == "threshold":
         return model.with_settings(selected=index)
     moved = model.with_settings(selected=index, pinned=None, shaded=None)
@@ -133,6 +141,8 @@ def _read_match(data: Data, match: Any) -> Any:
 def _match(model: Model, value: Any) -> Model:
     matched = model.with_settings(match=_read_match(model.data, value))
     _check_zone(matched)
+    if model.data.is_whole(model.selected) and matched.settings.match != "threshold":
+        matched = matched.with_settings(selected=0)
     if matched.settings.match != "separate":
         return matched.with_threshold(-1, matched.nearest_exact(model.threshold))
     own = zip(model.thresholds, model.current, strict=False)
@@ -153,12 +163,12 @@ def _panels(model: Model, values: Any) -> Model:
 
 def _overlays(model: Model, values: Any) -> Model:
     marks = (mark for panel in model.catalog().values() for mark in panel.marks)
-    known = dict.fromkeys(
-        m.when for m in marks if m.when not in (None, "zone", "few", "many", *METRICS)
-    )
+    known = dict.fromkeys(m.when for m in marks if m.when not in (None, *CONDITIONS, *METRICS))
 
     def overlay(value: Any) -> str:
         check_choice("An overlay", value, known)
+        if value.endswith("_band") and not model.track.has_bands:
+            raise ValueError("So many curves have no bands. Open one curve in a ROCWidget.")
         return value
 
     return model.with_settings(overlays=several("overlays", values, overlay))
@@ -189,7 +199,11 @@ def with_data(model: Model, data: Data) -> Model:
     own = dict(zip(model.data.keys, model.thresholds, strict=False))
     prepared = Prepared(data, settings.scale, settings.costs, model.prepared.revision + 1)
     selected = data.keys.index(key) if key in data.keys else 0
-    new = Model(prepared, (*map(own.get, data.keys), None), replace(settings, selected=selected))
+    new = Model(
+        prepared,
+        (*map(own.get, data.keys), None),
+        replace(settings, selected=selected, moved_by={}),
+    )
     try:
         _read_match(data, settings.match)
         _check_rows_fit_costs(model, data)

@@ -1,5 +1,6 @@
 """The curves that a widget shows, and how they relate."""
 
+import datetime
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -12,7 +13,9 @@ import pandas as pd
 from ..choosing.costs import Costs
 from ..curves.curve import Curve
 from ..curves.delong import DeLongTest, have_same_rows, paired_tests
+from ..curves.families import joined, micro_auc
 from ..curves.multiclass import Multiclass
+from ..curves.rule import Rule
 from ..inputs.checks import suggestion
 from ..panels.catalog import PanelKey
 from ..panels.kinds import SINGLE, Kind, Match
@@ -38,6 +41,12 @@ class Data:
     recipe: str | None = None
     #: Why the curves cannot be replaced one by one, if they cannot.
     fixed: str = ""
+    #: More lines for the first curve alone.
+    first_series: Series = field(default_factory=dict)
+    #: The saved rule that the widget was opened with.
+    rule: Rule | None = None
+    #: For periods, how many periods after the first each one comes.
+    places: Mapping[Any, int] | None = None
     #: What became of a saved rule on these curves.
     notes: tuple[str, ...] = ()
 
@@ -48,7 +57,41 @@ class Data:
                 "Models are compared on the same rows, but these curves differ in their labels, "
                 "weights or clusters. For different rows, make a CompareWidget from the dict."
             )
+        if self.places is not None and not curves.keys() <= self.places.keys():
+            raise ValueError("These curves are for other periods. Make a new widget by_period.")
+        if self.kind.has_whole:
+            curves = {**curves, None: joined(list(curves.values()))}
         return replace(self, curves=dict(curves), notes=())
+
+    @property
+    def members(self) -> range:
+        """The places of the curves, less the one that holds the rows of them all."""
+        return range(len(self.curves) - self.kind.has_whole)
+
+    @property
+    def own_curves(self) -> dict[Any, Curve]:
+        return {self.keys[index]: self.curves[self.keys[index]] for index in self.members}
+
+    @property
+    def own_places(self) -> list[int] | None:
+        return [self.places[key] for key in self.own_curves] if self.places else None
+
+    def is_whole(self, index: int) -> bool:
+        return index == len(self.members)
+
+    @cached_property
+    def population(self) -> tuple[float, float] | None:
+        """The positives and negatives that a prevalence resizes together."""
+        if not self.kind.has_whole:
+            return None
+        table = self.curves[None].record.table
+        return table.positives, table.negatives
+
+    @cached_property
+    def overall_auc(self) -> float:
+        if self.kind.are_labels:
+            return micro_auc(list(self.curves.values()))
+        return self.curves[None].record.auc if self.kind.has_whole else np.nan
 
     @cached_property
     def keys(self) -> list[Any]:
@@ -59,6 +102,8 @@ class Data:
         return [_name(key, self.kind) for key in self.curves]
 
     def index(self, key: Any) -> int:
+        if self.places is not None and isinstance(key, str | datetime.date):
+            key = next((own for own in self.places if _name(own, self.kind) == str(key)), key)
         if (np.ndim(key) and not isinstance(key, tuple)) or key not in self.keys:
             raise ValueError(f"There is no {self.kind.name} {key!r}. {suggestion(key, self.keys)}")
         return self.keys.index(key)
@@ -87,7 +132,9 @@ class Data:
 
 def _name(key: Any, kind: Kind) -> str:
     if key is None or isinstance(key, str):
-        return key or ""
+        return "All" if key is None and kind.has_whole else key or ""
+    if isinstance(key, tuple):
+        return ", ".join(_name(part, kind) for part in key)
     if isinstance(key, np.datetime64 | pd.Timestamp):
         return str(pd.Timestamp(key)).removesuffix(" 00:00:00")
     return f"{kind.name} {key}" if kind.layout == "folds" else str(key)
@@ -103,7 +150,7 @@ class Prepared:
     costs: Costs | None
     #: How often the data or the costs by row have been replaced.
     revision: int = 0
-    _pools: dict[int, list[Pool]] = field(default_factory=dict)
+    _pools: dict[tuple[int, bool], list[Pool]] = field(default_factory=dict)
 
     @property
     def version(self) -> str:
@@ -115,16 +162,17 @@ class Prepared:
         named = list(zip(data.names, data.curves.values(), strict=True))
         families = [named] if data.one_scale else [[one] for one in named]
         by_row = len(self.costs.per_row) if self.costs else 0
-        return make_tracks(families, self.scale, by_row, data.series)
+        first, *rest = make_tracks(families, self.scale, by_row, data.series)
+        return [replace(first, extra_series=data.series | data.first_series), *rest]
 
-    def pools(self, least: int) -> list[Pool]:
-        """One for each family of curves, in the curves' order."""
-        if least not in self._pools:
+    def pools(self, least: int, apart: bool) -> list[Pool]:
+        """One for each family of curves, or if ``apart`` for each curve, in their order."""
+        if (least, apart) not in self._pools:
             kind, pools = self.data.kind, []
-            for _, members in groupby(self.tracks, lambda track: track.family):
-                tracks = list(members)
+            for _, family in groupby(self.tracks, lambda track: track if apart else track.family):
+                tracks = list(family)
                 scenarios = [track.curve.record.scenario(self.costs) for track in tracks]
                 preferred = (tracks[0].opening,) if kind.own_axes else ()
-                pools.append(Pool(tracks, scenarios, kind.splits_rows, least, preferred))
-            self._pools[least] = pools
-        return self._pools[least]
+                pools.append(Pool(tracks, scenarios, kind, least, preferred))
+            self._pools[least, apart] = pools
+        return self._pools[least, apart]

@@ -53,6 +53,8 @@ def edited(model: Model, edits: Mapping[str, Any]) -> Model:
         key=lambda path: (
             path not in ("review_from", "selected", "match"),
             path != "review_from",
+            # All can be selected only once the curves share their threshold.
+            (path == "match") != (edits.get("match") == "threshold"),
             path.startswith("_"),
         ),
     ):
@@ -62,6 +64,12 @@ def edited(model: Model, edits: Mapping[str, Any]) -> Model:
         elif name == "review_from":
             # Its threshold may be among the edits still to come.
             model = model.with_settings(review_from=edits[path])
+        elif (
+            name == "selected"
+            and model.data.is_whole(edits[path])
+            and model.settings.match != "threshold"
+        ):
+            continue
         elif name != "_thresholds":
             model = changed(model, name, from_browser(model, name, edits[path]))
         else:
@@ -91,7 +99,9 @@ def _search(sent: Any) -> protocol.Search | None:
         **sent["stability"],
         "interval": tuple(sent["stability"]["interval"]),
     }
-    return protocol.Search(query=_query(sent["query"]), found=sent["found"], stability=stability)
+    return protocol.Search(
+        query=_query(sent["query"]), found=sent["found"], stability=stability, each=sent["each"]
+    )
 
 
 def answer(model: Model, request: protocol.Request) -> protocol.Reply:
@@ -122,6 +132,10 @@ def _best(model: Model, query: protocol.Query) -> protocol.Outcome:
         return protocol.Outcome(
             found=None, shortfalls=failure.shortfalls, moreCases=failure.more_cases
         )
+
+
+def _each(model: Model, query: protocol.Query) -> list[float | None]:
+    return searches.find_each(*_as_asked(model, query))
 
 
 def _bootstrap(model: Model, query: protocol.Query) -> protocol.Stability:
@@ -167,4 +181,10 @@ def _fine(model: Model, query: None) -> protocol.Fine:
     return fine_message(model, with_data=True)
 
 
-_ANSWERS: dict[str, Any] = {"fine": _fine, "best": _best, "bootstrap": _bootstrap, "rows": _rows}
+_ANSWERS: dict[str, Any] = {
+    "fine": _fine,
+    "best": _best,
+    "each": _each,
+    "bootstrap": _bootstrap,
+    "rows": _rows,
+}

@@ -1,5 +1,6 @@
 """One frozen value for all that a widget shows. Every change makes a new one."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -17,7 +18,7 @@ from ..panels.view import View, label_of
 from ..stats.metrics import ALIAS_LABELS, ALIASES, METRICS, metric_name
 from .data import Data, Panels, Prepared
 from .protocol import Basis, FlatCosts, Search
-from .sentences import search_sentence
+from .sentences import each_sentence, search_sentence
 from .settings import Settings
 
 OVERVIEW_TILES = ("flagged_share", "precision", "recall", "specificity")
@@ -41,6 +42,11 @@ class Model:
     settings: Settings
 
     def with_settings(self, **changes: Any) -> "Model":
+        if search := changes.get("search"):
+            moved = range(len(search["each"] or ())) or [search["query"]["basis"]["curve"]] * bool(
+                search["found"]
+            )
+            changes["moved_by"] = {**self.settings.moved_by, **dict.fromkeys(moved, search)}
         settings, prepared = replace(self.settings, **changes), self.prepared
         repriced = not same_by_row(settings.costs, prepared.costs)
         if repriced or settings.scale != prepared.scale:
@@ -86,13 +92,21 @@ class Model:
         return threshold
 
     @property
+    def opening(self) -> float:
+        """Labels are mostly cut at 0.5, even where the selected one has no score that high."""
+        is_usual = self.data.kind.are_labels and all(t.table.within_unit_range for t in self.tracks)
+        return 0.5 if is_usual else self.track.opening
+
+    @property
     def shown(self) -> Sequence[int]:
         return [self.selected] if self.data.kind.layout == "single" else range(len(self.tracks))
 
     def scenario(self, index: int) -> Scenario:
         # The share of right answers is an outcome: resizing it would contradict the matrix.
         prevalence = None if self.data.is_overview(index) else self.settings.prevalence
-        return self.tracks[index].curve.record.scenario(self.settings.costs, prevalence)
+        scenario = self.tracks[index].curve.record.scenario(self.settings.costs, prevalence)
+        is_part = prevalence is not None and not self.data.is_whole(index)
+        return replace(scenario, population=self.data.population) if is_part else scenario
 
     @cached_property
     def point(self) -> OperatingPoint:
@@ -115,7 +129,7 @@ class Model:
         if match == "threshold":
             return [self.threshold] * len(own)
         if match == "separate":
-            return [float(threshold or 0) for threshold in own]
+            return [self.threshold if threshold is None else threshold for threshold in own]
         target = getattr(self.point, match)
         return [
             self.threshold if i == self.selected else self._matched(i, match, target)
@@ -176,7 +190,12 @@ class Model:
     def search(self) -> Search | None:
         """The last search, while what it depends on is unchanged."""
         search = self.settings.search
-        return search if search and search["query"]["basis"] == self.basis else None
+        if search is None:
+            return None
+        basis = search["query"]["basis"]
+        # A search of every curve is none the less true when another is selected.
+        own = {"curve": basis["curve"]} if search["each"] else {}
+        return search if basis == {**self.basis, **own} else None
 
     @property
     def shaded(self) -> tuple[float, float] | None:
@@ -208,15 +227,33 @@ class Model:
             remarks=self._remarks(labels),
             tests=self.data.tests,
             overview=self.is_overview,
+            overall_auc=self.data.overall_auc,
+            places=self.data.own_places,
+            trend=settings.trend,
         )
 
     def _remarks(self, labels: dict[str, str]) -> tuple[str, ...]:
         def named(metric: str) -> str:
             return in_sentence(labels.get(metric) or label_of(metric))
 
-        remarks = [search_sentence(self.search, self.track.name, named)] if self.search else []
-        if self.settings.match in METRICS:
-            remarks.append(f"The others are held at equal {named(self.settings.match)}.")
+        remarks, match, search, data = [], self.settings.match, self.search, self.data
+        if search and (each := search["each"]):
+            pairs = list(zip(data.names, each, self.current, strict=False))
+            if match == "separate" and all(found in (None, now) for _, found, now in pairs):
+                missed = [name for name, found, _ in pairs if found is None]
+                remarks.append(each_sentence(search["query"], data.kind.name, missed, named))
+        elif search:
+            remarks.append(
+                search_sentence(
+                    search, "" if data.is_whole(self.selected) else self.track.name, named
+                )
+            )
+        if match in METRICS and math.isnan(getattr(self.point, match)):
+            remarks.append(
+                f"{self.track.name} has no {named(match)}, so the others are not matched."
+            )
+        elif match in METRICS:
+            remarks.append(f"The others are held at equal {named(match)}.")
         if self.is_overview and self.data.multiclass:
             macro = self.data.multiclass.auc()
             remarks.append(f"The macro average of the classes' own AUCs is {macro:.3f}.")

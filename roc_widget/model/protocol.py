@@ -113,6 +113,10 @@ class DataState(TypedDict):
     #: DeLong's tests, by "a,b".
     tests: dict[str, TestState]
     classes: ClassesState | None
+    #: The AUC of all groups' or labels' cases together.
+    overallAuc: float | None
+    #: For periods, how many periods after the first each one comes.
+    places: list[int] | None
     #: What became of a saved rule on this data.
     notes: list[str]
 
@@ -182,6 +186,8 @@ class Search(TypedDict):
     query: Query
     found: Found | None
     stability: Stability | None
+    #: After a search of every curve, each one's threshold, or None where none qualified.
+    each: list[float | None] | None
 
 
 class Light(TypedDict):
@@ -202,6 +208,7 @@ class Light(TypedDict):
     shaded: Pair | None
     hide_numbers: bool
     large_type: bool
+    trend: str
     selected: int
     match: Match
     #: Each curve's own threshold if it has had one, and last the one that the others follow.
@@ -308,6 +315,7 @@ class Questions(TypedDict):
     """What the browser may ask, each with its answer. Messages are never saved."""
 
     best: tuple[Query, Outcome]
+    each: tuple[Query, list[float | None]]
     bootstrap: tuple[Query, Stability]
     rows: tuple[RowsQuery, RowsPreview]
     fine: tuple[None, Fine]

@@ -24,10 +24,12 @@ def savable(model: Model) -> Savable:
     if least == 1 or model.data.recipe:
         exact = state.exact_rows(model, range(len(model.tracks)))
         return Savable(protocol.Saved(_data=fine, _exact=exact), model.view)
+    # Stops that leave room for every label would be few, and labels need not share them.
+    apart = model.data.kind.are_labels and model.settings.match == "separate"
     chosen = iter([_chosen(model, index) for index in range(len(model.tracks))])
     pooled = [
         one
-        for pool in model.prepared.pools(least)
+        for pool in model.prepared.pools(least, apart)
         for one in pool.pooled(tuple(next(chosen) for _ in pool.tracks))
     ]
     data = fine.copy()

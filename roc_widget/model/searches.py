@@ -6,11 +6,12 @@ from typing import Any
 from ..choosing.bootstrap import Bootstrap
 from ..choosing.goal import Goal
 from ..choosing.search import Search as Seeking
+from ..choosing.search import check_sense
 from ..choosing.shortfalls import best_choice, is_emptied_by_weights
 from ..choosing.triage import triage_at
-from ..curves.rule import Rule
 from ..curves.rule_check import figures_of
 from ..stats.bands import is_rate_at_other
+from .changes import changed
 from .model import Model
 from .protocol import Found, Pair, Query, Search, Stability
 from .state import number
@@ -55,7 +56,7 @@ def find(model: Model, goal: Goal, zone: bool) -> Found:
         reviewFrom=review_from if zone else None,
         slips=[slip if math.isfinite(slip) else None for slip in slips],
         qualifying=_qualifying(search),
-        exact=search.tests is None or search.tests.is_exact,
+        exact=search.tests is None or (search.tests.is_exact and scenario.population is None),
         emptied=is_emptied_by_weights(search, choice),
         interval=interval,
         complete=True,
@@ -69,23 +70,29 @@ def _qualifying(search: Seeking) -> list[Pair]:
     return [(table.short_threshold(first), table.short_threshold(last)) for first, last in spans]
 
 
-def rule_of(model: Model) -> Rule:
-    """The search is part of the rule only while the thresholds are still those that it found."""
-    search, settings, goal = model.search, model.settings, None
-    found = search and search["found"]
-    if (
-        search
-        and found
-        and (found["threshold"], found["reviewFrom"]) == (model.threshold, settings.review_from)
-    ):
-        query = search["query"]
-        goal = Goal(
-            query["metric"],
-            tuple(sorted(query["limits"], key=lambda limit: -limit.sign)),
-            query["confidence"],
-        )
-    return Rule.of(
-        model.track.curve, model.triage or model.point, settings.costs, settings.prevalence, goal
+def _query(model: Model, goal: Goal) -> Query:
+    return Query(
+        basis=model.basis, metric=goal.metric, limits=list(goal.limits), confidence=goal.confidence
+    )
+
+
+def find_each(model: Model, goal: Goal) -> list[float | None]:
+    """Each curve's best threshold, or None where none qualifies."""
+    searches = [Seeking(model.scenario(index), goal) for index in model.data.members]
+    check_sense(searches[0])
+    # With no positive, every threshold would tie, and flagging nothing is no finding.
+    choices = [search.best() if search.scenario.table.positives else None for search in searches]
+    return [
+        choice and search.thresholds(choice)[0]
+        for search, choice in zip(searches, choices, strict=True)
+    ]
+
+
+def with_each(model: Model, goal: Goal, each: list[float | None]) -> Model:
+    found = {key: one for key, one in zip(model.data.keys, each, strict=False) if one is not None}
+    moved = changed(model, "thresholds", found)
+    return moved.with_settings(
+        search=Search(query=_query(moved, goal), found=None, stability=None, each=each)
     )
 
 
@@ -102,9 +109,9 @@ def with_result(
     model: Model, goal: Goal, found: Found | None = None, stability: Stability | None = None
 ) -> Model:
     """Record a result, beside the other one if that was for the same search."""
-    query = Query(
-        basis=model.basis, metric=goal.metric, limits=list(goal.limits), confidence=goal.confidence
-    )
+    query = _query(model, goal)
     if (last := model.search) and last["query"] == query:
         found, stability = found or last["found"], stability or last["stability"]
-    return model.with_settings(search=Search(query=query, found=found, stability=stability))
+    return model.with_settings(
+        search=Search(query=query, found=found, stability=stability, each=None)
+    )

@@ -7,30 +7,46 @@ from ..choosing.shortfalls import BY_WEIGHT
 from ..panels.formats import interval, metric_value
 from ..stats.metrics import METRICS
 from ..table.decimals import in_full, to_digits
-from .protocol import Search
+from .protocol import Query, Search
+
+
+def _aim(query: Query, named: Callable[[str], str]) -> str:
+    metric, aim = query["metric"], "closest to equal error rates"
+    if metric in OF_ZONE:
+        aim = "least review"
+    elif metric in METRICS:
+        aim = f"{'highest' if METRICS[metric].better > 0 else 'lowest'} {named(metric)}"
+    each = " and ".join(
+        f"{named(limit.metric)} at {'least' if limit.sign > 0 else 'most'} {in_full(limit.bound)}"
+        for limit in query["limits"]
+    )
+    return f"{aim} with {each}" if each else aim
+
+
+def each_sentence(query: Query, kind: str, missed: list[str], named: Callable[[str], str]) -> str:
+    sentences = [f"Each {kind} is at its {_aim(query, named)}."]
+    if confidence := query["confidence"]:
+        level = in_full(to_digits(100 * confidence, 6))
+        sentences.append(f"The {level}% confidence is for each {kind} by itself.")
+    elif query["limits"]:
+        sentences.append("Limits are met on this sample, and may slip on new data.")
+    if missed:
+        more = f" and {len(missed) - 10} more" if len(missed) > 10 else ""
+        sentences.append(
+            f"Left alone, since no threshold qualifies: {', '.join(missed[:10])}{more}."
+        )
+    return " ".join(sentences)
 
 
 def search_sentence(search: Search, curve: str, named: Callable[[str], str]) -> str:
     metric, limits, found = search["query"]["metric"], search["query"]["limits"], search["found"]
     if found is None:
         return ""
-    aim = "closest to equal error rates"
-    if metric != "eer":
-        is_raised = metric in METRICS and METRICS[metric].better > 0
-        aim = (
-            "least review"
-            if metric in OF_ZONE
-            else f"{'highest' if is_raised else 'lowest'} {named(metric)}"
-        )
-    each = " and ".join(
-        f"{named(limit.metric)} at {'least' if limit.sign > 0 else 'most'} {in_full(limit.bound)}"
-        for limit in limits
-    )
-    within, whose = f" with {each}" if each else "", f" for {curve} alone" if curve else ""
+    aim, whose = _aim(search["query"], named), f" for {curve} alone" if curve else ""
     zone = (
         "" if found["reviewFrom"] is None else f", with review from {in_full(found['reviewFrom'])}"
     )
-    sentences = [f"The {aim}{within}{whose} is at {in_full(found['threshold'])}{zone}."]
+    sentences = [f"The {aim}{whose} is at {in_full(found['threshold'])}{zone}."]
     these = "These limits" if len(limits) > 1 else "This limit"
     if confidence := search["query"]["confidence"]:
         level = "approximately " * (not found["exact"]) + in_full(to_digits(100 * confidence, 6))

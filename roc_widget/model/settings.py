@@ -1,7 +1,7 @@
 """The settings, and the check that each one's value passes."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from ..choosing.costs import Costs, check_costs
@@ -33,9 +33,13 @@ class Settings:
     shaded: tuple[float, float] | None = None
     hide_numbers: bool = False
     large_type: bool = False
+    #: The metric that is drawn over time.
+    trend: str = "precision"
     #: The fewest cases in a step of what can be saved.
     min_cases: int = 5
     search: Search | None = None
+    #: The latest search that moved each curve, by its place. A rule records its limits.
+    moved_by: Mapping[int, Search] = field(default_factory=dict)
 
 
 def several(name: str, values: Any, check: Callable[[Any], Any]) -> tuple[Any, ...]:
@@ -92,5 +96,6 @@ CHECKS: dict[str, Callable[[str, Any], Any]] = {
     "shaded": _optional(_span),
     "hide_numbers": _switch,
     "large_type": _switch,
+    "trend": lambda name, value: metric_name(value, name),
     "min_cases": lambda name, value: as_count(name, value, 1, 10**9),
 }

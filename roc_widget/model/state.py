@@ -41,6 +41,7 @@ def light_state(model: Model) -> protocol.Light:
         shaded=settings.shaded,
         hide_numbers=settings.hide_numbers,
         large_type=settings.large_type,
+        trend=settings.trend,
         selected=settings.selected,
         match=settings.match,
         _thresholds=list(model.thresholds),
@@ -103,6 +104,8 @@ def _data_state(prepared: Prepared) -> protocol.DataState:
         edition=f"{prepared.version} {prepared.scale}",
         pooled=False,
         notes=list(data.notes),
+        overallAuc=number(data.overall_auc),
+        places=data.own_places,
         kind=data.kind,
         matches=data.matches,
         curves=[

@@ -140,7 +140,8 @@ def _lines(layout: Layout, source: Source, of: str | None = None) -> list[Mark]:
         Mark("line", source, (series_color(i),), of, i, size=1.75, dash=series_dash(i), when="few")
         for i in range(SERIES)
     ]
-    return [*each, *lines, Mark("line", source, ("curve",), of, size=2.5, when="many")]
+    whole = Mark("line", source, ("ink",), of, when="whole")
+    return [*each, whole, *lines, Mark("line", source, ("curve",), of, size=2.5, when="many")]
 
 
 def _curves(layout: Layout) -> tuple[Mark, ...]:
@@ -151,7 +152,7 @@ def _curves(layout: Layout) -> tuple[Mark, ...]:
         lines = _lines(layout, "curve")
         points = [
             Mark("points", "points", tuple(map(series_color, range(SERIES))), size=10, when="few"),
-            Mark("points", "points", ("muted",), size=6, when="many"),
+            Mark("points", "points", ("muted",), size=6, when="dozens"),
         ]
     elif layout == "folds":
         lines = [
@@ -164,7 +165,10 @@ def _curves(layout: Layout) -> tuple[Mark, ...]:
         *lines,
         Mark("line", "guides", ("muted",), size=1, opacity=0.6),
         *points,
-        Mark("points", "review_point", ("review",), size=13, when="zone"),
+        # Among coloured curves, the zone's own colour would read as one of theirs.
+        Mark("points", "review_point", ("ink",), size=8, when="zone")
+        if layout == "compare"
+        else Mark("points", "review_point", ("review",), size=13, when="zone"),
         Mark("points", "pinned", ("pinned",), size=12),
         Mark("points", "point", ("ink",), size=15 if layout == "single" else 12),
     )

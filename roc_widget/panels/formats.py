@@ -4,6 +4,7 @@ import math
 import re
 from decimal import ROUND_HALF_UP, Context, Decimal
 
+from ..inputs.checks import common_start
 from ..table.decimals import in_full, to_digits
 
 _EXACT = Context(prec=400)
@@ -69,3 +70,17 @@ def compact(value: float) -> str:
 def in_sentence(label: str) -> str:
     """A label as it stands inside a sentence; names and initials keep their capitals."""
     return re.sub(r"^[A-Z](?=[a-z]+( |$))", lambda first: first[0].lower(), label)
+
+
+def told_apart(names: list[str], most: int) -> list[str]:
+    """Shorten names to about ``most`` letters, but never so far that two read the same."""
+    if max(map(len, names)) <= most:
+        return names
+    shared = re.sub(r"\w*$", "", common_start(names))
+    names = [f"…{name[len(shared) :]}" for name in names] if len(shared) > 3 else names
+    while True:
+        half = most // 2
+        short = [n if len(n) <= most else f"{n[:half]}…{n[1 - half :]}" for n in names]
+        if len(set(short)) == len(set(names)):
+            return short
+        most += 2

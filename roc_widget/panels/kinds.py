@@ -28,6 +28,10 @@ class Kind:
     splits_rows: bool = False
     #: Whether each curve has a score axis of its own.
     own_axes: bool = False
+    #: Whether one more curve, the last, holds the rows of them all.
+    has_whole: bool = False
+    #: Whether each curve is another question about the same rows.
+    are_labels: bool = False
 
 
 SINGLE = Kind("curve", "single", ("threshold",))
@@ -38,7 +42,24 @@ MODELS = Kind(
     metrics=("precision", "recall", "specificity", "flagged"),
     same_rows=True,
 )
-GROUPS = Kind("group", metrics=GAP_METRICS, summaries=("All", "Gap"), splits_rows=True)
+GROUPS = Kind(
+    "group", metrics=GAP_METRICS, summaries=("All", "Gap"), splits_rows=True, has_whole=True
+)
+PERIODS = Kind(
+    "period",
+    matches=("threshold",),
+    metrics=("precision", "recall", "fpr", "flagged"),
+    summaries=("All", "Lowest", "Highest"),
+    splits_rows=True,
+    has_whole=True,
+)
+LABELS = Kind(
+    "label",
+    matches=("separate", "threshold"),
+    metrics=("precision", "recall", "f1", "flagged"),
+    summaries=("Micro", "Macro"),
+    are_labels=True,
+)
 FOLDS = Kind(
     "fold", "folds", ("threshold",), summaries=("Mean", "Lowest", "Highest"), splits_rows=True
 )

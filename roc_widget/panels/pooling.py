@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -15,11 +16,14 @@ from ..table.averaging import averaged, overall_mean
 from ..table.counting import running_total
 from ..table.stops import Crowd, choose_stops, short_decimals
 from ..table.table import Table
+from .kinds import Kind
 from .score_axis import ScoreAxis, with_bins
 from .tracks import Track
 
 #: The bits of a row's mark for totals that are not exact.
 ROUGH_COUNTS, ROUGH_COSTS = 1, 2
+#: The columns that add up over groups. Those of clusters do not, since one may span groups.
+_ADDED = ("tp", "fp", "tp_squares", "fp_squares")
 
 
 @dataclass(frozen=True)
@@ -62,8 +66,7 @@ class Pool:
 
     tracks: Sequence[Track]
     scenarios: Sequence[Scenario]
-    #: Whether the curves split one set of rows.
-    together: bool
+    kind: Kind
     least: int
     #: Thresholds to keep if there is room, ahead of any others.
     preferred: tuple[float, ...] = ()
@@ -72,14 +75,21 @@ class Pool:
     def pooled(self, chosen: tuple[Chosen, ...]) -> list[Pooled]:
         if (result := self._last.get(chosen)) is None:
             stops = None if self._are_all_shared else self._stops(chosen)
-            result = [self._pooled(index, stops, one) for index, one in enumerate(chosen)]
+            result = [self._pooled(index, stops, chosen[index]) for index in self._members]
+            if self.kind.has_whole:
+                result.append(self._summed(self._pooled(-1, stops, chosen[-1]), result))
             self._last.clear()
             self._last[chosen] = result
         return result
 
+    @property
+    def _members(self) -> range:
+        return range(len(self.tracks) - self.kind.has_whole)
+
     @cached_property
     def _crowd(self) -> Crowd:
-        return Crowd([track.curve.record.headcounts for track in self.tracks], self.together)
+        counted = self.tracks[-1:] if self.kind.has_whole else self.tracks
+        return Crowd([track.curve.record.headcounts for track in counted], self.kind.splits_rows)
 
     @cached_property
     def _scores(self) -> tuple[Array, Array]:
@@ -119,8 +129,9 @@ class Pool:
 
     def _stops(self, chosen: tuple[Chosen, ...]) -> Array:
         required = [*self._axis.ends, *(t for one in chosen for t in (*one.cuts, *one.resting))]
-        required = [t for t in required if all(track.table.is_exact_at(t) for track in self.tracks)]
-        return choose_stops(self._crowd, np.array(required), self._wanted, self.least)
+        distinct = np.unique(required)
+        is_exact = np.all([track.table.is_exact_at(distinct) for track in self.tracks], axis=0)
+        return choose_stops(self._crowd, distinct[is_exact], self._wanted, self.least)
 
     def _pooled(self, index: int, stops: Array | None, chosen: Chosen) -> Pooled:
         track, scenario = self.tracks[index], self.scenarios[index]
@@ -166,9 +177,28 @@ class Pool:
         saved = replace(track, curve=Curve.from_record(pooled), axis=self._axis, kept=stops)
         return Pooled(saved, costs, rough)
 
+    def _summed(self, own: Pooled, parts: list[Pooled]) -> Pooled:
+        """All's true totals, less those of the other groups, would give a small group's away."""
+        record, rough = own.track.curve.record, np.zeros_like(own.rough)
+        columns: dict[str, Any] = {name: 0 for name in record.table.columns if name in _ADDED}
+        costs: dict[str, Any] = dict.fromkeys(own.cost_columns, 0)
+        for part in parts:
+            rows = part.track.table.row_at(own.track.thresholds)
+            theirs = part.track.table.columns
+            columns = {
+                n: total + theirs.get(n, theirs[n[:2]])[rows] for n, total in columns.items()
+            }
+            costs = {cell: total + part.cost_columns[cell][rows] for cell, total in costs.items()}
+            rough |= part.rough[rows]
+        table = record.table.with_columns(record.table.columns | columns)
+        return Pooled(
+            replace(own.track, curve=Curve.from_record(replace(record, table=table))), costs, rough
+        )
+
     def _stand_in(self, index: int, name: str, side: str) -> float:
         total, cases = 0.0, 0
-        for other in range(len(self.tracks)) if self.together else [index]:
+        others = range(len(self.tracks)) if self.kind.splits_rows else [index]
+        for other in [-1] if self.kind.has_whole else others:
             record, (cell, _, is_cost) = self.tracks[other].curve.record, name.partition(" ")
             column = (self.scenarios[other].cost_columns if is_cost else record.table.columns)[cell]
             total += float(column[0] + column[-1])

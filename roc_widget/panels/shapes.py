@@ -13,11 +13,12 @@ from ..table.table import Outcomes
 from .formats import compact
 from .spec import Axis, Mark, Panel, forward, inverse
 from .ticks import multiples_around, round_step
+from .tracks import CROWD
 from .view import View
 
 Shape = tuple[Array, Array]
 EMPTY: Shape = (np.empty(0), np.empty(0))
-_SAMPLES = 200
+_SAMPLES, _CROWD_PIXELS = 200, 24
 
 
 @dataclass(frozen=True)
@@ -91,12 +92,11 @@ class _Shaper:
         x, y = np.clip(x, left, right), np.clip(y, bottom - room, top + room)
         y = np.where(np.isnan(x), np.nan, y)
         if mark.source == "curve":
-            cells = np.round(
-                [
-                    (x - left) / (right - left) * self.pixels,
-                    (y - bottom) / (top - bottom) * self.pixels,
-                ]
-            )
+            is_crowd = mark.curve == "all" and len(self.view.members) > CROWD
+            pixels = _CROWD_PIXELS if is_crowd else self.pixels
+            shares = np.array([(x - left) / (right - left), (y - bottom) / (top - bottom)])
+            # Halves round up, as they do in the browser.
+            cells = np.floor(shares * pixels + 0.5)
             moved = np.append(True, (cells[:, 1:] != cells[:, :-1]).any(axis=0))
             x, y = x[moved], y[moved]
         return x, y
@@ -120,9 +120,7 @@ class _Shaper:
             self.panel.x.metric == "threshold" and not self.panel.needs_probabilities,
         )
         return [
-            i
-            for i, track in enumerate(view.tracks)
-            if not needs_scale or track.family == view.track.family
+            i for i in view.members if not needs_scale or view.tracks[i].family == view.track.family
         ]
 
     def _index(self, mark: Mark) -> int:
@@ -181,7 +179,12 @@ class _Shaper:
         return EMPTY if pinned is None else self._at(mark, self.view.selected, pinned)
 
     def points(self, mark: Mark) -> Shape:
-        x, y = np.hstack([self._at(mark, i, t) for i, t in enumerate(self.view.thresholds)])
+        x, y = np.hstack(
+            [
+                self._at(mark, i, t)
+                for i, t in zip(self.view.members, self.view.thresholds, strict=False)
+            ]
+        )
         return x, np.where(np.isin(np.arange(len(y)), self._comparable()), y, np.nan)
 
     def guides(self, mark: Mark) -> Shape:

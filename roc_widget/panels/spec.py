@@ -7,6 +7,8 @@ import numpy as np
 from scipy import special
 
 Transform = Literal["linear", "log", "logit", "probit"]
+#: What a mark can depend on, as ``View.shows`` defines it.
+CONDITIONS = ("few", "many", "dozens", "whole", "zone")
 OwnAxis = Literal["scores", "observed", "log_rates", "deviates"]
 Source = Literal[
     # A pair of metrics along a curve, and at single rows of it.
@@ -63,8 +65,7 @@ class Mark:
     size: float = 2
     opacity: float = 1
     dash: tuple[float, ...] = ()
-    #: Shown only while this overlay or metric is switched on, or with a "zone", or with "few" or
-    #: "many" curves.
+    #: Shown only while this overlay or metric is switched on, or one of ``CONDITIONS`` holds.
     when: str | None = None
     legend: str | None = None
 
@@ -83,6 +84,8 @@ class Panel:
     #: Whether y changes first and x follows, as in the sum for average precision.
     steps: bool = False
     needs_probabilities: bool = False
+    #: Whether it sums up all classes, and so has no threshold to drag.
+    of_all_classes: bool = False
 
 
 def forward(transform: Transform, values: Any) -> Any:

@@ -22,6 +22,8 @@ from .ticks import log_ticks, probit_ticks
 #: Bytes of table for one curve, and for all of a widget's curves together.
 ONE_TABLE, ALL_TABLES = 200_000, 1_600_000
 MOST_KEPT_ROWS = 4000
+#: Past this many curves, they are drawn more coarsely and without their points or bands.
+CROWD = 30
 
 Series = dict[str, tuple[Array, Array]]
 
@@ -38,6 +40,7 @@ class Track:
     family: int
     #: The cases of the largest curve on show.
     most_cases: int
+    has_bands: bool = True
 
     @property
     def table(self) -> Table:
@@ -88,7 +91,7 @@ class Track:
             ends = np.column_stack([low, high, np.full(len(low), np.nan)]).ravel()
             series["calibration"] = predicted, observed
             series["calibration_intervals"] = np.repeat(predicted, 3), ends
-        if self.table.positives and self.table.negatives:
+        if self.has_bands and self.table.positives and self.table.negatives:
             for kind in BAND_KINDS:
                 fpr, low, high = self.curve.roc_band(kind).to_numpy().T
                 series[f"{kind}_band"] = np.append(fpr, fpr[::-1]), np.append(high, low[::-1])
@@ -146,7 +149,8 @@ def make_tracks(
     extra_series: Series,
 ) -> list[Track]:
     """The curves of one family share an axis and, if any of them is thinned, the kept rows."""
-    budget = min(ONE_TABLE, ALL_TABLES // sum(map(len, families)))
+    curves = sum(map(len, families))
+    budget = min(ONE_TABLE, ALL_TABLES // curves)
     tracks = []
     most_cases = max(curve.n_rows for family in families for _, curve in family)
     for number, family in enumerate(families):
@@ -157,7 +161,7 @@ def make_tracks(
         if any(len(table) > most or table.far_ends is not None for table in tables):
             kept = _kept_thresholds(tables, axis, min(most, MOST_KEPT_ROWS))
         tracks += [
-            Track(name, curve, axis, kept, extra_series, number, most_cases)
+            Track(name, curve, axis, kept, extra_series, number, most_cases, curves <= CROWD + 1)
             for name, curve in family
         ]
     return tracks
@@ -174,8 +178,10 @@ def _kept_thresholds(tables: Sequence[Table], axis: ScoreAxis, count: int) -> Ar
             inverse(axis.transform, centres + 0.9 * half),
         )
     ]
-    for table in tables:
-        rows = table.spread_rows((count - stops) // len(tables))[1:]
+    # Among hundreds of curves, the largest speak for the rest.
+    leading = sorted(tables, key=len, reverse=True)[: max((count - stops) // 60, 1)]
+    for table in leading:
+        rows = table.spread_rows(max(count - stops, 60) // len(leading))[1:]
         # Anywhere short of the next picked row will do, so the decimal can be short.
         own, following = table.last_scores(rows[:-1]), table.last_scores(rows[1:])
         spans.append((own, own + (following - own) * 0.75))

@@ -1,5 +1,6 @@
 """Everything that decides what a widget shows at one moment."""
 
+import math
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -10,7 +11,7 @@ from ..curves.delong import DeLongTest
 from ..stats.metrics import METRICS
 from .kinds import Kind
 from .palette import SERIES
-from .tracks import Track
+from .tracks import CROWD, Track
 
 _ZONE_LABELS = {"reviewed": "Cases to review", "reviewed_share": "Share to review"}
 
@@ -41,10 +42,19 @@ class View:
     tests: dict[tuple[int, int], DeLongTest] = field(default_factory=dict)
     #: Whether this is the view of all classes, where flagged means answered.
     overview: bool = False
+    overall_auc: float = math.nan
+    #: For periods, each one's place in time, and the metric that is drawn over them.
+    places: list[int] | None = None
+    trend: str = "precision"
 
     @property
     def track(self) -> Track:
         return self.tracks[self.selected]
+
+    @property
+    def members(self) -> range:
+        """The places of the curves, less the one that holds the rows of them all."""
+        return range(len(self.tracks) - self.kind.has_whole)
 
     @property
     def scenario(self) -> Scenario:
@@ -80,6 +90,12 @@ class View:
         return self.labels.get(metric) or label_of(metric)
 
     def shows(self, when: str | None) -> bool:
-        crowd = "few" if len(self.tracks) <= SERIES else "many"
-        zone = None if self.review_from is None else "zone"
-        return when in (None, crowd, zone, *self.overlays, *self.metrics)
+        curves = len(self.members)
+        conditions = {
+            "few": curves <= SERIES,
+            "many": curves > SERIES,
+            "dozens": SERIES < curves <= CROWD,
+            "whole": curves <= SERIES and self.selected == curves,
+            "zone": self.review_from is not None,
+        }
+        return when is None or conditions.get(when, when in (*self.overlays, *self.metrics))

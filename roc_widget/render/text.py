@@ -1,7 +1,8 @@
 """The summary that stands in where no widget can show."""
 
 import math
-from typing import Any
+from collections.abc import Callable
+from functools import partial
 
 import pandas as pd
 
@@ -9,6 +10,7 @@ from ..curves.delong import DeLongTest
 from ..model.model import Model
 from ..panels import formats
 from ..panels.summaries import summary_rows
+from ..panels.tracks import CROWD
 from ..panels.view import View
 from . import wording
 
@@ -44,28 +46,30 @@ def summary(model: Model) -> str:
 
 
 def comparison(view: View) -> pd.DataFrame:
-    """A row of text per curve, then those that sum them up."""
-    names, points = [track.name for track in view.tracks], view.outcomes
-    values = pd.DataFrame(
-        [[getattr(p, name) for name in view.metrics] for p in points], columns=view.metrics
-    )
-    summaries = summary_rows(view)
+    """A row of text per curve, or for the first of many and the selected one; then the sums."""
+    places = [index for index in view.members if index < CROWD or index == view.selected]
+    summaries = summary_rows(view, [*view.metrics, "auc"])
 
-    def written(row: Any) -> dict[str, str]:
-        return {view.label(name): formats.metric_value(name, row[name]) for name in view.metrics}
+    def written(read: Callable[[str], float]) -> dict[str, str]:
+        return {view.label(name): formats.metric_value(name, read(name)) for name in view.metrics}
 
     rows = [
         {
-            "Threshold": wording.bound(track.curve, point.threshold),
-            **written(values.iloc[index]),
-            "AUC (95% CI)": wording.auc(track.curve),
+            "Threshold": wording.bound(view.tracks[index].curve, view.points[index].threshold),
+            **written(partial(getattr, view.outcomes[index])),
+            "AUC (95% CI)": wording.auc(view.tracks[index].curve),
             **_difference(view.tests.get((index, view.selected))),
         }
-        for index, (track, point) in enumerate(zip(view.tracks, view.points, strict=True))
+        for index in places
     ]
-    return pd.DataFrame(
-        [*rows, *map(written, summaries.values())], index=[*names, *summaries]
-    ).fillna("")
+    names = [view.tracks[index].name for index in places]
+    if more := len(view.members) - len(places):
+        rows, names = [*rows, {"Threshold": "..."}], [*names, f"{more} more"]
+    sums = [
+        written(row.__getitem__) | {"AUC (95% CI)": formats.decimal(row["auc"])}
+        for row in summaries.values()
+    ]
+    return pd.DataFrame([*rows, *sums], index=[*names, *summaries]).fillna("")
 
 
 def _difference(test: DeLongTest | None) -> dict[str, str]:

@@ -75,9 +75,10 @@ def bound(curve: Curve, threshold: float) -> str:
 def basis(view: View) -> str:
     """What the counts are, where they are not plain counts of the sample."""
     prevalence = view.scenario.prevalence
+    overall = " overall" if view.scenario.population else ""
     parts = [
         "weighted" if view.track.table.squares is not None else "",
-        f"rescaled to {100 * prevalence:.4g}% prevalence" if prevalence else "",
+        f"rescaled to {100 * prevalence:.4g}% prevalence{overall}" if prevalence else "",
     ]
     return ", ".join(filter(None, parts))
 
@@ -114,5 +115,7 @@ def circumstances(view: View) -> list[str]:
     if view.shaded is not None:
         sentences.append("Shaded: {:.3g} to {:.3g}.".format(*view.shaded))
     named = len(view.tracks) > 1
-    notes = [f"{t.name}: " * named + note for t in view.tracks for note in t.notes]
+    notes = [
+        f"{t.name}: " * named + note for t in view.tracks[: len(view.members)] for note in t.notes
+    ]
     return [" ".join([*sentences, *view.remarks]), *notes[:6]]

@@ -49,12 +49,15 @@ class Intervals:
     #: Whether the prevalence was given, and so is certain.
     rescaled: bool
     level: float = 0.95
+    #: For a group, what its two classes are multiplied by. Their sizes stay uncertain.
+    factors: tuple[float, ...] = (1.0, 1.0)
 
     def of(self, name: str) -> tuple[float, float]:
         metric, row = METRICS[name], self.row
         if name == "flagged":
             low, high = self.of("flagged_share")
-            return low * self._everyone, high * self._everyone
+            everyone = float(row.tp + row.fp + row.fn + row.tn)
+            return low * everyone, high * everyone
         estimate = float(metric.compute(row))
         if metric.among and not math.isnan(estimate) and (size := self._size(set(metric.among))):
             low, high = wilson(estimate, size, np.array([-1, 1]) * z_for(self.level)).tolist()
@@ -82,7 +85,7 @@ class Intervals:
         """The number of cases behind a proportion, if it is a plain one."""
         if among in _CLASSES:
             return float(self._rates.sizes[_CLASSES.index(among)])
-        if self.rescaled or not self.sampling.simple:
+        if self.rescaled or not math.isclose(*self.factors) or not self.sampling.simple:
             return None
         squares = sum(self.whole.get(f"{cell}_squares", self.whole[cell]) for cell in ("tp", "fp"))
         share = sum(getattr(self.row, cell) for cell in among) / self._everyone
@@ -95,7 +98,8 @@ class Intervals:
         steps = _DIRECTIONS @ _square_root(correlations).T * z_for(self.level)
         recall, fpr, prevalence = np.vstack([shares, limit(shares, sizes, steps)]).T
         positives = self.row.tp + self.row.fn if self.rescaled else prevalence * self._everyone
-        negatives = self._everyone - positives
+        negatives = (self._everyone - positives) * self.factors[1]
+        positives = positives * self.factors[0]
         cells = [
             recall * positives,
             fpr * negatives,

@@ -1,5 +1,6 @@
-"""Several curves in one explorer: data sets, models, groups or folds."""
+"""Several curves in one explorer: data sets, models, groups, periods, labels or folds."""
 
+import warnings
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -8,36 +9,45 @@ import pandas as pd
 from ..choosing.point import OperatingPoint
 from ..choosing.triage import Triage
 from ..curves import families
-from ..curves.curve import Curve
+from ..curves.curve import Bounds, Curve
+from ..curves.swaps import Swaps, swaps_between
+from ..inputs.checks import Hint, listed, suggests_keywords
+from ..inputs.grouping import Grouping, read_groups, read_periods
+from ..model import searches
 from ..model.changes import with_data
 from ..model.data import Data
 from ..model.model import Model
 from ..panels import kinds
-from ..panels.summaries import SUMMARIES
+from ..panels.summaries import SUMMARIES, summary_rows
+from ..stats.metrics import METRICS
+from ..table.table import CELLS
 from .explorer import Explorer
-from .options import Comparing, FoldOptions, GroupOptions, ModelOptions, split
+from .options import Comparing, FoldOptions, GroupOptions, LabelOptions, ModelOptions, split
 from .traits import Fixed, OfModel, refused
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
-def _read_curves(curves: Any) -> dict[Any, Curve]:
+def _read_curves(curves: Any, kind: kinds.Kind) -> dict[Any, Curve]:
     if not isinstance(curves, Mapping) or not all(isinstance(c, Curve) for c in curves.values()):
         raise TypeError(
             'curves must be a dict such as {"test": rw.Curve(y, score)}. For several scores '
             "on the same rows, use CompareWidget.by_model."
         )
-    families.check_curve_count("curves", len(curves), "Pass fewer.")
+    if None in curves and kind.has_whole:
+        raise ValueError("None stands for all groups together, so no group can have that name.")
+    most = families.MOST_MODELS if kind.same_rows else families.MOST_CURVES
+    families.check_curve_count("curves", len(curves), "Pass fewer.", most)
     return dict(curves)
 
 
 def _with_curves(model: Model, curves: Any) -> Model:
-    return with_data(model, model.data.with_curves(_read_curves(curves)))
+    return with_data(model, model.data.with_curves(_read_curves(curves, model.data.kind)))
 
 
 def _by_name(model: Model, values: list[Any]) -> dict[Any, Any]:
-    return Fixed(zip(model.data.keys, values, strict=True))
+    return Fixed(zip(model.data.own_curves, values, strict=False))
 
 
 class CompareWidget(Explorer):
@@ -49,9 +59,10 @@ class CompareWidget(Explorer):
     Parameters
     ----------
     curves : dict of Curve
-        From 2 to 30 curves, by name.
+        From 2 to 500 curves, by name.
     selected : optional
-        The name of the curve that the slider moves; by default the first.
+        The name of the curve that the slider moves; by default the first. Groups and periods
+        open on None, which is all rows together.
     match : {"threshold", "recall", "fpr", "flagged", "flagged_share", "separate"}
         What the other curves hold equal to the selected one. With "separate" each keeps a
         threshold of its own.
@@ -69,7 +80,7 @@ class CompareWidget(Explorer):
     """
 
     curves: OfModel[dict[Any, Curve], Mapping[Any, Curve]] = OfModel(
-        lambda model: Fixed(model.data.curves),
+        lambda model: Fixed(model.data.own_curves),
         _with_curves,
         "Every Curve, by name. Assigning others replaces the data and keeps the settings.",
     )
@@ -85,13 +96,36 @@ class CompareWidget(Explorer):
 
     def __init__(self, curves: Mapping[Any, Curve], **options: "Unpack[Comparing]") -> None:
         given: Any = curves
-        data = given if isinstance(given, Data) else Data(_read_curves(curves), kinds.CURVES)
+        data = (
+            given
+            if isinstance(given, Data)
+            else Data(_read_curves(curves, kinds.CURVES), kinds.CURVES)
+        )
         super().__init__(data, split("CompareWidget", options, Comparing)[1])
 
     @classmethod
-    def _of(cls, curves: dict[Any, Curve], kind: kinds.Kind, view: Any) -> "CompareWidget":
-        data: Any = Data(curves, kind)
+    def _of(
+        cls, curves: dict[Any, Curve], kind: kinds.Kind, view: Any, places: Any = None
+    ) -> "CompareWidget":
+        data: Any = Data({}, kind, places=places).with_curves(curves)
         return cls(data, **view)
+
+    @classmethod
+    def _split(
+        cls, y_true: Any, y_score: Any, grouping: Grouping, kind: kinds.Kind, options: Any
+    ) -> "CompareWidget":
+        reading, view = split(f"by_{kind.name}", options, GroupOptions)
+        argument, places = grouping.column.argument, grouping.places
+        remedy = (
+            "Pass a longer every=."
+            if places
+            else "Is it an ID or a measurement? Merge or bin its values."
+        )
+        most = families.MOST_CURVES if places else families.MOST_GROUPS
+        families.check_curve_count(argument, max(len(grouping.keys), 2), remedy, most)
+        curves = families.group_curves(y_true, y_score, grouping, **reading)
+        families.check_curve_count(argument, len(curves), remedy)
+        return cls._of(curves, kind, view, places and dict(zip(grouping.keys, places, strict=True)))
 
     @classmethod
     def by_model(
@@ -127,6 +161,8 @@ class CompareWidget(Explorer):
     ) -> "CompareWidget":
         """Split one score by a column, at a shared threshold or with ``match="separate"``.
 
+        A list of columns is crossed, and each group is then named by a tuple.
+
         Examples
         --------
         >>> import roc_widget as rw
@@ -134,10 +170,69 @@ class CompareWidget(Explorer):
         >>> list(rw.CompareWidget.by_group("poor_health", "score", "sex", data=people).points)
         ['female', 'male']
         """
-        reading, view = split("by_group", options, GroupOptions)
-        return cls._of(
-            families.group_curves(y_true, y_score, ("group", group), **reading), kinds.GROUPS, view
+        return cls._split(
+            y_true, y_score, read_groups("group", group, options.get("data")), kinds.GROUPS, options
         )
+
+    @classmethod
+    def by_period(
+        cls,
+        y_true: Any,
+        y_score: Any,
+        when: Any,
+        *,
+        every: str = "W",
+        **options: "Unpack[GroupOptions]",
+    ) -> "CompareWidget":
+        """Follow one threshold over time.
+
+        Parameters
+        ----------
+        y_true, y_score
+            As for :class:`Curve`.
+        when : array-like or str
+            Dates, times or ISO text. A row belongs to the period that its own clock shows.
+        every : {"h", "D", "W", "M", "Q", "Y"}
+            The length of a period. Each is named by its start.
+        **options
+            As for :class:`CompareWidget`. ``trend`` is the metric that is drawn over time.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> flights = rw.datasets.flights()
+        >>> w = rw.CompareWidget.by_period("late", "score", "departure", data=flights, every="M")
+        >>> len(w.points)
+        8
+        """
+        return cls._split(
+            y_true, y_score, read_periods(when, every, options.get("data")), kinds.PERIODS, options
+        )
+
+    @classmethod
+    def by_label(
+        cls, y_true: Any, y_score: Any, **options: "Unpack[LabelOptions]"
+    ) -> "CompareWidget":
+        """Choose a threshold for each label of a multi-label model, or one for all.
+
+        Parameters
+        ----------
+        y_true, y_score : matrix, data frame, dict, or list of columns in ``data``
+            A column of 0 and 1 for each label, and one of scores. Names such as "cat" and "p_cat"
+            are matched; otherwise the order is.
+        **options
+            As for :class:`Curve` and :class:`CompareWidget`.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> ecg = rw.datasets.ecg()
+        >>> w = rw.CompareWidget.by_label(ecg.iloc[:, :6], ecg.filter(like="p_"))
+        >>> round(w.find_each("f1")["AF"].f1, 2)
+        0.87
+        """
+        reading, view = split("by_label", options, LabelOptions)
+        return cls._of(families.label_curves(y_true, y_score, **reading), kinds.LABELS, view)
 
     @classmethod
     def by_fold(
@@ -152,9 +247,8 @@ class CompareWidget(Explorer):
         >>> list(rw.CompareWidget.by_fold("poor_health", "score", "fold", data=people).points)
         [1, 2, 3, 4, 5]
         """
-        reading, view = split("by_fold", options, GroupOptions)
-        return cls._of(
-            families.group_curves(y_true, y_score, ("fold", fold), **reading), kinds.FOLDS, view
+        return cls._split(
+            y_true, y_score, read_groups("fold", fold, options.get("data")), kinds.FOLDS, options
         )
 
     @classmethod
@@ -165,6 +259,54 @@ class CompareWidget(Explorer):
         reader = families.cross_validated_curves
         reading, view = split("from_cv_results", options, FoldOptions)
         return cls._of(reader(cv_results, X, y, **reading), kinds.FOLDS, view)
+
+    @suggests_keywords
+    def find_each(
+        self,
+        metric: str = "youden",
+        *,
+        at_least: Bounds = None,
+        at_most: Bounds = None,
+        confidence: float | None = None,
+    ) -> dict[Any, OperatingPoint]:
+        """Give every curve its own best threshold, as :meth:`find` does one, and return ``points``.
+
+        A curve for which none qualifies keeps its threshold, and a :class:`Hint` names it. The
+        confidence is for each curve by itself.
+        """
+        model = self.model
+        if "separate" not in model.data.matches:
+            raise ValueError(f"Every {model.data.kind.name} shares one threshold. Use find.")
+        goal = searches.read_goal(model, metric, at_least, at_most, confidence)
+        each = searches.find_each(model, goal)
+        self.model = searches.with_each(model, goal, each)
+        if missed := [key for key, one in zip(model.data.keys, each, strict=False) if one is None]:
+            warnings.warn(
+                f"No threshold qualifies for {listed(missed, 30)}, so none was changed there.",
+                Hint,
+                stacklevel=3,
+            )
+        return self.points
+
+    def swaps(self, challenger: Any) -> Swaps:
+        """Compare another model with the selected one case by case, at the current thresholds."""
+        model, data = self.model, self.model.data
+        if not data.kind.same_rows:
+            raise ValueError("Swaps need two scores for the same rows. Make the widget by_model.")
+        pair = model.selected, data.index(challenger)
+        if pair[0] == pair[1]:
+            raise ValueError(
+                f"{challenger!r} is the selected model. Name another, or select another."
+            )
+        curves, thresholds = [model.tracks[i].curve for i in pair], [model.current[i] for i in pair]
+        return swaps_between((self.selected, challenger), curves, thresholds)
+
+    @property
+    def summary(self) -> pd.DataFrame:
+        """The rows under the table, such as All and Gap or Micro and Macro, with every metric."""
+        view = self.model.view
+        names = ["auc", *CELLS, *METRICS, *["reviewed"] * (view.review_from is not None)]
+        return pd.DataFrame.from_dict(summary_rows(view, names), "index", columns=names)
 
     @property
     def gaps(self) -> dict[str, float]:
@@ -180,7 +322,9 @@ class CompareWidget(Explorer):
         """
         view = self.model.view
         rows: list[dict[Any, Any]] = []
-        for index, (track, point) in enumerate(zip(view.tracks, view.points, strict=True)):
+        for index, (track, point) in zip(
+            view.members, zip(view.tracks, view.points, strict=True), strict=False
+        ):
             low, high = track.curve.auc_interval()
             rows.append(
                 {"auc": track.curve.record.auc, "auc_low": low, "auc_high": high, **point.to_dict()}
@@ -193,15 +337,14 @@ class CompareWidget(Explorer):
                     "difference_high": test.interval[1],
                     "p_value": test.p_value,
                 }
-            if isinstance(zone := view.outcomes[index], Triage):
-                rows[-1] |= {
-                    "review_from": zone.review_from,
-                    "reviewed": zone.reviewed,
-                    "triage_cost": zone.cost,
-                }
-            for name, ends in point.to_frame()[["low", "high"]].iterrows():
-                rows[-1] |= ends.add_prefix(f"{name}_").to_dict()
+            outcome = view.outcomes[index]
+            if isinstance(outcome, Triage):
+                names = (*CELLS, *METRICS, "review_from", "reviewed")
+                rows[-1] |= {name: getattr(outcome, name) for name in names}
+            read = outcome.interval if isinstance(outcome, Triage) else point.intervals.of
+            for name in point.to_frame().index:
+                rows[-1][f"{name}_low"], rows[-1][f"{name}_high"] = read(name)
         data = self.model.data
         return pd.DataFrame(
-            rows, index=pd.Index(data.keys, name=data.kind.name, tupleize_cols=False)
+            rows, index=pd.Index(list(data.own_curves), name=data.kind.name, tupleize_cols=False)
         )

@@ -18,6 +18,7 @@ from ..model import changes, searches
 from ..model.data import Data
 from ..model.model import Model
 from ..model.protocol import ClassroomExtras, State
+from ..model.rules import rule_of
 from ..panels.catalog import PanelKey, panel_key
 from ..render.page import frontend, save_page
 from ..render.text import plain_signs, summary
@@ -33,10 +34,12 @@ def _with_curve(model: Model, curve: Any) -> Model:
             f"curve must be a Curve, as in rw.Curve(y_true, y_score), not {type(curve).__name__}."
         )
     data = model.data
+    if data.is_whole(model.selected):
+        raise ValueError("All follows from the other curves. Select one, or assign to curves.")
     if data.fixed:
         raise ValueError(f"This widget's curve cannot be replaced: {data.fixed}.")
     return changes.with_data(
-        model, data.with_curves({**data.curves, data.keys[model.selected]: curve})
+        model, data.with_curves({**data.own_curves, data.keys[model.selected]: curve})
     )
 
 
@@ -67,6 +70,7 @@ class Explorer(Connected):
     )
     hide_numbers: Synced[bool, bool] = Synced()
     large_type: Synced[bool, bool] = Synced()
+    trend: Synced[str, str] = Synced()
     min_cases: OfModel[int, int] = OfModel()
     selected: Synced[Any, Any] = Synced(lambda model: model.data.keys[model.selected])
     match: Synced[str, str] = Synced()
@@ -124,9 +128,7 @@ class Explorer(Connected):
     @property
     def rule(self) -> Rule:
         """What is decided, as a :class:`Rule` to save, apply and check on later data."""
-        if self.model.is_overview:
-            raise ValueError("A rule is for one class against the rest. Select a class first.")
-        return searches.rule_of(self.model)
+        return rule_of(self.model)
 
     def part(self, name: PanelKey) -> Part:
         """Return one piece of the widget, to lay out with ipywidgets' boxes.
@@ -137,7 +139,8 @@ class Explorer(Connected):
         ----------
         name : str or (str, str)
             Any panel; "slider"; "matrix"; "metrics" for the tiles, or "metrics_chart" for the
-            panel; "controls" for Find, Panels and the costs; or "table" for several curves.
+            panel; "controls" for Find, Panels and the costs; "table" for several curves; or
+            "timeline" for periods.
 
         Examples
         --------
@@ -154,6 +157,8 @@ class Explorer(Connected):
         )
         if key == "table" and len(model.tracks) == 1:
             raise ValueError('A single curve has no table. For its figures, use part("metrics").')
+        if key == "timeline" and model.data.places is None:
+            raise ValueError("Only a widget made by_period has a timeline.")
         if key not in self._parts or self._parts[key].comm is None:
             shown = str(key)
             if key not in PARTS:
@@ -222,7 +227,7 @@ class Explorer(Connected):
             at_least={limit.metric: limit.bound for limit in goal.limits if limit.sign > 0},
             at_most={limit.metric: limit.bound for limit in goal.limits if limit.sign < 0},
             costs=costs or self.costs,
-            prevalence=prevalence or model.scenario(model.selected).prevalence,
+            prevalence=prevalence or model.scenario(model.selected).own_prevalence,
             n=n,
             seed=seed,
             level=level,
@@ -256,12 +261,13 @@ class Explorer(Connected):
             curve.record.cases, cell, (self.review_from, self.threshold), curve.direction, None
         )
 
-    def predict(self, new_scores: Any) -> Any:
+    def predict(self, new_scores: Any, *, group: Any = None) -> Any:
         """Apply the threshold to new scores, and answer in your own labels or None for review.
 
         Give it the same kind of scores that made the widget. After ``from_estimator``, that is
         the output of the model's ``predict_proba`` or ``decision_function`` as it comes. In the
         view of all classes, the answer is each row's top class, or None where that is too unsure.
+        With a threshold per group, pass each row's ``group``; for labels, a matrix of scores.
 
         Examples
         --------
@@ -273,7 +279,7 @@ class Explorer(Connected):
         classes = self.model.data.multiclass
         if classes and self.model.is_overview:
             return classes.predict(new_scores, self.threshold)
-        return self.rule.predict(new_scores)
+        return self.rule.predict(new_scores, group=group)
 
     @suggests_keywords
     def to_estimator(
@@ -301,6 +307,10 @@ class Explorer(Connected):
         [0, 1, 1, 1]
         """
         curve = self.curve
+        if not self.model.is_overview and (by := self.rule.by):
+            raise ValueError(
+                f"A scikit-learn classifier has one threshold, not one per {by}. Use rule."
+            )
         if self.review_from is not None:
             raise ValueError(
                 "A scikit-learn classifier cannot leave cases to review. Use predict or rule."
@@ -337,7 +347,7 @@ class Explorer(Connected):
         Parameters
         ----------
         panel : str or (str, str), optional
-            Draw only this panel, or "matrix". It need not be open in the widget.
+            Draw only this panel, "matrix" or "timeline". It need not be open in the widget.
         ax : matplotlib.axes.Axes, optional
             Draw that one panel, by default the ROC curve, into your own axes.
 
@@ -348,13 +358,15 @@ class Explorer(Connected):
         >>> figure.axes[0].get_xlabel()
         'False positive rate'
         """
-        from ..render.printing import plot_panel, plot_view
+        from ..render.printing import plot_panel, plot_timeline, plot_view
 
         model, classes = self.model, self.model.data.multiclass
         matrix = classes.confusion_matrix(self.threshold) if classes and model.is_overview else None
         if panel is None and ax is None:
             described = model.catalog(self.panels)
             return plot_view(model.view, [described[key] for key in self.panels], matrix)
+        if panel == "timeline" and model.data.places is not None:
+            return plot_timeline(model.view, ax)
         key = panel_key(panel or "roc", [*model.catalog(), "matrix"])
         return plot_panel(model.view, model.catalog([key]).get(key, matrix), ax)
 

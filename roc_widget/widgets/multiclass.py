@@ -1,24 +1,30 @@
 """The explorer for more than two classes."""
 
+from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
 from ..curves.multiclass import Multiclass
 from ..model.changes import with_data
 from ..model.data import Data, Panels
 from ..model.model import Model
-from ..panels.catalog import with_marks_behind
+from ..panels.catalog import DEFAULT_PANELS, reference, with_marks_behind
+from ..panels.formats import told_apart
 from ..panels.kinds import CLASSES
+from ..panels.palette import SERIES, series_color
 from ..panels.spec import Mark
 from ..panels.tracks import Series, calibration_bins
 from .explorer import Explorer
-from .options import ClassEstimatorOptions, ClassOptions, check_nothing_else, split
+from .options import ClassEstimatorOptions, ClassOptions, check_nothing_else, split, with_defaults
 from .traits import OfModel
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
+_RATES = np.linspace(0, 1, 61) ** 2
 _AVERAGE = Mark(
     "line",
     "series",
@@ -30,8 +36,55 @@ _AVERAGE = Mark(
 )
 
 
-def _with_average(panels: Panels) -> Panels:
-    return panels | {"calibration": with_marks_behind(panels["calibration"], _AVERAGE)}
+def _class_panels(names: list[str], panels: Panels) -> Panels:
+    """Up to ten classes each get a colour. The marks are the same whatever the number."""
+    keys = told_apart(names, 18) if len(names) <= SERIES else []
+    lines = [
+        Mark(
+            "line",
+            "series",
+            (series_color(i),),
+            f"class_{i}",
+            size=1.25,
+            legend=keys[i] if i < len(keys) else None,
+        )
+        for i in range(SERIES)
+    ]
+    marks = (
+        reference("diagonal"),
+        Mark("line", "series", ("muted",), "other_classes", size=1, opacity=0.4),
+        *lines,
+        Mark("line", "series", ("ink",), "micro", size=2.5, dash=(1, 3), legend="micro average"),
+        Mark("line", "series", ("ink",), "macro", size=2, legend="macro average"),
+    )
+    roc = replace(
+        panels["roc"],
+        name="class_roc",
+        title="ROC of each class",
+        marks=marks,
+        figure=None,
+        of_all_classes=True,
+    )
+    return panels | {
+        "calibration": with_marks_behind(panels["calibration"], _AVERAGE),
+        "class_roc": roc,
+    }
+
+
+def _class_lines(classes: Multiclass) -> Series:
+    """Read off at fixed rates and rounded, since these are saved and must show no single case."""
+    curves = classes.roc_curves(rates=_RATES).round(3)
+    x, lines = np.append(0, _RATES), [np.append(0, column) for column in curves.to_numpy().T]
+    *own, micro, macro = lines
+    each = {f"class_{i}": (x, line) for i, line in enumerate(own)}
+    if len(own) > SERIES:
+        each = {
+            "other_classes": (
+                np.tile([*x, np.nan], len(own)),
+                np.ravel([[*line, np.nan] for line in own]),
+            )
+        }
+    return each | {"micro": (x, micro), "macro": (x, macro)}
 
 
 def _data_of(classes: Any) -> Data:
@@ -47,7 +100,13 @@ def _data_of(classes: Any) -> Data:
         **{label: classes.curve(label) for label in classes.classes},
     }
     return Data(
-        curves, CLASSES, classes, series, _with_average, fixed="assign to multiclass instead"
+        curves,
+        CLASSES,
+        classes,
+        series,
+        partial(_class_panels, list(map(str, classes.classes))),
+        fixed="assign to multiclass instead",
+        first_series=_class_lines(classes),
     )
 
 
@@ -94,7 +153,9 @@ class MulticlassWidget(Explorer):
         if isinstance(y_true, Multiclass):
             check_nothing_else("Multiclass", proba, reading)
         classes = y_true if isinstance(y_true, Multiclass) else Multiclass(y_true, proba, **reading)
-        super().__init__(_data_of(classes), view)
+        super().__init__(
+            _data_of(classes), with_defaults({"panels": [*DEFAULT_PANELS, "class_roc"]}, view)
+        )
 
     @classmethod
     def from_estimator(

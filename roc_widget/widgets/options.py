@@ -44,6 +44,7 @@ class Selecting(ViewOptions, total=False):
 
 class Comparing(Selecting, total=False):
     match: str | None
+    trend: str | None
 
 
 class Sampling(TypedDict, total=False):
@@ -79,6 +80,11 @@ class EstimatorOptions(Scoring, ViewOptions, total=False):
 
 
 class GroupOptions(Reading, Comparing): ...
+
+
+class LabelOptions(Sampling, Comparing, total=False):
+    direction: Direction
+    data: Any
 
 
 class ModelOptions(Columns, Comparing, total=False):

@@ -7,7 +7,7 @@ from ..render.page import frontend
 from .connected import Connected, Widget
 
 #: The parts that are not panels. The panel called "metrics" is the part "metrics_chart".
-PARTS = ("slider", "matrix", "metrics", "controls", "table")
+PARTS = ("slider", "matrix", "metrics", "controls", "table", "timeline")
 
 
 class Part(Widget):

@@ -86,7 +86,7 @@ class ROCWidget(Explorer):
             for name in ("threshold", "review_from", "costs", "prevalence")
         }
         notes = tuple(f"Under the saved rule, {verdict}" for verdict in rule.check(curve).verdicts)
-        super().__init__(Data({None: curve}, notes=notes), with_defaults(decided, view))
+        super().__init__(Data({None: curve}, notes=notes, rule=rule), with_defaults(decided, view))
         if rule.search:
             # The Find menu then holds the rule's search, ready to be made again.
             self.model = searches.with_result(self.model, rule.search)

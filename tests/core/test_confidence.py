@@ -79,3 +79,10 @@ def test_counts_equal_repeated_rows_and_weights_are_marked_approximate():
     assert rw.Curve(y, scores, counts=times).best("recall", **search).tp == repeated.tp
     with pytest.warns(rw.Hint, match="approximate"):
         rw.Curve(y, scores, sample_weight=times).best("recall", **search)
+
+
+def test_a_limit_that_is_not_the_obstacle_is_quoted_at_its_true_reach():
+    curve = rw.Curve(*normal(400, prevalence=0.3))
+    with pytest.raises(ValueError, match="No threshold") as failure:
+        curve.best_triage("reviewed", at_least={"recall": 0.8, "precision": 0.999}, confidence=0.95)
+    assert failure.value.shortfalls[0].reach > 0.95

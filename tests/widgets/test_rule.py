@@ -116,3 +116,29 @@ def test_a_saved_zone_is_exact_at_both_ends_and_holds_no_amount():
     (row,) = np.flatnonzero(reader.unpack(table["thresholds"]) == 0.3123)
     assert reader.unpack(table["columns"]["cost_fn"])[row] == pytest.approx(widget.triage.cost)
     assert reader.recovered(table, amounts) == []
+
+
+def test_a_rule_keeps_its_limits_while_the_threshold_stays():
+    widget = rw.ROCWidget(Y, SCORES)
+    widget.find("specificity", at_least={"recall": 0.9}, confidence=0.95)
+    widget.costs = rw.Costs(fp=1, fn=5)
+    assert widget.rule.check(Y, SCORES / 3).broken == ("recall",)
+    assert rw.ROCWidget(Y, SCORES, rule=widget.rule).rule.search == widget.rule.search
+    widget.prevalence = 0.1
+    assert (len(widget.rule.search.limits), widget.rule.search.confidence) == (1, None)
+    folds = rw.CompareWidget.by_fold(Y, SCORES, np.arange(2000) % 4)
+    folds.find("specificity", at_least={"recall": 0.9})
+    assert (folds.rule.cases, folds.rule.search) == (2000, None)
+
+
+def test_a_curve_with_other_levels_is_refused():
+    grades = pd.Series(pd.cut(SCORES, 4, labels=list("abcd")))
+    rule = rw.ROCWidget(Y, grades, threshold="c").rule
+    with pytest.raises(ValueError, match="levels"):
+        rule.check(rw.Curve(Y, grades.cat.set_categories(list("_abcd"))))
+
+
+def test_a_table_of_curves_reads_each_metric_at_its_own_end():
+    widget = rw.CompareWidget.by_group(Y, SCORES, np.arange(2000) % 2, review_from=0.2, selected=1)
+    row, triage = widget.to_frame().loc[1], widget.triage
+    assert (row["recall"], row["recall_low"]) == (triage.recall, triage.interval("recall")[0])

@@ -101,7 +101,7 @@ def test_each_step_holds_enough_over_all_groups(least):
         threshold=0.02,
         min_cases=least,
     )
-    steps = sum(map(reader.steps, page_state(widget)["_data"]["curves"]))
+    steps = sum(map(reader.steps, page_state(widget)["_data"]["curves"][:-1]))
     assert steps.min() >= least
     assert np.median(steps) < 2 * least
 

@@ -1,8 +1,8 @@
 """The view as a matplotlib figure. Only imported on demand, since matplotlib is optional."""
 
 try:
-    from .layout import plot_panel, plot_view
+    from .layout import plot_panel, plot_timeline, plot_view
 except ModuleNotFoundError as error:
     raise ImportError("plot() needs matplotlib. Install it with: pip install matplotlib") from error
 
-__all__ = ["plot_panel", "plot_view"]
+__all__ = ["plot_panel", "plot_timeline", "plot_view"]

@@ -17,6 +17,7 @@ from .. import wording
 from . import tables
 from .charts import FEW_KEYS, draw_chart
 from .style import STYLE, WIDTH, keep_text_literal, new_figure
+from .timeline import draw_timeline
 
 _Drawer = Callable[[Axes], None]
 
@@ -47,9 +48,11 @@ def _rows(
     charts: dict[str, _Drawer] = {
         panel.name: partial(draw_chart, panel=panel, view=view, alone=False)
         for panel in panels
-        if not (view.overview and panel.name == "pr")
+        if not (panel.name == "pr" if view.overview else panel.of_all_classes)
     }
     rows = [(1.5, [charts.pop("distributions")])] if "distributions" in charts else []
+    if view.places:
+        rows.append((2, [partial(draw_timeline, view=view)]))
     squares = list(charts.values())
     if classes is None:
         squares.insert(2, partial(tables.draw_matrix, view=view))
@@ -74,7 +77,7 @@ def plot_panel(view: View, panel: Panel | pd.DataFrame | None, ax: Axes | None) 
     with mpl.rc_context(STYLE if ax is None else {}):
         if ax is None:
             wide = isinstance(panel, Panel) and panel.name == "distributions"
-            keys = len(view.tracks) if view.kind.layout == "compare" and view.shows("few") else 0
+            keys = len(view.members) if view.kind.layout == "compare" and view.shows("few") else 0
             below = 0.07 * keys + 0.4 if keys >= FEW_KEYS else 0
             ax = new_figure(*((WIDTH, 2) if wide else (3.5, 3.6 + below))).add_subplot()
         if isinstance(panel, Panel):
@@ -84,5 +87,13 @@ def plot_panel(view: View, panel: Panel | pd.DataFrame | None, ax: Axes | None) 
         else:
             tables.draw_classes(ax, panel)
         keep_text_literal(ax)
+    figure: Any = ax.figure
+    return figure.figure
+
+
+def plot_timeline(view: View, ax: Axes | None) -> Figure:
+    with mpl.rc_context(STYLE if ax is None else {}):
+        ax = ax or new_figure(WIDTH, 2.6).add_subplot()
+        draw_timeline(ax, view)
     figure: Any = ax.figure
     return figure.figure

@@ -80,7 +80,10 @@ def draw_classes(ax: Axes, matrix: pd.DataFrame) -> None:
     # The root makes a few mistakes visible beside a large class.
     image = ax.imshow(shares, cmap="Blues", norm=PowerNorm(0.5, 0, 1))
     every = math.ceil(len(counts) / 40)
-    places, names = range(0, len(counts), every), [fit(str(n), 26) for n in matrix.index[::every]]
+    places, names = (
+        range(0, len(counts), every),
+        formats.told_apart(list(map(str, matrix.index[::every])), 26),
+    )
     ax.set_xticks(places, names, rotation=90 if max(map(len, names)) > 2 or every > 1 else 0)
     ax.set_yticks(places, names)
     ax.set(xlabel="Predicted", ylabel="Actual")
@@ -132,9 +135,7 @@ def comparison_blocks(
         mark.curve: mark
         for panel in panels
         for mark in panel.marks
-        if mark.source == "curve"
-        and view.shows(mark.when)
-        and mark.curve in range(len(view.tracks))
+        if mark.source == "curve" and view.shows(mark.when) and mark.curve in view.members
     }
     widths = {
         str(name): max(map(len, [*fit(str(name), 12, 9).split("\n"), *table[name]])) + 2

@@ -1,0 +1,76 @@
+// The columns of the table of curves.
+import { count, decimal, metricValue, signed } from "../core/format";
+import { sum } from "../core/numbers";
+import type { Snapshot } from "../snapshot";
+import { about, masked, shortened, tileLabel } from "./words";
+
+export interface Column {
+  label(now: Snapshot): string;
+  /** In letters; fixed, so that changing numbers do not move the columns. */
+  width: number;
+  text(index: number, now: Snapshot): string;
+  /** For a metric its name; and the figure on each curve, where there is one. */
+  metric?: string;
+  value?(index: number, now: Snapshot): number;
+}
+
+export function columnsFor(view: Snapshot): Column[] {
+  const { metrics, state, scenarios, curves, kind } = view;
+  const { tests } = state._data;
+  const letters = Math.max(6, count(sum(curves.map(({ rows }) => rows))).length);
+  const costLetters = count(sum(scenarios.map(({ costSize }) => costSize))).length;
+  const mixed = scenarios.some(({ table }) => table.sign < 0);
+  const sign = (index: number) => (mixed ? `${scenarios[index].table.sign > 0 ? "≥" : "≤"} ` : "");
+  const test = (index: number, now: Snapshot) => tests[`${index},${now.state.selected}`];
+  const numeric = (metric: string, label: string, value: Required<Column>["value"]): Column => ({
+    label: () => label,
+    metric,
+    value,
+    width: Math.max(
+      letters + 2,
+      metric === "cost" ? costLetters + 2 : 0,
+      ...label.split(" ").map((word) => word.length + 1),
+    ),
+    text: (index, now) =>
+      masked(now, about(metric, now.outcomes[index]) + metricValue(metric, value(index, now))),
+  });
+  const paired: Column[] = [
+    {
+      label: (now) => `AUC minus that of ${shortened(now.curve.name, 14)} (95% CI)`,
+      width: 25,
+      text(index, now) {
+        if (!test(index, now)) return "";
+        const { difference, interval: ends } = test(index, now);
+        const interval = ends ? `${decimal(ends[0])} to ${decimal(ends[1])}` : "no interval";
+        return masked(now, `${signed(decimal(difference))} (${interval})`);
+      },
+    },
+    {
+      label: () => "p (DeLong)",
+      width: 11,
+      text(index, now) {
+        const p = test(index, now)?.p;
+        return p === undefined ? "" : masked(now, p !== null && p < 0.001 ? "< 0.001" : decimal(p));
+      },
+    },
+  ];
+  const size: Column = {
+    label: () => "Cases",
+    width: letters + 2,
+    value: (index, now) => now.curves[index].rows,
+    text: (index, now) => count(now.curves[index].rows),
+  };
+  return [
+    {
+      label: () => "Threshold",
+      width: 12,
+      value: (index, now) => now.points[index].threshold,
+      text: (index, now) => `${sign(index)}${now.points[index].threshold}`,
+    },
+    ...metrics.map((name) =>
+      numeric(name, tileLabel(name, view), (index, now) => now.outcomes[index].value(name)),
+    ),
+    numeric("auc", "AUC", (index, now) => now.curves[index].auc ?? Number.NaN),
+    ...(kind.same_rows ? paired : [size]),
+  ];
+}

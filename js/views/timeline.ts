@@ -1,0 +1,188 @@
+// One threshold over time. roc_widget/render/printing/timeline.py draws the same for print.
+import { compact, count, intervalText, metricValue } from "../core/format";
+import type { Interval } from "../core/intervals";
+import { METRICS } from "../core/metrics";
+import { clamp, range } from "../core/numbers";
+import { h, onResize, select, set, svg, type View, write } from "../dom";
+import { latest } from "../latest";
+import type { Session } from "../session";
+import type { Snapshot } from "../snapshot";
+import { about, cases, labelOf, masked, tileLabel } from "./words";
+
+/** Intervals take longer than a frame for hundreds of periods, so they wait this long for rest. */
+const REST = 120;
+const MOST_LIVE_INTERVALS = 60;
+
+/** Round ends that take in zero and every value. */
+function span(values: number[]): Interval {
+  const finite = values.filter(Number.isFinite);
+  const [low, high] = [Math.min(0, ...finite), Math.max(0, ...finite)];
+  // Few possible ends, so that the picture seldom rescales during a drag.
+  function outward(size: number): number {
+    const power = 10 ** Math.floor(Math.log10(size));
+    return size && ([1, 2, 3, 5].find((step) => step * power >= size) ?? 10) * power;
+  }
+  return [-outward(-low) || 0, outward(high) || Number(!low)];
+}
+
+export function timeline(session: Session, signal: AbortSignal): View {
+  const metric = select("Metric over time", []);
+  metric.addEventListener("change", () => session.host.write({ trend: metric.value }));
+  const [band, line, dots, bars, chosen] = ["band", "line", "dots", "bars", "chosen"].map((name) =>
+    svg("path", { class: `rw-time-${name}` }),
+  );
+  const picture = svg(
+    "svg",
+    { preserveAspectRatio: "none", role: "img", "aria-label": "Chart over time" },
+    chosen,
+    bars,
+    band,
+    line,
+    dots,
+  );
+  const marks = range(4).map(() => h("span"));
+  const [ticks, readout] = [h("div", "rw-time-ticks"), h("p", "rw-time-readout")];
+  const el = h(
+    "div",
+    { class: "rw-timeline", "data-panel": "timeline" },
+    h(
+      "div",
+      "rw-setting",
+      h("strong", {}, "Over time"),
+      metric,
+      h("span", "rw-muted", "with its 95% interval, above the number flagged"),
+    ),
+    h("div", "rw-time-axis", ...marks),
+    picture,
+    ticks,
+    readout,
+  );
+
+  const placesOf = (now: Snapshot) => now.state._data.places ?? [];
+  /** The period under the pointer, unless it is an empty one. */
+  function under({ clientX }: MouseEvent): number | null {
+    const [places, { left, width }] = [placesOf(session.now), picture.getBoundingClientRect()];
+    const at = ((clientX - left) / width) * (places[places.length - 1] + 1) - 0.5;
+    const distances = places.map((place) => Math.abs(place - at));
+    const nearest = Math.min(...distances);
+    return nearest <= 0.5 + places[places.length - 1] / 200 ? distances.indexOf(nearest) : null;
+  }
+  picture.addEventListener("pointermove", (event) => {
+    if (under(event) !== session.now.lit) session.light(under(event));
+  });
+  picture.addEventListener("pointerleave", () => session.light(null));
+  picture.addEventListener("click", (event) => {
+    const index = under(event);
+    if (index !== null)
+      session.select(index === session.now.state.selected ? session.now.members.length : index);
+  });
+
+  let width = 0;
+  const drawTicks = latest((places: number[], room: number) => {
+    const { curves } = session.now;
+    const total = places[places.length - 1] + 1;
+    const wide = (curves[0].name.length + 3) * 8;
+    let free = 0;
+    const labels = places.flatMap((place, index) => {
+      const at = ((place + 0.5) / total) * room;
+      if (at - wide / 2 < free - wide / 3 || at + wide / 2 > room + 20) return [];
+      free = at + wide;
+      return h("span", { style: `left:${at}px` }, curves[index].name);
+    });
+    ticks.replaceChildren(...labels);
+  });
+  onResize(ticks, signal, () => {
+    width = ticks.clientWidth;
+    drawTicks(placesOf(session.now), width);
+  });
+  const listMetrics = latest((_labels: string) => {
+    const names = Object.keys(METRICS);
+    metric.replaceChildren(
+      ...names.map((value) => h("option", { value }, tileLabel(value, session.now))),
+    );
+  });
+
+  let resting: ReturnType<typeof setTimeout>;
+  signal.addEventListener("abort", () => clearTimeout(resting));
+  const draw = latest((outcomes: Snapshot["outcomes"]) => {
+    const { members, state } = session.now;
+    const [places, { trend, hide_numbers: hidden }] = [placesOf(session.now), state];
+    const values = members.map((index) => outcomes[index].value(trend));
+    const flagged = members.map((index) => outcomes[index].value("flagged"));
+    const [[low, high], [, most]] = [
+      span(METRICS[trend].parts ? values.map((v) => Math.min(v * 1.3, 1)) : values),
+      span(flagged),
+    ];
+    // The line takes the top two thirds of the picture, and the bars the last quarter.
+    const y = (value: number) => (66 - clamp((value - low) / (high - low), 0, 1) * 64).toFixed(2);
+    const at = (index: number) => `${places[index] + 0.5} ${y(values[index])}`;
+    const known = hidden ? [] : members.filter((index) => Number.isFinite(values[index]));
+    const follows = (index: number) =>
+      places[index - 1] === places[index] - 1 && Number.isFinite(values[index - 1]);
+    set(picture, { viewBox: `0 0 ${places[places.length - 1] + 1} 100` });
+    set(line, { d: known.map((index) => (follows(index) ? "L" : "M") + at(index)).join("") });
+    set(dots, {
+      d: known.map((index) => `M${at(index)}h0`).join(""),
+      "stroke-width": places.length > 80 ? 2.5 : 6,
+    });
+    set(bars, {
+      d: hidden
+        ? ""
+        : members
+            .map(
+              (index) =>
+                `M${places[index] + 0.1} 100h.8v${(-24 * (flagged[index] || 0)) / most}h-.8z`,
+            )
+            .join(""),
+    });
+    [high, low, most, 0].forEach((value, nth) => {
+      write(marks[nth], masked(session.now, compact(value)));
+    });
+    const drawBand = () => {
+      const boxes = known.map((index) => {
+        const ends = outcomes[index].interval(trend);
+        return ends ? `M${places[index]} ${y(ends[0])}h1V${y(ends[1])}h-1z` : "";
+      });
+      set(band, { d: boxes.join("") });
+    };
+    clearTimeout(resting);
+    if (METRICS[trend].parts && members.length <= MOST_LIVE_INTERVALS && state.prevalence === null)
+      drawBand();
+    else {
+      set(band, { d: "" });
+      resting = setTimeout(drawBand, REST);
+    }
+  });
+
+  return {
+    el,
+    update(now) {
+      const { state, members, outcomes, curves } = now;
+      const places = placesOf(now);
+      listMetrics(`${Object.values(state._labels)} ${now.outcome.hasZone}`);
+      metric.value = state.trend;
+      drawTicks(places, width);
+      draw(outcomes);
+      const index = now.lit ?? state.selected;
+      set(chosen, { d: index in members ? `M${places[index]} 0h1v100h-1z` : "" });
+      if (!(index in members)) {
+        const busiest = members.reduce((a, b) =>
+          outcomes[b].value("flagged") > outcomes[a].value("flagged") ? b : a,
+        );
+        const most = `${cases(now, outcomes[busiest].value("flagged"))}, in ${masked(now, curves[busiest].name)}`;
+        write(readout, `The most flagged is ${most}. Click a period to select it.`);
+        return;
+      }
+      const [outcome, { trend }] = [outcomes[index], state];
+      const ends = outcome.interval(trend);
+      const figure =
+        about(trend, outcome) +
+        metricValue(trend, outcome.value(trend)) +
+        (ends ? ` (${intervalText(trend, ends)})` : "");
+      write(
+        readout,
+        `${curves[index].name}: ${labelOf(trend, now)} ${masked(now, figure)}, ${cases(now, outcome.value("flagged"))} of ${count(curves[index].rows)} flagged`,
+      );
+    },
+  };
+}

@@ -1,0 +1,40 @@
+"""One threshold over time. ``js/views/timeline.ts`` draws the same, live."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ...curves.rule_check import figures_of
+from ...panels.palette import COLORS
+from ...panels.view import View
+
+
+def draw_timeline(ax: Axes, view: View) -> None:
+    """The trend as a line with its interval, over a bar for the number flagged."""
+    assert view.places is not None
+    places, trend = np.array(view.places), view.trend
+    outcomes = [view.outcomes[index] for index in view.members]
+    figures = np.array([figures_of(one, trend) for one in outcomes])
+    figures[np.isinf(figures)] = np.nan
+    bars = ax.twinx()
+    bars.bar(
+        places, [one.flagged for one in outcomes], color=COLORS["pinned"], alpha=0.45, linewidth=0
+    )
+    bars.set_ylabel("Flagged (bars)")
+    ax.set_zorder(bars.get_zorder() + 1)
+    ax.patch.set_visible(False)
+    color, many = COLORS["curve"], len(places) > 80
+    ax.vlines(
+        places, figures[:, 1], figures[:, 2], color=color, alpha=0.3, linewidth=0.6 if many else 2
+    )
+    # An empty period breaks the line.
+    gaps = np.flatnonzero(np.diff(places) > 1) + 1
+    line = (np.insert(values.astype(float), gaps, np.nan) for values in (places, figures[:, 0]))
+    ax.plot(*line, color=color, linewidth=1, marker="o", markersize=1 if many else 2.5)
+    if view.selected in view.members:
+        ax.axvline(places[view.selected], color=COLORS["ink"], linewidth=0.8)
+    named = np.unique(np.searchsorted(places, np.linspace(0, places[-1], 5)))
+    ax.set_xticks(places[named], [view.tracks[index].name for index in named])
+    ax.set_ylabel(f"{view.label(trend)} (95% CI)")
+    ax.set_title("Over time", loc="left")
+    for one in (ax, bars):
+        one.spines["top"].set_visible(False)

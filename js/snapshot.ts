@@ -90,14 +90,16 @@ export function snapshotter(): (state: State) => Snapshot {
     let moved = false;
     function pointAt(index: number, threshold: number): Point {
       const { table } = scenarios[index];
-      const answer = answers.get(`${index}:${threshold}`);
-      const source = answer?.matrix ? answer : (table.exactRow(threshold) ?? answer);
+      const row = table.exactRow(threshold);
+      const answer =
+        row === undefined || classes ? answers.get(`${index}:${threshold}`) : undefined;
+      const source = answer?.matrix ? answer : (row ?? answer);
       if (source === undefined) {
         moved = true;
         return pointAt(index, table.nearestKept(threshold));
       }
       const totals = typeof source === "number" ? table.totals(source) : source.totals;
-      return { ...scenarios[index].price(totals, threshold), totals, source };
+      return Object.assign(scenarios[index].price(totals, threshold), { totals, source });
     }
 
     const point = pointAt(selected, thresholdOf(state));

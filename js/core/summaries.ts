@@ -1,17 +1,23 @@
 // The rows that sum up several curves. roc_widget/panels/summaries.py does the same.
 
 import { isCount } from "./format";
-import { CELLS, measure } from "./metrics";
+import { measure } from "./metrics";
 import { defined, mean, sum } from "./numbers";
 import type { Triage } from "./triage";
 
 /** A metric over all curves' cases, each at its own threshold. */
 function together(metric: string, outcomes: Triage[]): number {
   const points = outcomes.map((outcome) => outcome.endFor(metric));
-  const sums = CELLS.map((key) => [key, sum(points.map((one) => one[key]))]);
+  const sums = { tp: 0, fp: 0, fn: 0, tn: 0 };
+  for (const { tp, fp, fn, tn } of points) {
+    sums.tp += tp;
+    sums.fp += fp;
+    sums.fn += fn;
+    sums.tn += tn;
+  }
   const [first] = points;
   const risk = points.every((one) => one.risk === first.risk) ? first.risk : Number.NaN;
-  return measure(metric, { ...first, ...Object.fromEntries(sums), risk });
+  return measure(metric, { ...first, ...sums, risk });
 }
 
 const OF_VALUES: Record<string, (values: number[]) => number> = {

@@ -43,9 +43,10 @@ export class Triage {
 
   value(metric: string): number {
     const { ruleIn, ruleOut } = this;
+    const isOfBoth = metric in ZONE_LABELS || (metric === "cost" && this.hasZone);
+    if (!isOfBoth) return measure(metric, this.endFor(metric));
     const reviewed = measure("flagged", ruleOut) - measure("flagged", ruleIn);
     if (metric in ZONE_LABELS) return metric === "reviewed" ? reviewed : reviewed / total(ruleIn);
-    if (metric !== "cost" || !this.hasZone) return measure(metric, this.endFor(metric));
     const cells = (["tp", "fn", "fp", "tn"] as const).map((cell) => this.costOf(cell));
     return sum(cells) + reviewed * (this.scenario.costs.review ?? 0);
   }

@@ -94,6 +94,18 @@ export function comparison(session: Session, signal: AbortSignal): View {
     };
   }
 
+  /** Several rows sum up the same figures. */
+  const gathered = latest((now: Snapshot, columns: Column[]) => {
+    const outcomes = now.members.map((index) => now.outcomes[index]);
+    return {
+      outcomes,
+      values: columns.map(({ metric, value }) =>
+        metric && value ? now.members.map((index) => value(index, now)) : [],
+      ),
+      marks: columns.map(({ metric }) => (metric ? about(metric, ...outcomes) : "")),
+    };
+  });
+
   function summaryRow(label: string, columns: Column[]): View {
     const cells = cellsFor(columns);
     const row = h("tr", { "data-summary": label }, ...cells);
@@ -103,18 +115,17 @@ export function comparison(session: Session, signal: AbortSignal): View {
     return {
       el: row,
       update(now) {
-        const { members, state } = now;
+        const { state } = now;
         const disabled = state.match !== "threshold";
         const title = disabled && "All can be selected while the threshold is the same for all";
         if (choose) set(choose, { "aria-pressed": `${whole === state.selected}`, disabled, title });
-        const outcomes = members.map((index) => now.outcomes[index]);
-        columns.forEach(({ metric, value }, place) => {
-          if (!metric || !value) return;
-          const values = members.map((index) => value(index, now));
-          const figure = summary(label, metric, values, outcomes, state._data.overallAuc);
+        const { outcomes, values, marks } = gathered(now, columns);
+        columns.forEach(({ metric }, place) => {
+          if (!metric) return;
+          const figure = summary(label, metric, values[place], outcomes, state._data.overallAuc);
           write(
             set(cells[place], { "data-value": figure }),
-            masked(now, about(metric, ...outcomes) + metricValue(metric, figure)),
+            masked(now, marks[place] + metricValue(metric, figure)),
           );
         });
       },

@@ -15,7 +15,7 @@ from ..inputs.columns import Column, check_paired, find_gaps, read_column
 from ..inputs.estimators import class_scores, find_response_method, frame_or_none, model_classes
 from ..inputs.grouping import Grouping
 from ..inputs.labels import Classes, choose_classes
-from ..inputs.multilabel import columns_for, read_indicators, read_matrix
+from ..inputs.multilabel import as_it_came, columns_for, read_indicators, read_matrix
 from ..inputs.numeric import read_numbers
 from ..inputs.sample import read_sample
 from ..inputs.scoring import Scoring
@@ -184,8 +184,10 @@ def label_curves(
     )
     rows, curves = slice(None) if sample.positions is None else sample.positions, {}
     for name, marks, place in zip(names, labels, places, strict=True):
-        own = marks[rows], scores[place][rows]
-        cases = sample.cases(own[0] == 1, own[1], Classes(1, 0, str(name)), Scoring())
+        header = scored.headers[place] if scored.headers else None
+        own = marks[rows], as_it_came(scores[place][rows], header, y_score, data)
+        scoring = Scoring() if header is None else Scoring(str(header))
+        cases = sample.cases(own[0] == 1, own[1], Classes(1, 0, str(name)), scoring)
         columns = [replace(column, name=str(name)) for column in (truth, scored)]
         gaps = find_gaps([(c, v != v) for c, v in zip(columns, own, strict=True)], missing)
         if gaps is not None:

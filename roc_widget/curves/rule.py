@@ -85,14 +85,16 @@ class Rule:
     figures: Mapping[str, tuple[float | None, ...]] = field(default_factory=dict)
     by: str | None = None
     parts: Mapping[Any, "Rule"] = field(default_factory=dict)
+    #: The names of the columns that were crossed to make the groups.
+    crossed: tuple[str | None, ...] = ()
 
     @classmethod
-    def of_parts(cls, by: str, parts: Mapping[Any, "Rule"]) -> "Rule":
+    def of_parts(cls, by: str, parts: Mapping[Any, "Rule"], crossed: Any = ()) -> "Rule":
         """Join the rules of several groups or labels, for this package's own use."""
         first = next(iter(parts.values()))
         shared = first.direction, first.precision, first.classes, first.scoring
         within = all(part.within_unit_range for part in parts.values())
-        return cls(None, None, *shared, within, by=by, parts=dict(parts))
+        return cls(None, None, *shared, within, by=by, parts=dict(parts), crossed=tuple(crossed))
 
     @property
     def thresholds(self) -> dict[Any, float | None]:
@@ -146,9 +148,9 @@ class Rule:
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Rule":
         """Read a rule that this release or any earlier one saved."""
-        by, parts = rule_file.load(path)
+        by, crossed, parts = rule_file.load(path)
         rules = {name: cls(**fields) for name, fields in parts.items()}
-        return cls.of_parts(by, rules) if by else rules[None]
+        return cls.of_parts(by, rules, crossed) if by else rules[None]
 
     def predict(self, new_scores: Any, *, group: Any = None) -> Any:
         """Label new scores as the widget would: in your own labels, and None in the review zone.

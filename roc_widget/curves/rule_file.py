@@ -29,6 +29,11 @@ _TYPES: dict[str, tuple[Any, Callable[[Any], Any], Callable[[Any], Any]]] = {
     ),
     "date": (datetime.date, str, datetime.date.fromisoformat),
     "decimal": (Decimal, str, Decimal),
+    "period": (
+        pd.Period,
+        lambda v: [str(v.start_time), v.freqstr],
+        lambda v: pd.Period(v[0], v[1]),
+    ),
     "tuple": (tuple, lambda v: _each(_written, v), lambda v: tuple(_each(_read, v))),
     "bytes": (bytes, bytes.hex, bytes.fromhex),
     "interval": (
@@ -45,7 +50,9 @@ def _written(label: Any) -> Any:
     for name, (kind, write, _) in _TYPES.items():
         if isinstance(label, kind):
             return {"type": name, "value": write(label)}
-    raise TypeError(f"The label {label!r} cannot be saved. Convert the labels to text or numbers.")
+    raise TypeError(
+        f"{label!r} cannot be saved as a label or a group. Convert it to text or numbers."
+    )
 
 
 def _read(label: Any) -> Any:
@@ -60,7 +67,7 @@ def _each(convert: Callable[[Any], Any], labels: Any) -> Any:
 
 def save(rule: Any, path: str | os.PathLike[str]) -> Path:
     parts = [{"name": _written(name), **_content(part)} for name, part in rule.parts.items()]
-    body = {"by": rule.by, "parts": parts} if rule.by else _content(rule)
+    body = {"by": rule.by, "crossed": rule.crossed, "parts": parts} if rule.by else _content(rule)
     content = {"format": FORMAT, "version": VERSION, **body}
     return write_whole(
         path, json.dumps(content, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
@@ -105,8 +112,8 @@ def _content(rule: Any) -> dict[str, Any]:
     }
 
 
-def load(path: str | os.PathLike[str]) -> tuple[str | None, dict[Any, dict[str, Any]]]:
-    """What the rule in a file is split by, if anything, and the fields of each part."""
+def load(path: str | os.PathLike[str]) -> tuple[str | None, list[Any], dict[Any, dict[str, Any]]]:
+    """What a rule is split by, if anything; the columns crossed; and the fields of each part."""
     name = repr(str(path))
     try:
         content = json.loads(Path(path).expanduser().read_bytes())
@@ -122,10 +129,14 @@ def load(path: str | os.PathLike[str]) -> tuple[str | None, dict[Any, dict[str, 
     try:
         as_count("version", content["version"], 1, VERSION)
         if "by" not in content:
-            return None, {None: _fields(content)}
+            return None, [], {None: _fields(content)}
         check_choice("by", content["by"], ("group", "label"))
         as_count("the number of parts", len(content["parts"]), 1, 2**53)
-        return content["by"], {_read(part["name"]): _fields(part) for part in content["parts"]}
+        return (
+            content["by"],
+            list(content["crossed"]),
+            {_read(part["name"]): _fields(part) for part in content["parts"]},
+        )
     except KeyError as error:
         raise ValueError(f"{name} is damaged: it lacks {error}.") from None
     except (AttributeError, TypeError, ValueError, ArithmeticError) as error:

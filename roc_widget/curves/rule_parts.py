@@ -8,8 +8,8 @@ import pandas as pd
 
 from ..choosing.decisions import is_flagged
 from ..inputs.arrays import Array
-from ..inputs.checks import listed, suggestion
-from ..inputs.columns import Column, check_paired, find_gaps, read_column
+from ..inputs.checks import listed, plural, suggestion
+from ..inputs.columns import Column, check_paired, read_column
 from ..inputs.grouping import Grouping, read_groups
 from ..inputs.multilabel import columns_for, read_matrix
 from .curve import Curve
@@ -20,7 +20,7 @@ def _grouping(rule: Any, group: Any, data: Any) -> Grouping:
     known = list(rule.parts)
     if group is None:
         raise ValueError(f"Each of {listed(known)} has its own threshold, so pass group= too.")
-    grouping = read_groups("group", group, data)
+    grouping = read_groups("group", group, data, rule.crossed)
     if unknown := [name for name in grouping.keys if name not in known]:
         raise ValueError(
             f"The rule has no threshold for the group {unknown[0]!r}. "
@@ -31,11 +31,15 @@ def _grouping(rule: Any, group: Any, data: Any) -> Grouping:
 
 def flags_by_group(rule: Any, column: Column, scores: Array, group: Any) -> Array:
     """``group`` has each row's, or one name for them all."""
-    if np.isscalar(group) or (isinstance(group, tuple) and group in rule.parts):
+    is_one = (
+        group in rule.parts if isinstance(group, tuple) else not pd.api.types.is_list_like(group)
+    )
+    if is_one and group is not None:
         group = Column("group", pd.Series([group] * len(scores), dtype=object).to_numpy())
     grouping = _grouping(rule, group, None)
     check_paired(column, grouping.column)
-    find_gaps([(grouping.column, np.isnan(grouping.column.values))], "raise")
+    if gaps := int(np.isnan(grouping.column.values).sum()):
+        raise ValueError(f"group has {plural(gaps, 'missing value')}. Fill or remove those rows.")
     flagged = np.zeros(len(scores), bool)
     for place, name in enumerate(grouping.keys):
         rows = grouping.column.values == place
@@ -46,7 +50,14 @@ def flags_by_group(rule: Any, column: Column, scores: Array, group: Any) -> Arra
 def _in_order(rule: Any, argument: str, source: Any, data: Any = None) -> Column:
     """A matrix with the rule's labels as its columns."""
     matrix, names = read_matrix(argument, source, data), list(rule.parts)
-    places = columns_for(names, names != list(range(len(names))), matrix)
+    headers, before = (
+        list(map(str, matrix.headers or ())),
+        [part.scoring.name for part in rule.parts.values()],
+    )
+    if len(set(before)) == len(before) and set(before) <= set(headers):
+        places = list(map(headers.index, before))
+    else:
+        places = columns_for(names, names != list(range(len(names))), matrix)
     return replace(matrix, values=matrix.values[:, places], headers=matrix.headers and names)
 
 
@@ -61,9 +72,17 @@ def predict_labels(rule: Any, new_scores: Any) -> Any:
 def curves_of_parts(rule: Any, y_true: Any, y_score: Any, **options: Any) -> dict[Any, Curve]:
     data, options = options.get("data"), {"direction": rule.direction} | options
     if rule.by == "label":
-        truth = replace(_in_order(rule, "y_true", y_true, data), headers=list(rule.parts))
+        truth, names = read_matrix("y_true", y_true, data), list(rule.parts)
+        places = columns_for(names, names != list(range(len(names))), truth)
+        truth = replace(truth, values=truth.values[:, places], headers=names)
         scores = _in_order(rule, "y_score", y_score, data)
-        return label_curves(truth, rule.scoring.like_before(scores, rule.precision), **options)
+        columns = {
+            name: part.scoring.like_before(
+                replace(scores, values=values, headers=None), part.precision
+            )
+            for (name, part), values in zip(rule.parts.items(), scores.values.T, strict=True)
+        }
+        return label_curves(truth, columns, **options)
     grouping = _grouping(rule, options.pop("group", None), data)
     scores = rule.scoring.like_before(
         read_column("y_score", y_score, data, matrix=True), rule.precision

@@ -25,10 +25,19 @@ class Grouping:
     keys: list[Any]
     #: For periods, how many periods after the first each one comes.
     places: list[int] | None = None
+    #: The names of columns that were crossed.
+    crossed: tuple[str | None, ...] = ()
 
 
-def read_groups(argument: str, source: Any, data: Any) -> Grouping:
-    """Several columns are crossed, and each group is then named by a tuple."""
+def read_groups(argument: str, source: Any, data: Any, order: Any = ()) -> Grouping:
+    """Several columns are crossed, and each group is then named by a tuple.
+
+    Columns that have the names in ``order`` are taken in that order.
+    """
+    is_listed = isinstance(source, list | pd.Series | pd.MultiIndex)
+    if is_listed and isinstance(next(iter(source), None), tuple):
+        index = source.index if isinstance(source, pd.Series) else None
+        source = Column(argument, pd.Series(list(source), dtype=object).to_numpy(), index)
     if hasattr(source, "columns"):
         sources = [source[name] for name in source.columns]
     elif _is_several(source, data):
@@ -42,12 +51,17 @@ def read_groups(argument: str, source: Any, data: Any) -> Grouping:
     if len(each) == 1:
         return each[0]
     check_paired(*(one.column for one in each))
+    named = {one.column.name: one for one in each}
+    if len(named) == len(each) == len(order) and named.keys() == set(order):
+        each = [named[name] for name in order]
     places = pd.DataFrame(dict(enumerate(one.column.values for one in each)))
     grouped = places.groupby(list(places), sort=True)
     codes, crossed = grouped.ngroup().to_numpy(dtype=float), grouped.size().index
     keys = [tuple(one.keys[int(at)] for one, at in zip(each, key, strict=True)) for key in crossed]
     return Grouping(
-        replace(each[0].column, values=np.where(codes < 0, np.nan, codes), name=None), keys
+        replace(each[0].column, values=np.where(codes < 0, np.nan, codes), name=None),
+        keys,
+        crossed=tuple(one.column.name for one in each),
     )
 
 

@@ -85,3 +85,12 @@ def _bare(names: list[str]) -> list[str]:
         )
         names = [name[cut:][::-1] for name in names]
     return names
+
+
+def as_it_came(scores: Array, header: Any, source: Any, data: Any) -> Array:
+    """A float32 column was widened to sit beside float64 ones, which would change comparisons."""
+    holder = data if isinstance(source, list) else source
+    if header is None or holder is None or scores.dtype != np.float64:
+        return scores
+    own = read_column("y_score", holder[header]).values.dtype
+    return scores.astype(own) if own.kind == "f" else scores

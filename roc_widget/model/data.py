@@ -45,6 +45,8 @@ class Data:
     first_series: Series = field(default_factory=dict)
     #: The saved rule that the widget was opened with.
     rule: Rule | None = None
+    #: For groups, the names of the columns that were crossed.
+    crossed: tuple[str | None, ...] = ()
     #: For periods, how many periods after the first each one comes.
     places: Mapping[Any, int] | None = None
     #: What became of a saved rule on these curves.

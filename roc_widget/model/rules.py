@@ -16,7 +16,7 @@ def rule_of(model: Model) -> Rule:
         raise ValueError("A rule is for one class against the rest. Select a class first.")
     if data.kind.are_labels or (data.kind.has_whole and model.settings.match != "threshold"):
         parts = {data.keys[index]: _of_curve(model, index) for index in data.members}
-        return Rule.of_parts(data.kind.name, parts)
+        return Rule.of_parts(data.kind.name, parts, data.crossed)
     if data.kind.layout == "folds":
         # The figures are those of all folds, which no search of one fold speaks for.
         whole = Prepared(Data({None: joined(list(data.curves.values()))}), "auto", None)
@@ -36,7 +36,8 @@ def _of_curve(model: Model, index: int) -> Rule:
         model.tracks[index].curve,
         outcome,
         model.settings.costs,
-        scenario.own_prevalence,
+        # A group of one class has no prevalence to rescale to.
+        None if scenario.own_prevalence in (0, 1) else scenario.own_prevalence,
         _goal(model, index),
     )
 

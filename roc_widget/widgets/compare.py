@@ -105,9 +105,9 @@ class CompareWidget(Explorer):
 
     @classmethod
     def _of(
-        cls, curves: dict[Any, Curve], kind: kinds.Kind, view: Any, places: Any = None
+        cls, curves: dict[Any, Curve], kind: kinds.Kind, view: Any, **about: Any
     ) -> "CompareWidget":
-        data: Any = Data({}, kind, places=places).with_curves(curves)
+        data: Any = Data({}, kind, **about).with_curves(curves)
         return cls(data, **view)
 
     @classmethod
@@ -125,7 +125,8 @@ class CompareWidget(Explorer):
         families.check_curve_count(argument, max(len(grouping.keys), 2), remedy, most)
         curves = families.group_curves(y_true, y_score, grouping, **reading)
         families.check_curve_count(argument, len(curves), remedy)
-        return cls._of(curves, kind, view, places and dict(zip(grouping.keys, places, strict=True)))
+        by_key = places and dict(zip(grouping.keys, places, strict=True))
+        return cls._of(curves, kind, view, places=by_key, crossed=grouping.crossed)
 
     @classmethod
     def by_model(

@@ -167,3 +167,27 @@ def test_every_classes_curve_and_their_averages():
     assert curves["micro average"].to_numpy() == pytest.approx(np.interp(curves.index, fpr, tpr))
     fpr, tpr, _ = metrics.roc_curve(digits["digit"] == 8, digits["p_8"])
     assert curves[8].to_numpy() == pytest.approx(np.interp(curves.index, fpr, tpr))
+
+
+def test_crossed_groups_are_found_by_column_name_or_by_tuple(tmp_path):
+    rows = pd.DataFrame(
+        {"y": [0, 1] * 4, "s": [0.2, 0.8] * 4, "u": [0] * 4 + [1] * 4, "v": [0, 0, 1, 1] * 2}
+    )
+    widget = rw.CompareWidget.by_group("y", "s", ["u", "v"], data=rows)
+    widget.thresholds = {(0, 1): 0.1, (1, 0): 0.9}
+    rule = rw.Rule.load(widget.rule.save(tmp_path / "rule.json"))
+    for group in (rows[["v", "u"]], list(zip(rows["u"], rows["v"], strict=True))):
+        assert rule.predict(rows["s"], group=group).tolist() == [0, 1, 1, 1, 0, 0, 0, 1]
+
+
+@pytest.mark.parametrize("kind", [pd.Timestamp, pd.Period])
+def test_a_rule_with_a_group_of_one_class_and_a_prevalence_opens_again(tmp_path, kind):
+    y, scores = [0, 1, 0, 1, 0, 0], [0.1, 0.4, 0.6, 0.9, 0.2, 0.7]
+    group = [kind("2020-01")] * 4 + [kind("2020-02")] * 2
+    widget = rw.CompareWidget.by_group(y, scores, group, prevalence=0.1)
+    widget.thresholds = {group[-1]: 0.3}
+    rule = rw.Rule.load(widget.rule.save(tmp_path / "rule.json"))
+    assert (rule.predict(0.4, group=group[-1]), rule.check(y, scores, group=group).broken) == (
+        1,
+        (),
+    )

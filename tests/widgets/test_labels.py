@@ -105,3 +105,13 @@ def test_one_rule_covers_all_labels(ecg, tmp_path):
     assert rule.predict(P.to_numpy()).sum() == ecg.summary.loc["Micro", "flagged"]
     assert rule.check(Y, P).broken == ()
     assert rule.check(Y, P.assign(p_ST=P["p_ST"] / 9)).broken == ("ST: recall",)
+
+
+def test_each_label_keeps_its_own_column_and_precision():
+    labels = pd.DataFrame({"cat": [0, 0, 1, 1], "dog": [0, 0, 1, 1]})
+    scores = pd.DataFrame({"m1": np.float32([0.1, 0.2, 0.7, 0.9]), "m2": [0.7, 0.2, 0.7, 0.9]})
+    widget = rw.CompareWidget.by_label(labels, scores, threshold=0.7)
+    assert widget.to_frame()["flagged"].tolist() == [2, 3]
+    assert widget.predict(scores[["m2", "m1"]]).sum().tolist() == [2, 3]
+    table = widget.rule.check(labels, scores[["m2", "m1"]]).to_frame()
+    assert table["new"].equals(table["recorded"])

@@ -54,6 +54,7 @@ browser: .venv/dev.done
 	command -v chromium || $(BIN)/playwright install chromium
 
 .venv/demo.done: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 10) and "This needs Python 3.10 or later. Install one, and name it as in: make demo PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet "pip>=25.1"
 	$(BIN)/pip install --quiet --editable ".[demo]"

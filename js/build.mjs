@@ -10,7 +10,7 @@ const { outputFiles } = await build({
   bundle: true,
   minify: true,
   format: "esm",
-  target: ["es2022", "chrome111", "firefox115", "safari16.4"],
+  target: ["es2022", "chrome117", "firefox121", "safari16.4"],
   charset: "utf8",
   write: false,
 });

@@ -115,7 +115,8 @@ def save_html(
     min_cases : int, default 5
         How your own data is pooled. Lessons 1 and 3 hold the few dozen cases that they draw.
     """
-    title = options.pop("title", None) or "Thresholds, ROC, precision and recall"
+    own_title = options.pop("title", None)
+    title = own_title or "Thresholds, ROC, precision and recall"
     if y_true is not None:
         y_true, options = curve_and_options("save_html", y_true, y_score, options)
     check_keywords("save_html", options, ("title", "large_type", "hide_numbers", "min_cases"))
@@ -124,13 +125,12 @@ def save_html(
     states = [page_state(part) for part in parts]
     for part in parts:
         part.close()
-    summary = "This lecture needs JavaScript."
     _, bundle, style = FILES
     return save_page(
         path,
         title=title,
-        summary=summary,
-        state={"title": title, "parts": states},
+        summary="",
+        state={"title": title, "isOwnTitle": bool(own_title), "parts": states},
         bundle=bundle,
         style=style,
     )

@@ -17,7 +17,7 @@ function scramble(value: number): number {
 
 /** The nth number of a seeded stream, between 0 and 1. */
 const uniform = (stream: number, nth: number): number =>
-  (scramble((scramble(stream) + nth) >>> 0) + 0.5) / 2 ** 32;
+  (scramble((scramble(stream ^ 0x9e3779b9) + nth) >>> 0) + 0.5) / 2 ** 32;
 
 const standardNormal = (count: number, stream: number): number[] =>
   range(count).map(
@@ -26,9 +26,13 @@ const standardNormal = (count: number, stream: number): number[] =>
       Math.cos(2 * Math.PI * uniform(stream, 2 * nth + 1)),
   );
 
+/** A sample always has both classes. */
+export const positivesIn = (n: number, prevalence: number): number =>
+  clamp(Math.floor(n * prevalence + 0.5), 1, n - 1);
+
 /** The negatives' and the positives' scores. */
 function sample({ separation, spread, prevalence, n }: Dials, seed: number): number[][] {
-  const positives = clamp(Math.floor(n * prevalence + 0.5), 1, n - 1);
+  const positives = positivesIn(n, prevalence);
   const classes = [
     standardNormal(n - positives, 2 * seed),
     standardNormal(positives, 2 * seed + 1).map((z) => separation + spread * z),

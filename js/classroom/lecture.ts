@@ -7,6 +7,8 @@ import type { ClassroomState } from "./state";
 
 export interface Lecture {
   title: string;
+  /** Whether the teacher gave the title, which is then on show. */
+  isOwnTitle: boolean;
   parts: ClassroomState[];
 }
 
@@ -19,14 +21,14 @@ const NAMES = [
   "Playground",
 ];
 
-export function lecture({ title, parts }: Lecture, signal: AbortSignal): HTMLElement {
+export function lecture({ title, isOwnTitle, parts }: Lecture, signal: AbortSignal): HTMLElement {
   const hosts = parts.map(memoryHost);
   const pages = hosts.map((host) => classroom(host).show(signal));
-  const tabs = NAMES.map((name, index) => button(name, () => show(index)));
+  const tabs = NAMES.map((name, index) => button(name, () => go(index)));
   const next = button(
     "Next",
     () => {
-      show(current + 1);
+      go(current + 1);
       tabs[current].focus();
     },
     { class: "rw-primary" },
@@ -46,23 +48,46 @@ export function lecture({ title, parts }: Lecture, signal: AbortSignal): HTMLEle
     // The projector's settings stay as the lecture moves on.
     const { large_type, hide_numbers } = hosts[current].read();
     hosts[index].write({ large_type, hide_numbers });
+    const moves = index !== current;
     current = index;
     pages.forEach((page, place) => {
       page.hidden = place !== index;
       set(tabs[place], { "aria-current": place === index && "step" });
     });
-    scrollTo(0, 0);
+    if (moves) scrollTo(0, 0);
     next.hidden = index === pages.length - 1;
   }
+
+  // The place and the progress live in the address, which needs no storage and can be linked to.
+  const solved = new Set<number>();
+  const address = (index: number) =>
+    `#lesson=${index + 1}${solved.size ? `&done=${[...solved].sort()}` : ""}`;
+  function go(index: number): void {
+    if (index !== current) location.hash = address(index);
+    show(index);
+  }
+  function tick(...numbers: number[]): void {
+    for (const number of numbers.filter((one) => tabs[one - 1])) {
+      solved.add(number);
+      tabs[number - 1].classList.add("rw-solved");
+    }
+    if (solved.size && location.hash !== address(current)) location.replace(address(current));
+  }
+  function follow(): void {
+    const asked = new URLSearchParams(location.hash.slice(1));
+    const index = Number(asked.get("lesson")) - 1;
+    show(index in pages ? index : 0);
+    tick(...(asked.get("done") ?? "").split(",").map(Number));
+  }
   pages.forEach((page, index) => {
-    page.addEventListener("solved", () => tabs[index].classList.add("rw-solved"));
+    page.addEventListener("solved", () => tick(index + 1));
   });
-  show(0);
+  addEventListener("hashchange", follow, { signal });
+  follow();
   return h(
     "div",
     "rw-lecture",
-    h("h1", "rw-unseen", title),
-    bar("Lessons", ...tabs),
+    bar("Lessons", h("h1", isOwnTitle ? "rw-lecture-title" : "rw-unseen", title), ...tabs),
     ...pages,
     bar("Onwards", next),
   );

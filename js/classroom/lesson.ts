@@ -9,6 +9,9 @@ import { notes, thresholdBox } from "../views/header";
 import { teachingControls } from "../views/options";
 import { stressed } from "../views/tiles";
 
+/** How long an answer must stand, in milliseconds. */
+const REST = 400;
+
 export interface Verdict {
   solved: boolean;
   message: string;
@@ -92,8 +95,38 @@ export function lessonView(
     const verdict = tried && now.state.hide_numbers ? hidden : tried;
     set(feedback, { "data-task": verdict ? (verdict.solved ? "solved" : "wrong") : "open" });
     write(feedback, verdict ? `${verdict.solved ? "✓ " : ""}${verdict.message}` : "");
-    if (verdict?.solved) feedback.dispatchEvent(new Event("solved", { bubbles: true }));
+    clearTimeout(resting);
+    if (verdict?.solved) resting = setTimeout(credit, REST);
   }
+
+  // Passing through the answer in a drag or a sweep is not finding it.
+  let resting: ReturnType<typeof setTimeout> | undefined;
+  let isPressed = false;
+  for (const event of ["pointerdown", "pointerup", "pointercancel"]) {
+    addEventListener(
+      event,
+      () => {
+        isPressed = event === "pointerdown";
+      },
+      { signal },
+    );
+  }
+  function credit(): void {
+    const isSweeping = feedback.closest(".rw")?.querySelector(".rw-play[aria-pressed=true]");
+    if (isPressed || isSweeping) resting = setTimeout(credit, REST);
+    else if (!signal.aborted) feedback.dispatchEvent(new Event("solved", { bubbles: true }));
+  }
+
+  /** The text says to press an arrow, so that must work before the slider has the focus. */
+  function stepByKey(event: KeyboardEvent): void {
+    const [root, target] = [feedback.closest<HTMLElement>(".rw"), event.target as Element];
+    const towards = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    const isOurs = root?.offsetParent && (root.contains(target) || root.closest(".rw-page"));
+    if (!towards || !isOurs || event.altKey || event.metaKey) return;
+    if (root.querySelector("[role=slider]") && !target.matches("input, [role=slider]"))
+      session.step(towards);
+  }
+  addEventListener("keydown", stepByKey, { signal, capture: true });
 
   const paragraphs = lesson.text(words).map((text) => {
     const el = h("p");

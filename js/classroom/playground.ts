@@ -8,7 +8,7 @@ import { latest } from "../latest";
 import { Session } from "../session";
 import { explorer } from "../views/explorer";
 import { checkbox } from "../views/fields";
-import { drawCurve } from "./binormal";
+import { drawCurve, positivesIn } from "./binormal";
 import type { ClassroomState } from "./state";
 
 type Dial = [
@@ -60,8 +60,11 @@ function dial(host: Host<ClassroomState>, [key, label, transform, step, text]: D
       const value = host.read()[key] ?? 0;
       // Rounding may give two notches the same value, and the keys must get past that.
       if (chosen() !== value) input.valueAsNumber = forward(transform, value);
-      write(readout, text(value));
-      set(input, { "aria-valuetext": text(value) });
+      // A small sample cannot have just any share of positives.
+      const { n } = host.read();
+      const drawn = text(key === "prevalence" ? positivesIn(n, value) / n : value);
+      write(readout, drawn);
+      set(input, { "aria-valuetext": drawn });
     },
   };
 }

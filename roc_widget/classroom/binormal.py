@@ -16,7 +16,8 @@ def _scramble(values: Array) -> Array:
 
 
 def _standard_normal(count: int, stream: int) -> Array:
-    start = _scramble(np.array([stream], dtype=np.uint32))
+    # The hash leaves 0 at 0, which would be a score 5.7 standard deviations out.
+    start = _scramble(np.array([stream ^ 0x9E3779B9], dtype=np.uint32))
     uniform = (_scramble(start + np.arange(2 * count, dtype=np.uint32)) + 0.5) / 2**32
     return np.sqrt(-2 * np.log(uniform[::2])) * np.cos(2 * np.pi * uniform[1::2])
 

@@ -11,6 +11,7 @@ from ..curves.record import Record
 from ..inputs.cases import Design
 from ..model.data import Data, Panels
 from ..model.protocol import Classroom
+from ..panels.formats import percent
 from ..panels.spec import Mark
 from ..render.page import frontend
 from ..widgets.explorer import Explorer
@@ -31,20 +32,35 @@ class Lesson(Explorer):
         self, number: int, curve: Curve, most: int, own: bool, options: dict[str, Any]
     ) -> None:
         sample, about = _at_most(curve, most)
-        table = sample.record.table
-        # Lesson 3 traces its curve from the very start; the others begin far from the answer.
-        start = table.short_threshold(0 if number == 3 else max(len(table) // 6, 1))
+        start, notes = _start(number, sample), [about]
+        if definition := curve.record.classes.definition:
+            notes.append(f"Positive means {definition}.")
+        if own and (supposed := options.get("prevalence")):
+            notes.append(
+                f"The data is {percent(curve.prevalence)} positive, "
+                f"and the lesson starts by supposing {percent(supposed)}."
+            )
         data = Data(
             {None: sample},
             adjust_panels=_with_lesson_panels,
             with_intervals=False,
             fixed="its task is set on these cases, so make another lesson",
         )
-        described = Classroom(lesson=number, about=about, own=own)
+        described = Classroom(lesson=number, about=" ".join(filter(None, notes)), own=own)
         view = with_defaults({"threshold": start, "min_cases": None if own else 1}, options)
         if number in _DRAW_EACH_CASE:
             view["min_cases"] = 1
         super().__init__(data, view, _classroom=described)
+
+
+def _start(number: int, curve: Curve) -> float:
+    """Lesson 3 traces its curve from the very start, and the others begin away from the answer."""
+    table = curve.record.table
+    row = 0 if number == 3 else max(len(table) // 6, 1)
+    errors = table.fp - table.tp
+    if number == 1 and errors[row] == errors.min():
+        row = int(np.argsort(errors, kind="stable")[-(len(table) // 3) - 1])
+    return table.short_threshold(row)
 
 
 def _with_lesson_panels(panels: Panels) -> Panels:

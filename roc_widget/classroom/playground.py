@@ -127,7 +127,7 @@ class Playground(Explorer):
     >>> from sklearn.metrics import roc_auc_score
     >>> w = rw.Playground(separation=1.5, prevalence=0.3)
     >>> print(f"{w.curve.auc:.4f}", f"{roc_auc_score(w.data.label, w.data.score):.4f}")
-    0.8595 0.8595
+    0.8743 0.8743
     """
 
     _css = frontend("classroom.css")

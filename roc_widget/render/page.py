@@ -28,7 +28,10 @@ script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:">
 <style>{style}</style>
 </head>
 <body>
-<main><noscript><pre>{summary}</pre></noscript></main>
+<main><noscript><h1>{title}</h1>
+<p>This page is interactive, and needs JavaScript. If you see this in a preview of an attachment, as
+on an iPhone, ask the sender for a link, or open the file in a browser on a computer.</p>
+<pre>{summary}</pre></noscript></main>
 <script type="application/json" id="state">{state}</script>
 <script type="module">{script}</script>
 </body>

@@ -163,3 +163,32 @@ def test_play_sweeps_from_nothing_to_everything(open_page, tumours, motion, fewe
     root.page.clock.run_for(11_000)
     assert screen.metric(root, "flagged") == 569
     assert fewest <= root.page.evaluate("seen.size") <= most
+
+
+def test_the_address_keeps_the_place_and_only_an_answer_at_rest_is_ticked(open_page):
+    root = open_page(partial(rw.lessons.save_html, title="Week 3"))
+    page, curve = root.page, rw.lessons.outcomes().curve
+    expect(page.get_by_role("heading", name="Week 3")).to_be_in_viewport()
+    screen.slide(root, *np.linspace(0.02, 0.98, 60))
+    page.wait_for_timeout(600)
+    expect(page.locator(".rw-solved")).to_have_count(0)
+    screen.type_in(root, curve.best("accuracy").threshold)
+    expect(page.locator(".rw-solved")).to_have_count(1)
+    page.get_by_role("button", name="3 ROC curve").click()
+    page.keyboard.press("ArrowLeft")
+    expect(root).to_contain_text("The last step flagged")
+    page.reload()
+    expect(root).to_contain_text("3. The ROC curve")
+    page.go_back()
+    expect(root).to_contain_text("1. A threshold")
+    expect(page.locator(".rw-solved")).to_have_count(1)
+
+
+def test_the_area_lesson_judges_by_the_true_share_and_says_why_it_stops(open_page):
+    root = open_page(rw.lessons.area())
+    for answer, state in (("26", "wrong"), ("19", "solved"), ("about 17 pairs", "solved")):
+        screen.type_in(root, answer, "answer")
+        expect_task(root, state)
+    for _ in range(10):
+        root.get_by_role("button", name="Draw 1,000").click()
+    expect(root).to_contain_text("10,000 pairs settle it")

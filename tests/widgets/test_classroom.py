@@ -41,3 +41,18 @@ def test_large_data_is_sampled_and_says_so(tmp_path):
     assert rw.lessons.save_html(tmp_path / "lecture.html", y, scores).stat().st_size < 400_000
     with pytest.raises(ValueError, match="no sample_weight"):
         rw.lessons.area(y, scores, sample_weight=scores)
+
+
+def test_lessons_on_the_classes_own_data_say_what_it_is():
+    about = {"y_true": "poor_health", "y_score": "score", "data": rw.datasets.rand_health()}
+    first = rw.lessons.outcomes(**about)
+    assert first.point.accuracy < first.curve.best("accuracy").accuracy
+    assert "Positive means poor_health = 1." in first._classroom["about"]
+    assert (
+        "is 1.6% positive, and the lesson starts by supposing 40%"
+        in rw.lessons.rare_positives(**about)._classroom["about"]
+    )
+
+
+def test_the_first_sample_has_no_freak_score():
+    assert rw.Playground(separation=0).data["score"].abs().max() < 4.5

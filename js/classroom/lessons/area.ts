@@ -81,6 +81,7 @@ function pairs(
       history.push([Math.log10(history.length + 1), wins / (history.length + 1)]);
     }
     running.draw(history);
+    for (const one of buttons.slice(0, -1)) one.disabled = history.length >= MOST_PAIRS;
     update();
   }
   function update(): void {
@@ -97,7 +98,9 @@ function pairs(
       outcome,
       order === undefined
         ? ""
-        : ["✗ Ranked wrongly", "A tie: half a point", "✓ Ranked rightly"][order + 1],
+        : history.length >= MOST_PAIRS
+          ? `${count(MOST_PAIRS)} pairs settle it. Start again to draw more.`
+          : ["✗ Ranked wrongly", "A tie: half a point", "✓ Ranked rightly"][order + 1],
     );
     const tally = `${decimal(wins / history.length)} of ${counted(history.length, "pair")}`;
     write(
@@ -133,12 +136,18 @@ function pairs(
 
 function judge(guess: number, auc: number, seen: number): Verdict {
   const wrong = 100 * (1 - auc);
-  const near = (value: number) => Math.abs(guess - value) <= 2;
-  if (near(wrong) || near(100 * (1 - seen))) {
+  const near = (value: number) => Math.abs(guess - Math.round(value)) <= 2;
+  if (near(wrong)) {
     const left = `leaves about ${count(Math.round(wrong))} in 100`;
     return {
       solved: true,
       message: `An AUC of ${decimal(auc, 2)} ranks ${percent(auc)} of pairs rightly, which ${left}.`,
+    };
+  }
+  if (near(100 * (1 - seen))) {
+    return {
+      solved: false,
+      message: "Your pairs say so, but they are still too few. Draw 1,000 more.",
     };
   }
   if (near(100 * auc) || near(100 * seen))
@@ -161,7 +170,7 @@ export const area: Lesson = {
   title: "The area is a probability",
   text: ({ positive, negative, higher }) => [
     `The shaded ${term("area under the curve")} is the ${term("AUC")}. It judges the scores, with no threshold at all.`,
-    `Draw one ${positive} case and one ${negative} case at random. The model ${term("ranks the pair rightly")} if the ${positive} case has the ${higher ? "higher" : "lower"} score. A tie counts as half.`,
+    `Draw one ${positive} case and one ${negative} case at random. The score ${term("ranks the pair rightly")} if the ${positive} case has the ${higher ? "higher" : "lower"} score. A tie counts as half.`,
     "Keep drawing. The share ranked rightly settles on the AUC: 0.5 for a coin toss, 1 for a perfect model.",
   ],
   build(session, signal, words, recheck) {
@@ -173,20 +182,21 @@ export const area: Lesson = {
       inputmode: "decimal",
       autocomplete: "off",
     });
-    const answer = h("form", "rw-buttons", input, h("button", { type: "submit" }, "Check"));
     let verdict: Verdict | null = null;
-    answer.addEventListener("submit", (event) => {
-      event.preventDefault();
-      verdict = judge(
-        parseNumber(input.value.replace("%", "")),
-        session.now.curve.auc ?? 0.5,
-        drawn.seen(),
-      );
+    function submit(): void {
+      // The first number counts, as in "about 17 pairs".
+      const [number = ""] = /-?[.,]?\d[\d.,]*/.exec(input.value) ?? [];
+      verdict = judge(parseNumber(number), session.now.curve.auc ?? 0.5, drawn.seen());
       recheck();
+    }
+    input.addEventListener("keydown", ({ key }) => {
+      if (key === "Enter") submit();
     });
+    // Not a form: Jupyter serves a saved page in a sandbox that blocks those.
+    const answer = h("div", "rw-buttons", input, button("Check", submit));
     return {
       stage: [drawn],
-      task: "Out of 100 random pairs, about how many does this model rank wrongly?",
+      task: "Out of 100 random pairs, about how many does this score rank wrongly?",
       answer,
       check: () => verdict,
     };

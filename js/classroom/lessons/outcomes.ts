@@ -7,7 +7,7 @@ import { counted, wayTo } from "./phrases";
 export const outcomes: Lesson = {
   title: "A threshold makes four outcomes",
   text: ({ positive, negative, higher, own }) => [
-    `Each mark is one ${own ? "case" : "tumour"}: ◆ is really ${positive}, ● is really ${negative}. A model gave each a ${term("score")}, ${higher ? "higher" : "lower"} when it is more suspicious.`,
+    `Each mark is one ${own ? "case" : "tumour"}: ◆ is really ${positive}, ● is really ${negative}. ${own ? "Each has" : "A model gave each"} a ${term("score")}, ${higher ? "higher" : "lower"} when it is more suspicious.`,
     `We ${term("flag")} the cases at or ${higher ? "above" : "below"} the ${term("threshold")}, and fill their marks in. Drag it.`,
     `The four boxes are the ${term("confusion matrix")}. In their names, ${term("positive")} or ${term("negative")} says whether we flagged the case, and ${term("true")} or ${term("false")} whether that was right.`,
   ],

@@ -13,6 +13,8 @@ export type Handle = "threshold" | "review_from";
 
 export class Session {
   now: Snapshot;
+  /** What was on show at the start. */
+  readonly opening: Pick<Snapshot, "state" | "chosen">;
   /** What these settings were when last in use, to bring them back. */
   readonly last = {
     costs: UNIT_COSTS as Costs,
@@ -27,6 +29,7 @@ export class Session {
 
   constructor(readonly host: Host) {
     this.now = this.take(host.read());
+    this.opening = { state: this.now.state, chosen: this.now.chosen };
     host.onChange(() => {
       // One redraw for changes that come together.
       if (!this.queued) queueMicrotask(() => this.refresh(!host.ask));

@@ -4,7 +4,7 @@ import type { Row } from "../core/metrics";
 import type { Panel } from "../core/protocol";
 import { h, onDrag, onResize, set, type View } from "../dom";
 import { latest } from "../latest";
-import type { Session } from "../session";
+import type { Handle, Session } from "../session";
 import { painter, scaler } from "./painter";
 import { thinned } from "./scales";
 import { isUsable, pairOf } from "./shapes";
@@ -95,13 +95,14 @@ function follower(
   }
   const pressed = placeOf(press);
   if (panel.x.metric === "threshold") {
-    const handle = session.nearest(pressed.share, scales.x);
+    const handle = withFocus(el, session.nearest(pressed.share, scales.x));
     return (event: PointerEvent) =>
       session.slide(placeOf(event).share, pressed.width, scales.x, handle);
   }
   const { ruleIn, ruleOut } = session.now.outcome;
   const handle =
     pressed.distanceTo(ruleOut) < pressed.distanceTo(ruleIn) ? "review_from" : "threshold";
+  withFocus(el, handle);
   return (event: PointerEvent) => {
     const [{ scenario }, { distanceTo }] = [session.now, placeOf(event)];
     let nearest = { distance: Infinity, row: -1 };
@@ -111,4 +112,12 @@ function follower(
     });
     if (nearest.row >= 0) session.put(handle, scenario.table.shortThreshold(nearest.row));
   };
+}
+
+/** The arrow keys go on from where a drag ends, and not to the notebook. */
+function withFocus(chart: HTMLElement, handle: Handle): Handle {
+  const sliders = chart.closest(".rw")?.querySelectorAll<HTMLElement>("[role=slider]");
+  // After the host has given the focus to the cell.
+  setTimeout(() => sliders?.[Number(handle === "review_from")]?.focus({ preventScroll: true }));
+  return handle;
 }

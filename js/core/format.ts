@@ -56,10 +56,19 @@ export function intervalText(name: string, [low, high]: [number, number]): strin
   return span(decimal(low, places), high === Infinity ? "∞" : decimal(high, places));
 }
 
+/** "2,500" is 2500 to some and 2.5 to others. Nobody writes ten as "10,000", but 1 may be "1,000". */
+export const hasTwoReadings = (text: string): boolean =>
+  /^\D*([1-9]\d{0,2},(?!000)\d{3}|1,000)\D*$/.test(text);
+
 /** A number as typed; NaN if it is none, or if its comma could mean two things. */
 export function parseNumber(typed: string): number {
-  const text = typed.trim().replace("−", "-");
-  if (/^[-+]?[1-9]\d{0,2},\d{3}$/.test(text)) return Number.NaN;
+  if (hasTwoReadings(typed)) return Number.NaN;
+  const bare = typed
+    .replace(/\p{Sc}/u, "")
+    .trim()
+    .replace("−", "-");
+  const isGrouped = /^[-+]?[1-9]\d{0,2}([,\s'_]\d{3})+(\.\d*)?$/.test(bare);
+  const text = isGrouped ? bare.replace(/[,\s'_]/g, "") : bare;
   const [, digits, isPercent] = /^([-+]?[\d.,]+(?:e[-+]?\d+)?)\s*(%?)$/i.exec(text) ?? [];
   const value = Number(digits?.replace(",", "."));
   if (!Number.isFinite(value)) return Number.NaN;

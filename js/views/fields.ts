@@ -1,7 +1,12 @@
-import { parseNumber } from "../core/format";
+import { hasTwoReadings, parseNumber } from "../core/format";
 import { h, set } from "../dom";
 
 export const NOT_A_NUMBER = "Type a number, with a point for decimals and no thousands separator.";
+
+const whyNot = (text: string): string =>
+  hasTwoReadings(text)
+    ? `${text} could mean ${text.replace(",", "")} or ${text.replace(",", ".")}.`
+    : NOT_A_NUMBER;
 
 export interface NumberField {
   el: HTMLInputElement;
@@ -19,6 +24,7 @@ export function numberField(
   let shown: number | null = null;
   let typing = false;
   let beforeTyping: number | null = null;
+  const notice = h("span", { class: "rw-problem", role: "alert" });
 
   function restore(): void {
     typing = false;
@@ -31,7 +37,7 @@ export function numberField(
   }
   function submit(): boolean {
     const value = parseNumber(el.value);
-    const problem = Number.isNaN(value) ? NOT_A_NUMBER : refuse(value);
+    const problem = Number.isNaN(value) ? whyNot(el.value) : refuse(value);
     complain(problem);
     if (!problem) commit(value);
     return !problem;
@@ -40,18 +46,28 @@ export function numberField(
   el.addEventListener("input", () => {
     if (!typing) beforeTyping = shown;
     typing = true;
+    notice.remove();
     complain("");
     // "2,500" passes through "2,50" on its way to being refused, and that must not stay.
     if (live && !submit() && beforeTyping !== null) commit(beforeTyping);
   });
   el.addEventListener("keydown", (event) => {
-    if (event.key === "Escape") restore();
+    if (event.key === "Escape") {
+      if (live && typing && beforeTyping !== null) commit(beforeTyping);
+      notice.remove();
+      restore();
+    }
     if (event.key !== "Enter" || !typing) return;
     if (submit()) typing = false;
     else el.reportValidity();
   });
   el.addEventListener("blur", () => {
-    if (typing && !submit()) restore();
+    if (typing && !submit()) {
+      // The box must show the number that is in use, but not go back to it in silence.
+      notice.textContent = `${el.validationMessage} It is still ${live ? beforeTyping : shown}.`;
+      el.closest(".rw-setting, .rw-controls")?.append(notice);
+      restore();
+    }
     typing = false;
   });
   return {

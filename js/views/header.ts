@@ -5,7 +5,7 @@ import type { Session } from "../session";
 import type { Snapshot } from "../snapshot";
 import { numberField } from "./fields";
 import { foundSentence } from "./sentences";
-import { shortened } from "./words";
+import { isolated, shortened } from "./words";
 
 /** The threshold, in full, with the rule that it belongs to. */
 export function thresholdBox(session: Session): View {
@@ -19,7 +19,10 @@ export function thresholdBox(session: Session): View {
     update({ curve, scenario, point, overview, awaited, outcome }) {
       const threshold = awaited ?? point.threshold;
       const sign = scenario.table.sign > 0 ? "≥" : "≤";
-      write(words, `${overview ? "answer" : curve.words[0]} when ${curve.scoreName} ${sign}`);
+      write(
+        words,
+        `${overview ? "answer" : isolated(curve.words[0])} when ${isolated(curve.scoreName)} ${sign}`,
+      );
       field.show(threshold);
       const { levels } = curve;
       const round = scenario.table.sign > 0 ? Math.ceil : Math.floor;
@@ -44,10 +47,10 @@ export function thresholdBox(session: Session): View {
 function describe({ curve, scenario, overview, kind, curves }: Snapshot): string {
   const { tp, fp, tp_squares } = scenario.table.total;
   const share = percent(tp / (tp + fp));
-  const word = curve.words[0];
+  const word = isolated(curve.words[0]);
   const positives =
     tp_squares === undefined ? `${count(tp)} ${word} (${share})` : `${share} ${word} by weight`;
-  const name = kind.layout === "single" ? "" : curve.name;
+  const name = kind.layout === "single" ? "" : isolated(curve.name);
   const classes = overview && `${curves.length - 1} classes`;
   const definition = curve.definition && `${word}: ${curve.definition}`;
   const clusters =

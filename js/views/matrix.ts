@@ -83,9 +83,10 @@ function cellView(cell: Cell, aside: string, onPick?: (cell: Cell) => void): Vie
   const [value, change, share, bar] = [
     h("span", "rw-value"),
     h("span", "rw-change"),
-    h("span", "rw-share"),
+    h("span"),
     h("span"),
   ];
+  const whose = h("span");
   const kind = h("span", "rw-error-type", aside);
   const el = h(
     onPick ? "button" : "div",
@@ -93,7 +94,7 @@ function cellView(cell: Cell, aside: string, onPick?: (cell: Cell) => void): Vie
     h("span", "rw-cell-name", cell.startsWith("review") ? "Reviewed" : CELL_NAMES[cell], " ", kind),
     value,
     change,
-    share,
+    h("span", "rw-share", share, whose),
     h("span", "rw-bar", bar),
   );
   if (onPick) el.addEventListener("click", () => onPick(cell));
@@ -107,11 +108,8 @@ function cellView(cell: Cell, aside: string, onPick?: (cell: Cell) => void): Vie
       const part = own / (isPositive ? point.tp + point.fn : point.fp + point.tn);
       set(el, { "data-value": now.awaited === null && own });
       write(value, cases(now, own));
-      write(
-        share,
-        masked(now, percent(part)) +
-          (outcome.hasZone ? "" : ` of ${curve.words[Number(!isPositive)]}`),
-      );
+      write(share, masked(now, percent(part)));
+      write(whose, ` of ${curve.words[Number(!isPositive)]}`);
       change.hidden = !pinned;
       if (pinned)
         write(

@@ -21,15 +21,22 @@ interface Switch {
 
 function member(list: "panels" | "metrics" | "overlays", label: string, entry: PanelKey): Switch {
   const isEntry = (other: PanelKey) => panelName(other) === panelName(entry);
-  const entries = (now: Snapshot): PanelKey[] =>
+  const entries = (now: Session["opening"]): PanelKey[] =>
     list === "metrics" ? now.chosen : now.state[list];
   return {
     key: panelName(entry),
     label,
     isOn: (now) => entries(now).some(isEntry),
-    turn: (on, { now }) => ({
-      [list]: [...entries(now).filter((other) => !isEntry(other)), ...(on ? [entry] : [])],
-    }),
+    turn(on, { now, opening }) {
+      const kept = entries(now).filter((other) => !isEntry(other));
+      // One that was there at the start goes back to its place.
+      const first = entries(opening).map(panelName);
+      const later = first.slice(first.indexOf(panelName(entry)) + 1);
+      const place = first.includes(panelName(entry))
+        ? kept.findIndex((one) => later.includes(panelName(one)) || !first.includes(panelName(one)))
+        : -1;
+      return { [list]: on ? kept.toSpliced(place < 0 ? kept.length : place, 0, entry) : kept };
+    },
   };
 }
 
@@ -121,6 +128,14 @@ export function optionsDrawer(session: Session, without: string[]): View {
   const el = h("div", "rw-drawer rw-options");
   const some = (all: Switch[]) =>
     switches(session, ...all.filter(({ key }) => !without.includes(key)));
+  const reset = button(
+    "Reset the view",
+    () => {
+      const { panels, metrics, overlays } = session.opening.state;
+      session.host.write({ panels, metrics, overlays });
+    },
+    { class: "rw-reset", title: "Go back to the first charts, shading and metrics" },
+  );
   const build = latest((_names: string) => {
     const panels = Object.values(session.now.state._panels).map(({ name, title, x, y }) =>
       member("panels", title, name.includes(":") ? [x.metric, y.metric] : name),
@@ -146,7 +161,7 @@ export function optionsDrawer(session: Session, without: string[]): View {
         group({}, ...views),
       ),
     );
-    el.replaceChildren(...sections.map((section) => section.el));
+    el.replaceChildren(...sections.map((section) => section.el), reset);
     return sections;
   });
   return {

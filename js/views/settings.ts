@@ -1,7 +1,7 @@
 // The controls for costs and prevalence, shown while either is in use.
 import { forward, inverse } from "../core/axis";
 import { percent } from "../core/format";
-import type { Costs } from "../core/scenario";
+import { type Costs, UNIT_COSTS } from "../core/scenario";
 import { h, set, type View, write } from "../dom";
 import type { Session } from "../session";
 import { numberField } from "./fields";
@@ -21,8 +21,8 @@ export function costControls(
     numberField(
       { name: `cost-${cell}` },
       (cost) => {
-        const { costs } = session.host.read();
-        if (costs) session.host.write({ costs: { ...costs, [cell]: cost } });
+        const costs = session.host.read().costs ?? UNIT_COSTS;
+        session.host.write({ costs: { ...costs, [cell]: cost } });
       },
       { live: true },
     ),
@@ -36,7 +36,10 @@ export function costControls(
   );
   return {
     el,
-    update({ state: { costs }, outcome }) {
+    update({ state, outcome, metrics }) {
+      // Without costs every error counts once, and a chart or a tile of those must say so.
+      const isUsed = [...metrics, ...state.panels.flat()].includes("cost");
+      const costs = state.costs ?? (isUsed ? UNIT_COSTS : null);
       el.hidden = !costs;
       if (!costs) return;
       cells.forEach((cell, index) => {

@@ -38,9 +38,13 @@ export function shortened(name: string, most: number): string {
     : name;
 }
 
+/** A right-to-left name would otherwise reorder the words and numbers around it. */
+export const isolated = (name: string): string =>
+  /[\u0590-\u08ff\ufb1d-\ufefc]/.test(name) ? `\u2068${name}\u2069` : name;
+
 /** What to call the cases that are flagged, and the rest. */
 export const verdicts = ({ overview, curve }: Snapshot): string[] =>
-  overview ? ["answered", "set aside"] : curve.words.map((word) => `predicted ${word}`);
+  overview ? ["answered", "set aside"] : curve.words.map((word) => `predicted ${isolated(word)}`);
 
 /** Whether all groups' rows are selected together. */
 export const isWhole = ({ members, state }: Snapshot): boolean => !members.includes(state.selected);
@@ -67,7 +71,7 @@ export function sentence(now: Snapshot): string[] {
     return [`Waiting for Python to count${now.outcome.hasZone ? "" : ` at ${now.awaited}`}…`];
   }
   const { threshold, tp, fp, fn, tn } = now.point;
-  const [positive, negative] = now.curve.words;
+  const [positive, negative] = now.curve.words.map(isolated);
   const n = (value: number) => cases(now, value);
   const opening = `At ${threshold}, `;
   if (now.overview) {

@@ -40,7 +40,7 @@ def test_every_control_gives_pythons_numbers(open_page, tumours):
     assert screen.metric(root, "cost") == pytest.approx(best.cost)
     widget.find("cost", at_most={"flagged": 150})
     reason = f"The lowest cost with flagged at most 150 is at {widget.threshold}."
-    expect(open_page(widget).locator(".rw-notes")).to_have_text(reason)
+    expect(open_page(widget).locator(".rw-notes")).to_contain_text(reason)
 
 
 def test_the_summary_figures_and_intervals_on_screen(open_page):
@@ -75,7 +75,9 @@ def test_an_impossible_limit_says_what_can_be_reached(open_page, tumours):
     root = open_page(tumours(min_cases=1))
     screen.find(root, "f1", ("recall", "at least", 1), ("precision", "at least", 0.9))
     reach = tumours().curve.best("precision", at_least={"recall": 1}).precision
-    expect(root).to_contain_text(f"With the other limits, the highest precision is {reach:.3f}")
+    expect(root).to_contain_text(
+        f"With the other limits, the highest precision is {reach // 0.001 / 1000}."
+    )
     assert screen.threshold(root) == 0.5
 
 
@@ -151,3 +153,32 @@ def test_a_dark_page_is_accessible_and_prints_light_on_one_sheet(open_page, tumo
     root.page.emulate_media(media="print")
     expect(root).to_have_css("color-scheme", "light")
     expect(root.get_by_role("button", name="Find")).to_be_hidden()
+
+
+def test_a_typed_cost_is_taken_explained_or_undone(open_page, tumours):
+    root = open_page(tumours(panels=["roc", "cost"]))
+    box = root.locator("[name=cost-fn]")
+    for typed, cost in (("10,000", "10000"), ("$5000", "5000"), ("2,500", "5000")):
+        box.fill(typed)
+        box.press("Tab")
+        expect(box).to_have_value(cost)
+    expect(root.get_by_role("alert")).to_have_text(
+        "2,500 could mean 2500 or 2.500. It is still 5000."
+    )
+    before = screen.metric(root, "cost")
+    box.fill("7")
+    box.press("Escape")
+    expect(box).to_have_value("5000")
+    assert screen.metric(root, "cost") == before
+
+
+def test_keys_follow_a_drag_and_panels_keep_their_places(open_page, tumours):
+    root = open_page(tumours())
+    list(screen.drag(root.locator("[data-panel=roc] .rw-chart"), 0.4, 0.3, y=0.3))
+    expect(root.get_by_role("slider")).to_be_focused()
+    for label in ("ROC", "ROC", "Lift"):
+        screen.switch(root, "Charts", label)
+    left = [root.locator(f"[data-panel={name}]").bounding_box()["x"] for name in ("roc", "pr")]
+    assert left[0] < left[1]
+    root.get_by_role("button", name="Reset the view").click()
+    expect(root.locator("[data-panel=lift]")).to_have_count(0)

@@ -72,9 +72,7 @@ class Goal:
     def merits(self, rows: Rows, cost_size: float) -> Array:
         """The metric turned so that more is better; -inf where undefined or out of limits."""
         metric = GOALS[self.metric]
-        merits = metric.compute(rows) * metric.better
-        allowed = ~np.isnan(merits) & within(self.limits, rows, cost_size)
-        return np.where(allowed, merits, -np.inf)
+        return limited(metric.compute(rows) * metric.better, self.limits, rows, cost_size)
 
     def pick(self, merits: Array, fp: Array, cost_size: float) -> int | None:
         """Return the position of the winner, or None if no row is allowed."""
@@ -112,9 +110,10 @@ def slack(metric: str, value: float, cost_size: float) -> float:
     return ROUNDING * max(abs(value), float(is_difference))
 
 
-def within(limits: Iterable[Limit], rows: Rows, cost_size: float) -> Any:
-    allowed = np.True_
+def limited(merits: Array, limits: Iterable[Limit], rows: Rows, cost_size: float) -> Array:
+    """The merits, with -inf where they are undefined or a limit is missed."""
+    allowed = ~np.isnan(merits)
     for limit in limits:
         margin = (METRICS[limit.metric].compute(rows) - limit.bound) * limit.sign
         allowed = allowed & (margin >= -slack(limit.metric, limit.bound, cost_size))
-    return allowed
+    return np.where(allowed, merits, -np.inf)

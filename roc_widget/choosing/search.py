@@ -10,7 +10,7 @@ from ..inputs.arrays import Array
 from ..stats.metrics import GOALS
 from .confidence import Spans, Tests, as_mask, check_supported, qualifying
 from .costs import UNIT_COSTS
-from .goal import OF_ZONE, ROUNDING, Goal, Limit, slack, within
+from .goal import OF_ZONE, ROUNDING, Goal, Limit, limited, slack
 from .scenario import Scenario
 from .triage import RULE_OUT
 
@@ -59,10 +59,12 @@ class Search:
         limits, scenario = self._limits(rule_out), self.scenario
         rows = scenario.rows(piece, metrics={metric or "", *(limit.metric for limit in limits)})
         merits = GOALS[metric].compute(rows) * sign if metric else np.zeros(len(rows.tp))
-        allowed = ~np.isnan(merits) & within(limits, rows, self._cost_size)
+        merits = limited(merits, limits, rows, self._cost_size)
         if self.tests:
-            allowed &= as_mask(self.qualifying[rule_out], np.arange(piece.start, piece.stop))
-        return np.where(allowed, merits, -np.inf)
+            merits[
+                ~as_mask(self.qualifying[rule_out], np.arange(piece.start, piece.stop))
+            ] = -np.inf
+        return merits
 
     @cached_property
     def _cost_size(self) -> float:

@@ -148,7 +148,9 @@ class Pool:
             return averaged(steps, people[side], cuts, shown, stand_in, self.least)
 
         columns = {name: column[rows] for name, column in table.columns.items()}
-        everything, nothing = slice(None if chosen.shown else 0), slice(0)
+        # The table shows a group's rates, which do not need the weights of its very few cases.
+        is_tiny = self.kind.splits_rows and sum(map(np.sum, people.values())) < self.least
+        everything, nothing = slice(None if chosen.shown and not is_tiny else 0), slice(0)
         for name, column in columns.items() if table.squares else ():
             # A class's weights are on show, but the sums for intervals are not.
             shown = everything if name in people else nothing

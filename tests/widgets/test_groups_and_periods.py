@@ -83,6 +83,7 @@ def test_the_saved_table_of_all_adds_nothing_to_those_of_the_groups():
         assert reader.unpack(whole[name]) == pytest.approx(
             sum(reader.unpack(p[name]) for p in parts)
         )
+    assert reader.recovered(state, weights) == []
 
 
 WHEN = FLIGHTS["departure"]

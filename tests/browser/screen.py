@@ -25,13 +25,23 @@ def eventually(check):
 
 
 def reading(root):
-    """The box and the matrix, at one instant."""
-    box, *cells = root.evaluate(
-        """(root, cells) => [root.querySelector("input[name=threshold]").value,
-            ...cells.map((cell) => root.querySelector(`[data-cell=${cell}]`).dataset.value)]""",
-        list(CELLS),
-    )
-    return float(box), tuple(map(float, cells))
+    """The box and the matrix, at one instant when neither waits for Python."""
+
+    def read():
+        box, *cells = root.evaluate(
+            """(root, cells) => [root.querySelector("input[name=threshold]").value,
+                ...cells.map((cell) => root.querySelector(`[data-cell=${cell}]`).dataset.value)]""",
+            list(CELLS),
+        )
+        assert None not in cells
+        return float(box), tuple(map(float, cells))
+
+    return eventually(read)
+
+
+def value(element):
+    """The number in a cell or a tile, which has none while Python is still counting."""
+    return float(element.and_(element.page.locator("[data-value]")).get_attribute("data-value"))
 
 
 def threshold(root):
@@ -39,7 +49,7 @@ def threshold(root):
 
 
 def metric(root, name):
-    return float(root.locator(f"[data-metric={name}]").get_attribute("data-value"))
+    return value(root.locator(f"[data-metric={name}]"))
 
 
 def point(root, panel="roc"):

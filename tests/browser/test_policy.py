@@ -20,7 +20,7 @@ def assert_zone_true_of(root, labels, scores, ends=None, direction="higher"):
         ]
         assert ends is None or shown == ends
         out, into = (np.array(counts(labels, scores, end, direction)) for end in shown)
-        cells = [float(root.locator(f"[data-cell={c}]").get_attribute("data-value")) for c in CELLS]
+        cells = [screen.value(root.locator(f"[data-cell={c}]")) for c in CELLS]
         assert cells == [*into[:2], *(out - into)[:2], *out[2:]]
         assert screen.metric(root, "recall") == pytest.approx(out[0] / labels.sum())
         assert screen.metric(root, "specificity") == pytest.approx(into[3] / (~labels).sum())

@@ -1,4 +1,4 @@
-"""Five short lessons, each with one idea and a task that the page checks.
+"""Six short lessons, each with one idea and a task that the page checks.
 
 Every function takes no arguments, or your own labels and scores as :class:`ROCWidget` does.
 
@@ -30,7 +30,15 @@ from .widgets.options import CurveOptions, curve_and_options, with_defaults
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-__all__ = ["area", "outcomes", "precision_recall", "rare_positives", "roc_curve", "save_html"]
+__all__ = [
+    "area",
+    "new_data",
+    "outcomes",
+    "precision_recall",
+    "rare_positives",
+    "roc_curve",
+    "save_html",
+]
 
 #: Beyond this a task's answer could lie between two pixels of the slider.
 _MOST_CASES = 2000
@@ -99,10 +107,18 @@ def rare_positives(
     return _lesson(_Plan(5, _MOST_CASES, view), y_true, y_score, options)
 
 
+def new_data(y_true: Any = None, y_score: Any = None, **options: "Unpack[CurveOptions]") -> Lesson:
+    """Lesson 6: a threshold that just keeps a promise on one sample breaks it on new ones.
+
+    The data stands for everyone: the page draws each sample from it, and ``curve`` is all of it.
+    """
+    return _lesson(_Plan(6, _MOST_CASES, {"panels": [], "metrics": []}), y_true, y_score, options)
+
+
 def save_html(
     path: str | os.PathLike[str], y_true: Any = None, y_score: Any = None, **options: Any
 ) -> Path:
-    """Write the five lessons and the playground as one page that works offline and on a phone.
+    """Write the six lessons and the playground as one page that works offline and on a phone.
 
     Parameters
     ----------
@@ -120,7 +136,7 @@ def save_html(
     if y_true is not None:
         y_true, options = curve_and_options("save_html", y_true, y_score, options)
     check_keywords("save_html", options, ("title", "large_type", "hide_numbers", "min_cases"))
-    lessons = (outcomes, precision_recall, roc_curve, area, rare_positives)
+    lessons = (outcomes, precision_recall, roc_curve, area, rare_positives, new_data)
     parts = [*(lesson(y_true, **options) for lesson in lessons), Playground(**options)]
     states = [page_state(part) for part in parts]
     for part in parts:

@@ -16,7 +16,7 @@ function scramble(value: number): number {
 }
 
 /** The nth number of a seeded stream, between 0 and 1. */
-const uniform = (stream: number, nth: number): number =>
+export const uniform = (stream: number, nth: number): number =>
   (scramble((scramble(stream ^ 0x9e3779b9) + nth) >>> 0) + 0.5) / 2 ** 32;
 
 const standardNormal = (count: number, stream: number): number[] =>

@@ -2,6 +2,7 @@ import type { Host } from "../host";
 import { Session } from "../session";
 import { lessonView } from "./lesson";
 import { area } from "./lessons/area";
+import { newData } from "./lessons/new-data";
 import { outcomes } from "./lessons/outcomes";
 import { precisionRecall } from "./lessons/precision-recall";
 import { rarePositives } from "./lessons/rare-positives";
@@ -9,7 +10,7 @@ import { rocCurve } from "./lessons/roc-curve";
 import { playground } from "./playground";
 import type { ClassroomState } from "./state";
 
-const LESSONS = [outcomes, precisionRecall, rocCurve, area, rarePositives];
+const LESSONS = [outcomes, precisionRecall, rocCurve, area, rarePositives, newData];
 
 /** A lesson or the playground, whichever the state describes. */
 export function classroom(host: Host<ClassroomState>) {

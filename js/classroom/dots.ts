@@ -34,10 +34,16 @@ export function casesOf({ columns, thresholds, last }: Table): Case[] {
 export const dot = (positive: boolean): HTMLElement =>
   h("span", `rw-dot ${positive ? "rw-positive" : "rw-negative"}`);
 
-const isFlagged = ({ row }: Case, { point }: Snapshot) => row <= Number(point.source);
+/** `table` is the one that the case came from. A finer one may have taken its place on screen. */
+const isFlagged = ({ row }: Case, table: Table, { point }: Snapshot) =>
+  row <= table.rowAt(point.threshold);
 
-export function dotStrip(session: Session, signal: AbortSignal): View {
-  const cases = casesOf(session.now.scenario.table);
+export function dotStrip(
+  session: Session,
+  signal: AbortSignal,
+  cases = casesOf(session.now.scenario.table),
+): View {
+  const { table } = session.now.scenario;
   const dots = cases.map(({ positive, score }) =>
     set(dot(positive), { title: `score ${Number(score.toPrecision(6))}` }),
   );
@@ -71,7 +77,7 @@ export function dotStrip(session: Session, signal: AbortSignal): View {
     el,
     update(now) {
       cases.forEach((one, index) => {
-        dots[index].classList.toggle("rw-spared", !isFlagged(one, now));
+        dots[index].classList.toggle("rw-spared", !isFlagged(one, table, now));
       });
     },
   };
@@ -86,7 +92,8 @@ export const MEANINGS: Record<Cell, string> = {
 
 export function dotMatrix(session: Session): View {
   const view = matrix({ asides: MEANINGS });
-  const cases = casesOf(session.now.scenario.table);
+  const { table } = session.now.scenario;
+  const cases = casesOf(table);
   const dots = cases.map(({ positive }) => dot(positive));
   const pens = Object.fromEntries(
     CELLS.map((cell) => {
@@ -105,7 +112,7 @@ export function dotMatrix(session: Session): View {
     update(now) {
       view.update(now);
       const moves = cases.flatMap((one, index) => {
-        const flagged = isFlagged(one, now);
+        const flagged = isFlagged(one, table, now);
         const pen = pens[one.positive ? (flagged ? "tp" : "fn") : flagged ? "fp" : "tn"];
         const el = dots[index];
         return el.parentNode === pen

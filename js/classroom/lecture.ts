@@ -18,6 +18,7 @@ const NAMES = [
   "3 ROC curve",
   "4 Area",
   "5 Rare cases",
+  "6 New data",
   "Playground",
 ];
 

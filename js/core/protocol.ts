@@ -239,6 +239,7 @@ export interface Outcome {
 export interface RowsQuery {
   curve: number;
   cell: "tp" | "fp" | "fn" | "tn" | "review_positive" | "review_negative";
+  reverse: boolean;
   threshold: number;
   reviewFrom: number | null;
   version: string;
@@ -247,6 +248,7 @@ export interface RowsQuery {
 export interface RowsPreview {
   header: string[];
   rows: string[][];
+  hasAllColumns: boolean;
 }
 
 export interface Questions {

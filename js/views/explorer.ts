@@ -38,11 +38,10 @@ export function controlsOf(session: Session, { controls, without = [] }: Variati
 }
 
 /** The matrices, of which one is on show at a time, and the rows that a cell opens. */
-export function matricesOf(session: Session): { matrices: View[]; rows: View } {
-  const rows = rowsPreview(session);
-  const matrices = [matrix({ onPick: session.host.ask && rows.toggle })];
-  if (session.now.state._data.classes) matrices.push(classMatrix(session));
-  return { matrices, rows };
+export function matricesOf(session: Session): View[] {
+  const rows = rowsPreview(session, (cell) => counts.mark(cell));
+  const counts = matrix({ onPick: session.host.ask && rows.toggle });
+  return [counts, ...(session.now.state._data.classes ? [classMatrix(session)] : []), rows];
 }
 
 export function explorer(
@@ -51,7 +50,6 @@ export function explorer(
   variation?: Variation,
 ): HTMLElement {
   const { kind, state } = session.now;
-  const { matrices, rows } = matricesOf(session);
   return frame(
     session,
     signal,
@@ -59,11 +57,11 @@ export function explorer(
     ...controlsOf(session, variation),
     slider(session, signal),
     ...(state._data.places ? [timeline(session, signal)] : []),
-    panelGrid(session, signal, ...matrices),
+    panelGrid(session, signal, ({ first }) => first, ...matricesOf(session)),
     ...(kind.layout === "single" ? [] : [comparison(session, signal)]),
     tiles(session),
     notes(session),
+    panelGrid(session, signal, ({ further }) => further),
     ...(state._data.classes ? [classTable(session)] : []),
-    rows,
   );
 }

@@ -15,7 +15,10 @@ interface Options {
   asides?: Partial<Record<Cell, string>>;
 }
 
-export function matrix({ onPick, asides = ERROR_TYPES }: Options): View {
+export function matrix({
+  onPick,
+  asides = ERROR_TYPES,
+}: Options): View & { mark(picked?: Cell): void } {
   const note = h("span", "rw-muted");
   const columns = [h("span", "rw-column"), h("span", "rw-column")];
   const rows = [h("span", "rw-row rw-negative"), h("span", "rw-row rw-positive")];
@@ -43,6 +46,10 @@ export function matrix({ onPick, asides = ERROR_TYPES }: Options): View {
   );
   return {
     el,
+    mark(picked) {
+      for (const cell of cells)
+        set(cell.el, { "aria-expanded": `${cell.el.dataset.cell === picked}` });
+    },
     update(now) {
       el.hidden = now.overview;
       middle.hidden = !now.outcome.hasZone;
@@ -90,7 +97,12 @@ function cellView(cell: Cell, aside: string, onPick?: (cell: Cell) => void): Vie
   const kind = h("span", "rw-error-type", aside);
   const el = h(
     onPick ? "button" : "div",
-    { "data-cell": cell, type: onPick && "button", title: onPick && "Show these rows" },
+    {
+      "data-cell": cell,
+      type: onPick && "button",
+      title: onPick && "Show these rows",
+      "aria-expanded": onPick && "false",
+    },
     h("span", "rw-cell-name", cell.startsWith("review") ? "Reviewed" : CELL_NAMES[cell], " ", kind),
     value,
     change,

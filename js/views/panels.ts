@@ -83,9 +83,29 @@ export function panelView(session: Session, panel: Panel, signal: AbortSignal): 
   };
 }
 
-/** The open panels, with `matrices` kept in the first row. */
-export function panelGrid(session: Session, signal: AbortSignal, ...matrices: View[]): View {
-  const el = h("div", "rw-panels", ...matrices.map((view) => view.el));
+/** The open panels: those that share a row with the matrix, and the further ones. */
+function openPanels({ state, overview }: Snapshot): { first: string[]; further: string[] } {
+  // Among all classes, the matrix takes the place of the precision-recall curve.
+  const elsewhere = ["distributions", overview && "pr"];
+  const names = state.panels
+    .map(panelName)
+    .filter((name) => state._panels[name] && !elsewhere.includes(name))
+    .filter((name) => overview || !state._panels[name].of_all_classes);
+  const room = state.large_type ? names.length : overview ? 1 : 2;
+  return { first: names.slice(0, room), further: names.slice(room) };
+}
+
+/** A grid of the panels that `pick` names, followed by other views. */
+export function panelGrid(
+  session: Session,
+  signal: AbortSignal,
+  pick: (open: ReturnType<typeof openPanels>) => string[] = ({ first, further }) => [
+    ...first,
+    ...further,
+  ],
+  ...after: View[]
+): View {
+  const el = h("div", "rw-panels", ...after.map((view) => view.el));
   const open = new Map<string, { view: View; life: AbortController }>();
   signal.addEventListener("abort", () => arrange(""));
 
@@ -106,26 +126,17 @@ export function panelGrid(session: Session, signal: AbortSignal, ...matrices: Vi
       if (!open.has(name)) el.append(entry.view.el);
       open.set(name, entry);
       // Moving an element would make bqplot lose track of its size.
-      entry.view.el.style.order = `${place < 2 && !session.now.state._panels[name].of_all_classes ? place - 2 : place}`;
+      entry.view.el.style.order = `${place - names.length}`;
     });
-    el.style.setProperty("--rw-items", `${names.length + matrices.length}`);
+    el.style.setProperty("--rw-charts", `${names.length}`);
   });
 
   return {
     el,
     update(now) {
-      const { panels, _panels: described } = now.state;
-      // Among all classes, the matrix takes the place of the precision-recall curve.
-      const elsewhere = ["distributions", now.overview && "pr"];
-      arrange(
-        panels
-          .map(panelName)
-          .filter((name) => described[name] && !elsewhere.includes(name))
-          .filter((name) => now.overview || !described[name].of_all_classes)
-          .join(" "),
-      );
+      arrange(pick(openPanels(now)).join(" "));
       for (const { view } of open.values()) view.update(now);
-      for (const view of matrices) view.update(now);
+      for (const view of after) view.update(now);
     },
   };
 }

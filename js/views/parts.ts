@@ -18,10 +18,7 @@ const PARTS: Record<string, (session: Session, signal: AbortSignal) => View[]> =
     slider(session, signal),
   ],
   "panel distributions": (session, signal) => [slider(session, signal, "distributions")],
-  matrix(session) {
-    const { matrices, rows } = matricesOf(session);
-    return [...matrices, rows];
-  },
+  matrix: matricesOf,
   metrics: (session) => [tiles(session), notes(session)],
   timeline: (session, signal) => [timeline(session, signal)],
   table: (session, signal) => [

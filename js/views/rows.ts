@@ -1,6 +1,6 @@
 // The first few of the user's rows in a cell. They come by message, so nothing ever saves them.
 import type { RowsQuery } from "../core/protocol";
-import { button, h, type View, write } from "../dom";
+import { button, h, set, type View, write } from "../dom";
 import { NoKernel } from "../host";
 import { PATIENCE, type Session } from "../session";
 import { scroller } from "./scroller";
@@ -8,8 +8,34 @@ import { CELL_NAMES } from "./words";
 
 type Cell = RowsQuery["cell"];
 
-export function rowsPreview(session: Session): View & { toggle(cell: Cell): void } {
+/** What a cell's rows are called in the order of `w.rows`, and in the reverse of it. */
+const ORDERS: Record<Cell, string[]> = {
+  fp: ["Worst", "Nearest the threshold"],
+  fn: ["Worst", "Nearest the threshold"],
+  tp: ["Nearest the threshold", "Surest"],
+  tn: ["Nearest the threshold", "Surest"],
+  review_positive: ["Least suspicious", "Most suspicious"],
+  review_negative: ["Most suspicious", "Least suspicious"],
+};
+const LONGEST_LINE = 40;
+
+/** Long text shows its first line, and opens on a click. */
+const folded = (text: string): HTMLElement | string =>
+  text.length > LONGEST_LINE
+    ? h("details", {}, h("summary", {}, h("span", {}, text)), h("p", {}, text))
+    : text;
+
+export function rowsPreview(
+  session: Session,
+  mark: (cell?: Cell) => void,
+): View & { toggle(cell: Cell): void } {
   const [caption, table] = [h("span"), h("table")];
+  const orders = [false, true].map((wanted) =>
+    button("", () => {
+      reverse = wanted;
+      update();
+    }),
+  );
   const close = button("×", () => cell && toggle(cell), {
     "aria-label": "Hide these rows",
     class: "rw-plain",
@@ -17,17 +43,23 @@ export function rowsPreview(session: Session): View & { toggle(cell: Cell): void
   const el = h(
     "div",
     { class: "rw-rows", hidden: true },
-    h("div", "rw-heading", caption, close),
+    h("div", "rw-heading", caption, h("div", "rw-buttons", ...orders), close),
     scroller("Rows", table),
   );
   let cell: Cell | undefined;
+  let reverse = false;
+  /** Whether the first rows since a click are still to come. */
+  let isOpening = false;
   let asked = "";
   let timer: ReturnType<typeof setTimeout>;
 
   function toggle(picked: Cell): void {
     cell = picked === cell ? undefined : picked;
     el.hidden = !cell;
+    isOpening = true;
+    mark(cell);
     update();
+    el.scrollIntoView({ block: "nearest" });
   }
 
   async function fetchRows(question: RowsQuery): Promise<void> {
@@ -43,18 +75,20 @@ export function rowsPreview(session: Session): View & { toggle(cell: Cell): void
       const answer = await session.host.ask?.("rows", question);
       if (!answer || !isCurrent()) return;
       const line = (tag: "th" | "td", texts: string[]) =>
-        h("tr", {}, ...texts.map((text) => h(tag, {}, text)));
+        h("tr", {}, ...texts.map((text) => h(tag, {}, folded(text))));
       const which = `${CELL_NAMES[question.cell]}s at ${[question.reviewFrom ?? [], question.threshold].flat().join(" and ")}`;
       write(
         caption,
         answer.rows.length
-          ? `${which}, worst first. For all of them: .rows("${question.cell}")`
+          ? `${which}. For all rows${answer.hasAllColumns ? "" : " and columns"}: .rows("${question.cell}")`
           : `${which}: none.`,
       );
       table.replaceChildren(
         h("thead", {}, line("th", answer.header)),
         h("tbody", {}, ...answer.rows.map((row) => line("td", row))),
       );
+      if (isOpening) el.scrollIntoView({ block: "nearest" });
+      isOpening = false;
     } catch (error) {
       const gone = "The kernel has stopped. Run the cell again to see rows.";
       fail(error instanceof NoKernel ? gone : (error as Error).message);
@@ -64,12 +98,18 @@ export function rowsPreview(session: Session): View & { toggle(cell: Cell): void
   }
 
   function update(): void {
-    if (cell?.startsWith("review") && !session.now.outcome.hasZone) toggle(cell);
+    const { outcome, overview } = session.now;
+    if (cell && (overview || (cell.startsWith("review") && !outcome.hasZone))) toggle(cell);
+    orders.forEach((order, nth) => {
+      set(order, { "aria-pressed": `${Boolean(nth) === reverse}` });
+      write(order, cell ? ORDERS[cell][nth] : "");
+    });
     const question = cell && {
       cell,
+      reverse,
       curve: session.now.state.selected,
       threshold: session.now.point.threshold,
-      reviewFrom: session.now.outcome.hasZone ? session.now.outcome.ruleOut.threshold : null,
+      reviewFrom: outcome.hasZone ? outcome.ruleOut.threshold : null,
       version: session.now.state._data.version,
     };
     if (asked === (JSON.stringify(question) ?? "")) return;

@@ -6,13 +6,21 @@ import { clamp } from "../core/numbers";
 import { h, onDrag, onResize, set, type View, write } from "../dom";
 import { latest } from "../latest";
 import type { Handle, Session } from "../session";
+import type { Snapshot } from "../snapshot";
 import { playButton } from "./play";
 import { sentence, verdicts } from "./words";
 
 const percentage = (share: number) => `${share * 100}%`;
 
+/** A picture of other cases than the curve's, which says in words what it shows. */
+type Picture = View & { spoken?(now: Snapshot): string };
+
 /** `over` takes the place of the distributions panel, or shows it even while it is closed. */
-export function slider(session: Session, signal: AbortSignal, over?: View | "distributions"): View {
+export function slider(
+  session: Session,
+  signal: AbortSignal,
+  over?: Picture | "distributions",
+): View {
   const above = over === "distributions" ? undefined : over;
   const [handle, pin, shade] = [
     h("div", "rw-handle"),
@@ -166,7 +174,7 @@ export function slider(session: Session, signal: AbortSignal, over?: View | "dis
           "aria-valuemin": Math.min(axis.ends[0], value),
           "aria-valuemax": Math.max(axis.ends[1], value),
           "aria-valuenow": value,
-          "aria-valuetext": !own.hidden && sentence(now).join(""),
+          "aria-valuetext": (!own.hidden && above?.spoken?.(now)) ?? sentence(now).join(""),
         });
       }
     },

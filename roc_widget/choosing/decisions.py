@@ -24,7 +24,8 @@ def rows_in_cell(
     cell: str,
     thresholds: tuple[float | None, float],
     direction: str,
-    most: int | None,
+    most: int | None = None,
+    reverse: bool = False,
 ) -> Any:
     """The user's rows in one cell, worst first: those that look most like the other class.
 
@@ -44,6 +45,7 @@ def rows_in_cell(
     )
     members = np.flatnonzero(zone & ((cases.positive == positive) | (cell == "review")))
     merit = cases.scores[members] * (1 if positive == (direction == "higher") else -1)
+    merit = -merit if reverse else merit
     if most is not None and len(members) > most:
         near = merit <= np.partition(merit, most)[most]
         members, merit = members[near], merit[near]

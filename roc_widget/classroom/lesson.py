@@ -64,12 +64,13 @@ def _start(number: int, curve: Curve) -> float:
 
 
 def _with_lesson_panels(panels: Panels) -> Panels:
-    roc = panels["roc"]
+    roc = replace(panels["roc"], y=replace(panels["roc"].y, label="Recall"))
     chance, curve = (next(m for m in roc.marks if m.source == s) for s in ("random", "curve"))
     moving = [mark for mark in roc.marks if mark.source in ("guides", "point")]
     trace = replace(curve, source="traced", size=3.5)
     area = Mark("area", "curve", ("curve",), opacity=0.2)
     return panels | {
+        "roc": roc,
         "trace": replace(roc, name="trace", marks=(chance, trace, *moving), figure=None),
         "area": replace(roc, name="area", marks=(area, chance, curve)),
     }

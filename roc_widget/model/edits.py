@@ -18,7 +18,7 @@ from .changes import changed, in_order
 from .model import Model
 from .state import fine_message
 
-PREVIEW_ROWS, PREVIEW_COLUMNS = 5, 12
+PREVIEW_ROWS, PREVIEW_COLUMNS, PREVIEW_LETTERS = 5, 30, 50_000
 
 
 def from_browser(model: Model, name: str, value: Any) -> Any:
@@ -157,6 +157,7 @@ def _rows(model: Model, query: protocol.RowsQuery) -> protocol.RowsPreview:
         (query["reviewFrom"], query["threshold"]),
         curve.direction,
         PREVIEW_ROWS,
+        query["reverse"],
     )
     is_indexed = isinstance(rows, pd.DataFrame)
     if not is_indexed:
@@ -168,13 +169,15 @@ def _rows(model: Model, query: protocol.RowsQuery) -> protocol.RowsPreview:
     header = [rows.index.name or "row"] * is_indexed + list(shown.columns)
     lines = shown.itertuples(index=is_indexed, name=None)
     return protocol.RowsPreview(
-        header=list(map(str, header)), rows=[list(map(_written, line)) for line in lines]
+        header=list(map(str, header)),
+        rows=[list(map(_written, line)) for line in lines],
+        hasAllColumns=rows.shape[1] <= PREVIEW_COLUMNS,
     )
 
 
 def _written(value: Any) -> str:
     text = str(value)
-    return text if len(text) <= 60 else f"{text[:59]}…"
+    return text if len(text) <= PREVIEW_LETTERS else f"{text[:PREVIEW_LETTERS]}…"
 
 
 def _fine(model: Model, query: None) -> protocol.Fine:

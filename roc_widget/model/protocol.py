@@ -300,6 +300,8 @@ class Outcome(TypedDict):
 class RowsQuery(TypedDict):
     curve: int
     cell: Cell
+    #: Whether the worst rows come last.
+    reverse: bool
     threshold: float
     reviewFrom: float | None
     #: New data makes it another question.
@@ -309,6 +311,7 @@ class RowsQuery(TypedDict):
 class RowsPreview(TypedDict):
     header: list[str]
     rows: list[list[str]]
+    hasAllColumns: bool
 
 
 class Questions(TypedDict):

@@ -258,7 +258,7 @@ class Explorer(Connected):
         """
         curve = self.curve
         return decisions.rows_in_cell(
-            curve.record.cases, cell, (self.review_from, self.threshold), curve.direction, None
+            curve.record.cases, cell, (self.review_from, self.threshold), curve.direction
         )
 
     def predict(self, new_scores: Any, *, group: Any = None) -> Any:

@@ -194,6 +194,15 @@ class Lab:
         self.run(code)
         return drawn(self.page, surface)
 
+    @contextmanager
+    def file_browser(self):
+        """Have the side panel open, as it is when JupyterLab starts."""
+        self.page.evaluate("jupyterapp.shell.expandLeft()")
+        try:
+            yield
+        finally:
+            self.page.evaluate("jupyterapp.shell.collapseLeft()")
+
     def theme(self, name):
         self.command("apputils:change-theme", theme=f"JupyterLab {name}")
         self.page.wait_for_selector(

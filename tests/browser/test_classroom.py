@@ -1,17 +1,19 @@
 """The playground and the lessons: each task is failed, and then solved."""
 
+import re
 from functools import partial
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect
+from scipy import stats
 
 import roc_widget as rw
 from tests.browser import screen
 from tests.browser.screen import assert_true_of
 from tests.oracle import normal
 
-LESSONS = ["outcomes", "precision_recall", "roc_curve", "area", "rare_positives"]
+LESSONS = ["outcomes", "precision_recall", "roc_curve", "area", "rare_positives", "new_data"]
 Y, SCORES = normal(3000, prevalence=0.3)
 OWN = {
     "y_true": np.where(Y, "<b>spam</b>", "ham"),
@@ -32,6 +34,18 @@ def expect_task(root, state, hint=""):
     expect(root.locator(".rw-feedback")).to_contain_text(hint)
 
 
+def follow_hints(root, goal):
+    """Press the arrow that each hint names, until one says this."""
+    slider, feedback = root.get_by_role("slider", name="Threshold"), root.locator(".rw-feedback")
+    for _ in range(1000):
+        if goal in (hint := feedback.text_content()):
+            return
+        way = re.search("left|right", hint)
+        assert way, hint
+        slider.press(f"Arrow{way[0].title()}")
+    raise AssertionError(hint)
+
+
 def fail_then_solve(root, name, curve):
     expect_task(root, "open")
     if name == "area":
@@ -43,6 +57,12 @@ def fail_then_solve(root, name, curve):
         screen.type_in(root, round(100 * curve.auc), "answer")
         expect_task(root, "wrong", "ranked rightly. How many does it leave?")
         screen.type_in(root, round(100 - 100 * curve.auc), "answer")
+    elif name == "new_data":
+        screen.type_in(root, curve.best("fpr", at_least={"recall": 0.88}).threshold)
+        follow_hints(root, "Will 100 new ones?")
+        root.get_by_role("button", name="Draw 100").click()
+        expect_task(root, "wrong", "fall short")
+        follow_hints(root, "It holds in")
     else:
         slider = root.get_by_role("slider", name="Threshold")
         if name == "rare_positives":
@@ -66,7 +86,7 @@ def test_the_lecture_on_a_phone(open_page, data):
         root.page.get_by_role("button", name="Next").click()
     expect(root).to_contain_text("Playground")
     screen.assert_fits(root)
-    expect(root.page.locator(".rw-solved")).to_have_count(5)
+    expect(root.page.locator(".rw-solved")).to_have_count(6)
     expect(root.page.locator("b")).to_have_count(0)
 
 
@@ -133,6 +153,7 @@ def test_large_type_fits_a_projector(open_page, tumours):
         tab.click()
         if place < len(LESSONS):
             fail_then_solve(root, LESSONS[place], getattr(rw.lessons, LESSONS[place])().curve)
+            expect(root.page.get_by_role("button", name="Next")).to_be_in_viewport()
         assert_one_screen(root)
 
 
@@ -141,11 +162,16 @@ def test_large_type_fits_a_projector(open_page, tumours):
 )
 def test_large_type_fits_jupyterlab_on_a_projector(lab, code):
     lab.page.set_viewport_size({"width": 1280, "height": 720})
-    root = lab.show(f"{code}(large_type=True)")
-    assert (
-        root.bounding_box()["height"]
-        <= lab.page.locator(".jp-WindowedPanel-outer").bounding_box()["height"]
-    )
+    with lab.file_browser():
+        root = lab.show(f"{code}(large_type=True)")
+        room = lab.page.locator(".jp-WindowedPanel-outer").bounding_box()
+        assert root.bounding_box()["height"] <= room["height"]
+        screen.eventually(lambda: screen.assert_fits(root))
+        assert all(frame.bounding_box()["width"] > 210 for frame in root.locator(".rw-frame").all())
+        sizes = root.locator(".rw-formula, .rw-text, .rw-cell-name > *, .rw-value").evaluate_all(
+            "(all) => all.map((el) => parseFloat(getComputedStyle(el).fontSize))"
+        )
+        assert min(sizes) >= 14
 
 
 @pytest.mark.parametrize(
@@ -192,3 +218,25 @@ def test_the_area_lesson_judges_by_the_true_share_and_says_why_it_stops(open_pag
     for _ in range(10):
         root.get_by_role("button", name="Draw 1,000").click()
     expect(root).to_contain_text("10,000 pairs settle it")
+
+
+def test_about_half_of_new_samples_break_a_tight_promise_as_the_binomial_says(open_page):
+    lesson = rw.lessons.new_data()
+    root = open_page(lesson)
+    screen.type_in(root, 0.3)
+    follow_hints(root, "Will 100 new ones?")
+    expect(root.get_by_role("slider")).to_have_attribute("aria-valuetext", re.compile("of 50"))
+    short = []
+    for _ in range(20):
+        root.get_by_role("button", name="Draw 100").click()
+        short.append(int(root.locator("[data-short]").get_attribute("data-short")))
+    recall = lesson.curve.at(float(root.locator("[name=threshold]").input_value())).recall
+    assert np.mean(short) / 100 == pytest.approx(stats.binom.cdf(44, 50, recall), abs=0.06)
+    assert 30 < np.mean(short) < 70
+    root.get_by_role("slider").press("Home")
+    expect_task(root, "wrong", "needless false alarms")
+
+
+def test_without_javascript_the_page_says_what_to_do(open_page):
+    page = open_page(rw.lessons.save_html, 360, 740, java_script_enabled=False).page
+    assert "ask the sender for a link" in page.locator("body").inner_text()

@@ -252,3 +252,46 @@ def test_a_figure_shown_by_itself_follows_the_widget(lab):
         )
     )
     expect(alone.locator("path.line").nth(1)).to_have_css("stroke", "rgb(106, 90, 205)")
+
+
+def test_the_numbers_stay_in_view_with_the_slider_on_a_laptop(lab):
+    lab.page.set_viewport_size({"width": 1366, "height": 768})
+    with lab.file_browser():
+        root = lab.show("tumours(panels=['distributions', 'roc', 'pr', 'lift', 'cap', 'det'])")
+        for part in ("[role=slider]", "[data-panel=roc]", ".rw-matrix", ".rw-tiles .rw-value"):
+            expect(root.locator(part).first).to_be_in_viewport(ratio=1)
+
+
+def test_rows_open_by_their_cell_in_either_order_and_long_text_unfolds(lab):
+    lab.page.set_viewport_size({"width": 1366, "height": 768})
+    root = lab.show(
+        "told = cancer.assign(report='<b>A</b> long report. ' * 40 + 'The end.')\n"
+        "rw.ROCWidget('diagnosis', 'score', data=told, pos_label='malignant')"
+    )
+    cell, rows = root.locator("[data-cell=fn]"), root.locator(".rw-rows")
+    cell.click()
+    missed = screen.CANCER.query("diagnosis == 'malignant' and score < 0.5")["score"]
+    first = rows.locator("tbody td:first-child")
+    expect(first).to_have_text(list(map(str, missed.nsmallest(5).index)))
+    expect(rows).to_be_in_viewport(ratio=1)
+    expect(cell).to_be_in_viewport(ratio=1)
+    expect(cell).to_have_attribute("aria-expanded", "true")
+    rows.get_by_role("button", name="Nearest the threshold").click()
+    expect(first).to_have_text(list(map(str, missed.nlargest(5).index)))
+    rows.locator("summary").first.click()
+    assert rows.locator("details p").first.inner_text().endswith("<b>A</b> long report. The end.")
+    screen.assert_fits(root)
+    screen.assert_accessible(root)
+
+
+def test_a_page_works_in_the_sandbox_that_jupyter_serves_it_in(lab):
+    lab.kernel.run("tumours(min_cases=1).save_html('page.html'); rw.lessons.save_html('lecture.html')")
+    with lab.page.context.new_page() as page:
+        page.goto(lab.server.url("files/page.html"))
+        root = page.locator("div.rw-outer:visible")
+        screen.find(root, "f1")
+        assert_true_of(root, *TUMOURS, at=rw.Curve(*TUMOURS).best("f1").threshold)
+        page.goto(lab.server.url("files/lecture.html") + "#lesson=4")
+        root.get_by_label("Your answer").fill("17")
+        root.get_by_role("button", name="Check").click()
+        expect(page.locator(".rw-solved")).to_have_count(1)

@@ -43,7 +43,7 @@ def test_both_handles_by_drag_keys_and_typing_and_after_a_reload(lab):
     screen.type_in(root, 0.3, "review_from")
     lab.kernel.until("(w.review_from, w.threshold) == (0.3, 0.9)")
     root.locator("[data-cell=review_positive]").click()
-    expect(root).to_contain_text("Reviewed positives at 0.3 and 0.9, worst first")
+    expect(root).to_contain_text("Reviewed positives at 0.3 and 0.9. For all rows")
     screen.assert_accessible(root)
     lab.command("docmanager:save")
     lab.page.reload()

@@ -4,7 +4,6 @@ import json
 import sys
 from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser import screen
@@ -47,12 +46,6 @@ def drag_and_hear_back(page, surface):
 def unexpected(errors, *known):
     """All console errors but those that the host is known to report for any widget."""
     return [error for error in errors if not any(words in error for words in known)]
-
-
-@pytest.fixture
-def page(browser):
-    with browser.new_context(viewport={"width": 1400, "height": 1600}) as context:
-        yield context.new_page()
 
 
 def test_notebook_7(browser, tmp_path):

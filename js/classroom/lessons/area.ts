@@ -121,7 +121,7 @@ function pairs(
   ];
   const roc = panelView(session, state._panels.area, signal);
   const charts = group(
-    { class: "rw-panels", style: "--rw-items:2" },
+    { class: "rw-panels", style: "--rw-charts:2" },
     { el: running.el, update },
     roc,
   );

@@ -64,16 +64,19 @@ export const rarePositives: Lesson = {
   ],
   build: (session, signal, { positive }) => ({
     stage: [
-      costControls(session, { fp: "false alarm", fn: "miss" }),
       group(
-        "rw-levers",
-        prevalenceControl(session, false),
-        stepper(session),
-        slider(session, signal),
+        "rw-knobs",
+        costControls(session, { fp: "false alarm", fn: "miss" }),
+        group(
+          "rw-levers",
+          prevalenceControl(session, false),
+          stepper(session),
+          slider(session, signal),
+        ),
+        tiles(session),
+        uselessModel(),
       ),
       panelGrid(session, signal),
-      tiles(session),
-      uselessModel(),
     ],
     task: `Make ${positive} cases rare: 5% or less. Then find the threshold with the lowest cost.`,
     check: onceMoved(session, judge),

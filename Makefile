@@ -23,10 +23,11 @@ lint: .venv/dev.done node_modules/.done
 	npm run check
 	npm run build -- --check
 
+# Needs firefox, geckodriver, WebKitWebDriver, xvfb-run and quarto on the PATH; see .ci/run.
 test-hosts: .venv/hosts.done .venv-oldest/done node_modules/.done browser
 	.venv-oldest/bin/pytest tests/core tests/widgets roc_widget
 	.venv-oldest/bin/pytest tests/engines -k "polars or duckdb"
-	$(BIN)/pytest tests/hosts
+	xvfb-run --auto-servernum $(BIN)/pytest tests/hosts
 
 # Spark needs Java 17 or later.
 test-engines: .venv/dev.done .venv/engines.done

@@ -285,7 +285,9 @@ def test_rows_open_by_their_cell_in_either_order_and_long_text_unfolds(lab):
 
 
 def test_a_page_works_in_the_sandbox_that_jupyter_serves_it_in(lab):
-    lab.kernel.run("tumours(min_cases=1).save_html('page.html'); rw.lessons.save_html('lecture.html')")
+    lab.kernel.run(
+        "tumours(min_cases=1).save_html('page.html'); rw.lessons.save_html('lecture.html')"
+    )
     with lab.page.context.new_page() as page:
         page.goto(lab.server.url("files/page.html"))
         root = page.locator("div.rw-outer:visible")

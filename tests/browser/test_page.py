@@ -182,3 +182,22 @@ def test_keys_follow_a_drag_and_panels_keep_their_places(open_page, tumours):
     assert left[0] < left[1]
     root.get_by_role("button", name="Reset the view").click()
     expect(root.locator("[data-panel=lift]")).to_have_count(0)
+
+
+def test_a_right_to_left_name_leaves_the_header_in_order_and_a_phone_does_not_zoom(open_page):
+    widget = rw.ROCWidget(["חולה", "בריא"] * 10, range(20), pos_label="חולה")
+    root = open_page(widget, 400, 800, has_touch=True, is_mobile=True)
+    places = root.locator(".rw-about .rw-muted").evaluate(
+        """({ firstChild: text }) => ["10", "חולה", "50%"].map((word) => {
+            const range = new Range();
+            range.setStart(text, text.data.indexOf(word));
+            range.setEnd(text, text.data.indexOf(word) + word.length);
+            return range.getBoundingClientRect().x;
+        })"""
+    )
+    assert places == sorted(places)
+    screen.open_drawer(root, "Find")
+    sizes = root.locator("select:visible, input[type=text]:visible").evaluate_all(
+        "(all) => all.map((el) => parseFloat(getComputedStyle(el).fontSize))"
+    )
+    assert min(sizes) >= 16

@@ -35,6 +35,7 @@ test-engines: .venv/dev.done .venv/engines.done
 
 bench: .venv/bench.done browser
 	$(BIN)/python -m benchmarks.peers
+	$(BIN)/python -m benchmarks.paths
 	$(BIN)/python -m benchmarks.scaling
 	$(BIN)/python -m benchmarks.drag
 	$(BIN)/python -m benchmarks.reruns

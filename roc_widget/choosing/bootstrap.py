@@ -9,7 +9,7 @@ from tqdm.auto import tqdm
 
 from ..inputs.arrays import Array
 from ..inputs.cases import Cases
-from ..stats.metrics import METRICS, rows_frame
+from ..stats.metrics import METRICS, row_columns
 from ..table.decimals import in_full
 from ..table.table import CELLS, Outcomes
 from .goal import Goal
@@ -192,4 +192,4 @@ def _with_metrics(scenario: Scenario, raw: pd.DataFrame) -> pd.DataFrame:
         scenario.own_factors,
         thresholds,
     )
-    return rows_frame(thresholds, rows)
+    return pd.DataFrame(row_columns(thresholds, rows))

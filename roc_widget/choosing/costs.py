@@ -8,7 +8,7 @@ import numpy as np
 from ..inputs.arrays import Array, snapshot
 from ..inputs.cases import Cases
 from ..inputs.checks import as_number, plural, suggests_keywords, unwrapped
-from ..table.counting import rows_of_cases, running_total
+from ..table.counting import running_total, sorting_order
 from ..table.table import CELLS, Table
 
 
@@ -102,29 +102,33 @@ def check_costs(costs: Any) -> None:
         raise TypeError(f"costs must look like rw.Costs(fp=1, fn=20), not {costs!r}.")
 
 
-def case_amounts(costs: Costs, cases: Cases) -> dict[str, Array]:
-    """Each case's weighted cost for each per-row outcome; zero where it cannot have that one."""
-    amounts, masses = {}, cases.design.masses
-    for cell, source in costs.per_row.items():
-        applies = cases.positive == (cell in ("tp", "fn"))
-        values = np.where(applies, cases.amounts(f"costs.{cell}", source), 0.0)
-        if gaps := int(np.isnan(values).sum()):
-            raise ValueError(
-                f"costs.{cell} has {plural(gaps, 'missing value')} in rows that can have that "
-                "outcome. Fill them in, or leave those rows out of the data."
-            )
-        amounts[cell] = values if masses is None else values * masses
-    return amounts
+def amounts_of(members: Array, cell: str, source: Any, cases: Cases) -> Array:
+    """The weighted cost of one outcome, for cases that can have it."""
+    values, masses = cases.amounts(f"costs.{cell}", source)[members], cases.design.masses
+    if gaps := int(np.isnan(values).sum()):
+        raise ValueError(
+            f"costs.{cell} has {plural(gaps, 'missing value')} in rows that can have that "
+            "outcome. Fill them in, or leave those rows out of the data."
+        )
+    return values if masses is None else values * masses[members]
 
 
 def cost_columns(costs: Costs, cases: Cases, table: Table) -> dict[str, Array]:
-    """The total of each per-row cost at every row of the table."""
-    amounts = case_amounts(costs, cases)
-    rows = rows_of_cases(table, cases.scores) - 1
-    return {
-        cell: cell_totals(cell, np.bincount(rows, values, minlength=len(table) - 1))
-        for cell, values in amounts.items()
-    }
+    """The total of each per-row cost at every row. Only the class that it concerns is sorted."""
+    columns = {}
+    for is_positive, cells in ((True, ("tp", "fn")), (False, ("fp", "tn"))):
+        if not (by_row := [cell for cell in cells if cell in costs.per_row]):
+            continue
+        members = np.flatnonzero(cases.positive == is_positive)
+        members = members[sorting_order(cases.scores[members])[:: -table.sign]]
+        flagged = table.columns[cells[0]]
+        if cases.design.masses is not None:
+            rows = table.row_at(cases.scores[members])
+            flagged = np.cumsum(np.bincount(rows, minlength=len(table)))
+        for cell in by_row:
+            amounts = amounts_of(members, cell, costs.per_row[cell], cases)
+            columns[cell] = cell_totals(cell, amounts)[flagged]
+    return columns
 
 
 def cell_totals(cell: str, steps: Array) -> Array:

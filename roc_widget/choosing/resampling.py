@@ -7,8 +7,8 @@ from scipy import special
 
 from ..inputs.arrays import Array
 from ..inputs.cases import Cases
-from ..table.counting import running_total, sort_with_order
-from .costs import case_amounts, cell_totals
+from ..table.counting import running_total, sorting_order
+from .costs import amounts_of, cell_totals
 from .scenario import Scenario
 
 #: Counted cases are drawn one by one up to this many, or a few for each row.
@@ -20,7 +20,7 @@ class ResampledClass:
 
     def __init__(self, scenario: Scenario, cases: Cases, side: bool) -> None:
         members = np.flatnonzero(cases.positive == side)
-        members = members[sort_with_order(cases.scores[members])[0][:: -scenario.table.sign]]
+        members = members[sorting_order(cases.scores[members])[:: -scenario.table.sign]]
         self.design = design = cases.design.take(members)
         self.cells = ("tp", "fn") if side else ("fp", "tn")
         #: The first row of the table that flags each member.
@@ -28,8 +28,8 @@ class ResampledClass:
         self.total = scenario.table.positives if side else scenario.table.negatives
         self.counts: Any = 1 if design.counts is None else design.counts
         self.amounts = {
-            cell: amounts[members] / self.counts
-            for cell, amounts in case_amounts(scenario.costs, cases).items()
+            cell: amounts_of(members, cell, source, cases) / self.counts
+            for cell, source in scenario.costs.per_row.items()
             if cell in self.cells
         }
         #: For each row, the cases drawn from it, and those of its cases that never were.

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ..inputs.arrays import Array
 from ..stats.intervals import Intervals
-from ..stats.metrics import METRICS, Rows
+from ..stats.metrics import METRICS, Rows, row_columns
 from ..stats.rates import sampling_of
-from ..table.table import CELLS, Outcomes, Table
+from ..table.table import CELLS, Outcomes, Table, pieces
 from .costs import UNIT_COSTS, Costs
 from .point import OperatingPoint
 
@@ -126,13 +127,30 @@ class Scenario:
         )
         return OperatingPoint(threshold, tp, fp, fn, tn, float(values.cost), intervals)
 
+    def to_frame(self) -> pd.DataFrame:
+        """Every row, filled in piece by piece so that little more than the result is held."""
+        table = self.table
+        counted = (*CELLS, "flagged") if table.squares is None and self.prevalence is None else ()
+        columns = {
+            name: np.empty(len(table), np.int64 if name in counted else np.float64)
+            for name in ("threshold", *CELLS, *METRICS)
+        }
+        for piece in pieces(len(table)):
+            thresholds = table.last_scores(piece)
+            for name, values in row_columns(thresholds, self.rows(piece, thresholds)).items():
+                columns[name][piece] = values
+        return pd.DataFrame(columns, copy=False)
+
     @property
     def cost_size(self) -> float:
         """An upper bound on the terms of any cost, which sets the size of its rounding error."""
         table, flat = self.table, self.costs.flat
         sizes = Outcomes(table.positives, table.negatives, table.positives, table.negatives)
         return sum(
-            factor
-            * (abs(flat[cell]) * size if cell in flat else np.abs(self.cost_columns[cell]).max())
+            factor * (abs(flat[cell]) * size if cell in flat else _reach(self.cost_columns[cell]))
             for cell, size, factor in zip(CELLS, sizes, self.own_factors, strict=True)
         )
+
+
+def _reach(column: Array) -> float:
+    return max(column.max(), -column.min())

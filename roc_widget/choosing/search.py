@@ -8,6 +8,7 @@ import numpy as np
 
 from ..inputs.arrays import Array
 from ..stats.metrics import GOALS
+from ..table.table import pieces
 from .confidence import Spans, Tests, as_mask, check_supported, qualifying
 from .costs import UNIT_COSTS
 from .goal import OF_ZONE, ROUNDING, Goal, Limit, limited, slack
@@ -74,7 +75,7 @@ class Search:
         table, goal = self.scenario.table, self.goal
         # Only rows near the best of their piece can win, so the rest need not be kept.
         contenders, their_merits = [], []
-        for piece in table.chunks():
+        for piece in pieces(len(table)):
             if self.tests and not any(
                 a < piece.stop and b >= piece.start for a, b in self.qualifying[0]
             ):
@@ -107,7 +108,7 @@ class Search:
         # Among equals, the fewest reviews win, and then the fewest flagged.
         nudge = size * 1e-10 / everyone
         into, out, flagged = np.empty((3, len(table)))
-        for piece in table.chunks():
+        for piece in pieces(len(table)):
             rows = scenario.rows(piece, metrics=())
             flagged[piece] = rows.tp + rows.fp
             toll = flagged[piece] * (nudge - sign * per_review)

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from ..choosing.bootstrap import Bootstrap, bootstrap
@@ -20,9 +19,8 @@ from ..inputs.checks import Hint, as_count, as_share, check_choice, suggests_key
 from ..inputs.estimators import class_scores, find_response_method, frame_or_none, model_classes
 from ..inputs.sample import read_sample
 from ..stats import areas, auc_intervals, bands, calibration
-from ..stats.metrics import metric_name, rows_frame
+from ..stats.metrics import metric_name
 from ..table.frames import FrameColumns, as_lazy, count_in_engine
-from ..table.table import CELLS
 from . import hints
 from .record import Record
 
@@ -246,7 +244,7 @@ class Curve:
     @cached_property
     def average_precision(self) -> float:
         """The step sum under the precision-recall curve, as in scikit-learn."""
-        return areas.average_precision(self.record.table)
+        return self.record.average_precision
 
     @property
     def eer(self) -> float:
@@ -363,9 +361,8 @@ class Curve:
         >>> list(curve.roc_band("simultaneous"))
         ['fpr', 'low', 'high']
         """
-        fpr = np.unique(np.concatenate([np.arange(101) / 100, np.arange(1, 25) / 500]))
-        low, high = bands.roc_band(self.record.table, fpr, kind, level)
-        return pd.DataFrame({"fpr": fpr, "low": low, "high": high})
+        low, high = bands.roc_band(self.record.table, kind, level)
+        return pd.DataFrame({"fpr": bands.RATES, "low": low, "high": high})
 
     @suggests_keywords
     def calibration(
@@ -390,9 +387,10 @@ class Curve:
         """
         calibration.check_probabilities(self.record.table, "Calibration")
         bins = as_count("bins", bins, 1, 10_000)
-        return calibration.calibration(
-            self.record.table, self.record.held_cases, bins, strategy, level
-        )
+        check_choice("strategy", strategy, calibration.STRATEGIES)
+        columns = self.record.calibration(bins, strategy, level)._asdict()
+        index = pd.Index(columns.pop("start"), name=calibration.STRATEGIES[strategy])
+        return pd.DataFrame(columns, index=index)
 
     @suggests_keywords
     def at(
@@ -434,14 +432,7 @@ class Curve:
         >>> curve.to_frame()["tp"].tolist()
         [0, 1, 2, 2, 3, 3, 3]
         """
-        everything = slice(None)
-        thresholds = self.record.table.last_scores(everything)
-        frame = rows_frame(
-            thresholds, self.record.scenario(costs, prevalence).rows(everything, thresholds)
-        )
-        if self.record.table.squares is None and prevalence is None:
-            return frame.astype(dict.fromkeys((*CELLS, "flagged"), np.int64))
-        return frame
+        return self.record.scenario(costs, prevalence).to_frame()
 
     @suggests_keywords
     def best(

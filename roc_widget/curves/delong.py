@@ -14,6 +14,7 @@ from ..inputs.arrays import Array
 from ..inputs.checks import Hint, check_choice, suggests_keywords
 from ..stats import auc_intervals
 from ..stats.intervals import UNDEFINED
+from ..stats.rates import sampling_of
 from .curve import Curve
 from .families import model_curves
 from .hints import about_auc, about_scores
@@ -193,11 +194,9 @@ def _paired_test(
     shorter, longer = sorted((of_a, of_b), key=len)
     gaps, rest = longer[: len(shorter)] - shorter, longer[len(shorter) :]
     variance = float(gaps @ gaps + rest @ rest)
-    freedom = (
-        math.inf
-        if method == "delong"
-        else min(a.record.auc_variance.freedom, b.record.auc_variance.freedom)
-    )
+    freedom = math.inf
+    if method != "delong" and not sampling_of(a.record.table).simple:
+        freedom = min(a.record.auc_variance.freedom, b.record.auc_variance.freedom)
     return _test(a, b, variance, freedom, names, level, method, paired=True)
 
 
@@ -222,7 +221,6 @@ def _test(
     paired: bool,
 ) -> DeLongTest:
     difference = a.record.auc - b.record.auc
-    covariance = (a.record.auc_variance.value + b.record.auc_variance.value - variance) / 2
     critical = auc_intervals.critical_value(freedom, level)
     is_plain = method == "delong" or not any(
         auc_intervals.has_few_misranked(curve.record.table, curve.record.auc) for curve in (a, b)
@@ -241,6 +239,8 @@ def _test(
         return DeLongTest(
             a.record.auc, b.record.auc, difference, interval, z, p_value, names, paired
         )
+
+    covariance = (a.record.auc_variance.value + b.record.auc_variance.value - variance) / 2
 
     def interval_at(level: float) -> tuple[float, float]:
         """Combine the two AUCs' own intervals (Zou and Donner, 2008)."""

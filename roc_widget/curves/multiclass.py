@@ -17,6 +17,7 @@ from ..inputs.labels import Classes, check_spelling
 from ..inputs.sample import read_sample
 from ..inputs.scoring import Scoring
 from ..stats.metrics import METRICS, Rows
+from ..table.counting import rows_of_cases
 from .curve import Curve
 from .record import Record
 
@@ -191,8 +192,12 @@ class Multiclass:
             return read(self._pooled)
         return self._average([read(self.curve(label)) for label in self.classes], average)
 
+    @cached_property
+    def _matrix(self) -> Array:
+        return self.confusion_matrix().to_numpy(dtype=np.float64)
+
     def _of_matrix(self, metric: str, average: str | None) -> Any:
-        matrix = self.confusion_matrix().to_numpy(dtype=np.float64)
+        matrix = self._matrix
         tp, actual, called = np.diag(matrix), matrix.sum(axis=1), matrix.sum(axis=0)
         counts = [tp, called - tp, actual - tp, matrix.sum() - actual - called + tp]
         if average == "micro":
@@ -219,6 +224,9 @@ class Multiclass:
 
     def brier_score(self, average: str | None = "macro") -> Any:
         """Return the one-vs-rest Brier score."""
+        if average == "micro":
+            # Every class scores all rows, so pooling them is a plain mean.
+            return float(self.brier_score(None).mean())
         return self._of_curves(lambda curve: curve.brier_score, average)
 
     def precision(self, average: str | None = "macro") -> Any:
@@ -244,7 +252,11 @@ class Multiclass:
             table = curve.record.table
             if not table.positives or not table.negatives:
                 return np.full(len(rates), np.nan)
-            return np.interp(rates * table.negatives, table.fp, table.tp) / table.positives
+            wanted = rates * table.negatives
+            # Only the rows on either side of each rate, since interp would copy whole columns.
+            after = np.searchsorted(table.fp, wanted.astype(table.fp.dtype), side="right")
+            rows = np.union1d(after - 1, after).clip(0, len(table) - 1)
+            return np.interp(wanted, table.fp[rows], table.tp[rows]) / table.positives
 
         own = pd.DataFrame(
             np.column_stack([recalls(self.curve(label)) for label in self.classes]),
@@ -308,6 +320,11 @@ class Multiclass:
     def cells(self) -> Array:
         """Each row's place in the flattened confusion matrix."""
         return self._truth * len(self.classes) + self._predicted
+
+    @cached_property
+    def confidence_rows(self) -> Array:
+        """The first row of the confidence's table that answers each case."""
+        return rows_of_cases(self.confidence.record.table, self.confidence.record.cases.scores)
 
     @property
     def holds_probabilities(self) -> bool:

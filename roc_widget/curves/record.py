@@ -1,7 +1,8 @@
 """All that a curve knows. The inner code takes this; users get the :class:`Curve` around it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 
 from ..choosing.costs import UNIT_COSTS, Costs, check_costs, cost_columns, same_by_row
 from ..choosing.scenario import Scenario
@@ -10,7 +11,7 @@ from ..inputs.cases import Cases, Design
 from ..inputs.checks import as_share
 from ..inputs.labels import Classes
 from ..inputs.scoring import Scoring
-from ..stats import areas, auc_intervals
+from ..stats import areas, auc_intervals, calibration
 from ..table.clusters import with_clusters
 from ..table.counting import build_table
 from ..table.table import Table
@@ -59,6 +60,15 @@ class Record:
     @cached_property
     def auc(self) -> float:
         return areas.roc_area(self.table)
+
+    @cached_property
+    def average_precision(self) -> float:
+        return areas.average_precision(self.table)
+
+    @cached_property
+    def calibration(self) -> Callable[[int, str, float], calibration.Bins]:
+        """Takes the bins, the strategy and the level. A chart and an average ask for the same."""
+        return lru_cache(1)(partial(calibration.calibration, self.table, self.held_cases))
 
     @cached_property
     def auc_variance(self) -> auc_intervals.Variance:

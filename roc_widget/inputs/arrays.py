@@ -4,7 +4,7 @@ import copy
 import math
 import warnings
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import narwhals.stable.v2 as nw
 import numpy as np
@@ -60,6 +60,24 @@ def ordered_levels(source: Any) -> tuple[Any, ...] | None:
         return tuple(series.dtype.categories)
     is_ordered = isinstance(series, nw.Series) and nw.is_ordered_categorical(series)
     return tuple(series.cat.get_categories().to_list()) if is_ordered else None
+
+
+class Coded(NamedTuple):
+    values: Array
+    codes: Array
+    distinct: Array
+
+
+def coded_text(source: Any) -> Coded | None:
+    """pandas numbers a column of text much faster than it makes a Python string for each row."""
+    if not isinstance(source, pd.Series) or not isinstance(
+        source.dtype, pd.StringDtype | pd.CategoricalDtype
+    ):
+        return None
+    codes, distinct = source.array.factorize()
+    texts = np.asarray(distinct)
+    is_text = pd.api.types.infer_dtype(texts) == "string"
+    return Coded(np.append(texts, np.nan)[codes], codes, texts) if is_text else None
 
 
 def to_numpy(argument: str, source: Any) -> Array:

@@ -29,7 +29,7 @@ class Origin:
         column = per_pixel(read_column(argument, source, self.data), self.stack)
         rows = Column("y_true", np.broadcast_to(0, self.length), self.index, stack=self.stack)
         check_paired(rows, column)
-        return read_numbers(column)[0].astype(np.float64)
+        return read_numbers(column)[0].astype(np.float64, copy=False)
 
 
 @dataclass(frozen=True)

@@ -89,7 +89,7 @@ def kind_of_matrix(matrix: Column, values: Array) -> str | None:
 
 
 def _totals(values: Array) -> Array:
-    return values.sum(axis=1, dtype=np.float64)
+    return np.einsum("ij->i", values, dtype=np.float64)
 
 
 def adds_up_to_one(values: Array) -> bool:

@@ -8,7 +8,7 @@ import narwhals.stable.v2 as nw
 import numpy as np
 import pandas as pd
 
-from .arrays import Array, is_lazy, ordered_levels, to_numpy, wrap_frame
+from .arrays import Array, Coded, coded_text, is_lazy, ordered_levels, to_numpy, wrap_frame
 from .checks import check_choice, listed, plural, suggestion
 
 
@@ -27,6 +27,13 @@ class Column:
     stack: tuple[int, ...] | None = None
     #: The model's method that gave these scores, where that is known.
     method: str | None = None
+    coded: Coded | None = None
+
+    def factorize(self) -> tuple[Array, Array]:
+        """Each row's place among the distinct values, or -1, and those values."""
+        if self.coded and self.coded.values is self.values:
+            return self.coded.codes, self.coded.distinct
+        return pd.factorize(self.values)
 
     @property
     def title(self) -> str:
@@ -110,7 +117,8 @@ def _read(argument: str, source: Any, matrix: bool) -> Column:
             f"{argument} must be a list, array or Series with one value per row, "
             f"not {type(source).__name__}."
         )
-    values = to_numpy(argument, source)
+    coded = coded_text(source)
+    values = coded.values if coded else to_numpy(argument, source)
     index = source.index if isinstance(source, pd.Series | pd.DataFrame) else None
     headers = getattr(source, "columns", None)
     headers = None if headers is None or isinstance(headers, pd.RangeIndex) else list(headers)
@@ -125,7 +133,9 @@ def _read(argument: str, source: Any, matrix: bool) -> Column:
             "Pass a single column."
         )
     name = name if isinstance(name, str) and name else None
-    return Column(argument, values, index, name, headers, ordered_levels(source), stack)
+    return Column(
+        argument, values, index, name, headers, ordered_levels(source), stack, coded=coded
+    )
 
 
 def per_pixel(column: Column, stack: tuple[int, ...] | None) -> Column:

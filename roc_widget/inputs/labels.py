@@ -80,7 +80,7 @@ def read_labels(column: Column) -> Labels:
     if values.dtype.kind in "iu" and len(values) and values.min() == 0 and values.max() == 1:
         return Labels([0, 1], values.astype(np.int8))
     try:
-        codes, distinct = pd.factorize(values)
+        codes, distinct = column.factorize()
     except TypeError as error:
         raise TypeError(
             f"{column.title} holds values such as {values[0]!r}, but needs one plain value per "
@@ -88,8 +88,9 @@ def read_labels(column: Column) -> Labels:
         ) from error
     if values.dtype.kind in "OUT":
         blank = np.array([isinstance(value, str) and not value.strip() for value in distinct], bool)
-        renumbered = np.append(np.where(blank, -1, np.cumsum(~blank) - 1), -1)
-        codes, distinct = renumbered[codes], distinct[~blank]
+        if blank.any():
+            renumbered = np.append(np.where(blank, -1, np.cumsum(~blank) - 1), -1)
+            codes, distinct = renumbered[codes], distinct[~blank]
     # An ID or score column is about to be refused: do not convert a million values first.
     return Labels([*map(plain, distinct[:1000]), *distinct[1000:].tolist()], codes)
 

@@ -83,7 +83,7 @@ def _classes(model: Model, classes: Multiclass, pooled: list[Pooled]) -> protoco
         return state.classes_state(classes, confidence, kept_rows)
     # Each case weighs what the right or the wrong answers of its step do on average.
     cases, people = confidence.curve.record.cases, confidence.curve.record.headcounts
-    steps = np.searchsorted(kept_rows, confidence.table.row_at(cases.scores)) - 1
+    steps = np.searchsorted(kept_rows, classes.confidence_rows) - 1
     means = [
         np.diff(saved.table.columns[side]) / np.maximum(np.diff(people.columns[side][kept_rows]), 1)
         for side in ("fp", "tp")

@@ -3,11 +3,12 @@
 import base64
 import math
 from collections.abc import Iterable
-from dataclasses import fields, is_dataclass
+from dataclasses import fields
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
+import pandas as pd
 
 from ..choosing.point import ANSWERED_ALIASES
 from ..choosing.scenario import Scenario
@@ -68,15 +69,15 @@ def fine_message(model: Model, with_data: bool) -> protocol.Fine:
 
 def plain(value: Any, keep_bytes: bool = True) -> Any:
     """Nothing but what JSON has, and bytes unless they are to be written in base64."""
-    if isinstance(value, bytes) and not keep_bytes:
-        return base64.b64encode(value).decode("ascii")
-    if is_dataclass(value):
-        return {
-            field.name: plain(getattr(value, field.name), keep_bytes) for field in fields(value)
-        }
+    if value is None or isinstance(value, float | str | int):
+        return value
+    if isinstance(value, list | tuple):
+        return [plain(item, keep_bytes) for item in value]
     if isinstance(value, dict):
         return {key: plain(item, keep_bytes) for key, item in value.items()}
-    return [plain(item, keep_bytes) for item in value] if isinstance(value, list | tuple) else value
+    if isinstance(value, bytes):
+        return value if keep_bytes else base64.b64encode(value).decode("ascii")
+    return {field.name: plain(getattr(value, field.name), keep_bytes) for field in fields(value)}
 
 
 def pack(values: Array) -> protocol.Packed:
@@ -185,8 +186,8 @@ def classes_state(
         len(classes.classes) ** 2,
         classes.to_frame(),
     )
-    rows = np.searchsorted(kept_rows, confidence.table.row_at(cases.scores))
-    places, which = np.unique(rows * size + classes.cells, return_inverse=True)
+    rows = np.searchsorted(kept_rows, np.arange(len(confidence.table)))[classes.confidence_rows]
+    which, places = pd.factorize(rows * size + classes.cells, sort=True)
     return protocol.ClassesState(
         rows=pack(places // size),
         cells=pack(places % size),

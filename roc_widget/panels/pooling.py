@@ -14,7 +14,8 @@ from ..curves.record import Record
 from ..inputs.arrays import Array
 from ..table.averaging import averaged, overall_mean
 from ..table.counting import running_total
-from ..table.stops import Crowd, choose_stops, short_decimals
+from ..table.decimals import short_decimals
+from ..table.stops import Crowd, choose_stops
 from ..table.table import Table
 from .kinds import Kind
 from .score_axis import ScoreAxis, with_bins

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
 from ..curves import hints
 from ..curves.curve import Curve
 from ..inputs.arrays import Array
 from ..inputs.checks import plural
-from ..stats.bands import BAND_KINDS
-from ..table.decimals import shortest_between
+from ..stats.bands import BAND_KINDS, RATES, roc_band
+from ..stats.calibration import Bins
+from ..table.decimals import short_decimals
 from ..table.table import Table
-from .score_axis import ScoreAxis, portable, rate_axis, score_axis
+from .score_axis import ScoreAxis, rate_axis, score_axis
 from .spec import OwnAxis, Scale, inverse
 from .ticks import log_ticks, probit_ticks
 
@@ -65,19 +65,17 @@ class Track:
         return self.table.last_scores(self.rows) if self.kept is None else self.kept
 
     @cached_property
-    def _calibration(self) -> pd.DataFrame | None:
+    def _calibration(self) -> Bins | None:
         if not self.table.holds_probabilities:
             return None
-        return self.curve.calibration(bins=calibration_bins(self.curve.n_rows), strategy="quantile")
+        return self.curve.record.calibration(calibration_bins(self.curve.n_rows), "quantile", 0.95)
 
     @cached_property
     def axes(self) -> dict[OwnAxis, Scale]:
         """The axes whose range depends on the data."""
         observed = Scale("linear", (0, 1), ())
-        if self._calibration is not None:
-            observed = rate_axis(
-                self.axis, self._calibration[["observed", "high"]].to_numpy().ravel()
-            )
+        if bins := self._calibration:
+            observed = rate_axis(self.axis, np.append(bins.observed, bins.high))
         scores = Scale(self.axis.transform, self.axis.domain, self.axis.ticks)
         return {"scores": scores, "observed": observed, **error_axes(self.most_cases)}
 
@@ -85,16 +83,14 @@ class Track:
     def series(self) -> Series:
         """Lines and outlines that take more than a pair of metrics to compute."""
         series = {}
-        if self._calibration is not None:
-            columns = ["predicted", "observed", "low", "high"]
-            predicted, observed, low, high = self._calibration[columns].to_numpy().T
-            ends = np.column_stack([low, high, np.full(len(low), np.nan)]).ravel()
-            series["calibration"] = predicted, observed
-            series["calibration_intervals"] = np.repeat(predicted, 3), ends
+        if bins := self._calibration:
+            ends = np.column_stack([bins.low, bins.high, np.full(len(bins.low), np.nan)]).ravel()
+            series["calibration"] = bins.predicted, bins.observed
+            series["calibration_intervals"] = np.repeat(bins.predicted, 3), ends
         if self.has_bands and self.table.positives and self.table.negatives:
             for kind in BAND_KINDS:
-                fpr, low, high = self.curve.roc_band(kind).to_numpy().T
-                series[f"{kind}_band"] = np.append(fpr, fpr[::-1]), np.append(high, low[::-1])
+                low, high = roc_band(self.table, kind, 0.95)
+                series[f"{kind}_band"] = np.append(RATES, RATES[::-1]), np.append(high, low[::-1])
         return series | self.extra_series
 
     @property
@@ -185,15 +181,15 @@ def _kept_thresholds(tables: Sequence[Table], axis: ScoreAxis, count: int) -> Ar
         # Anywhere short of the next picked row will do, so the decimal can be short.
         own, following = table.last_scores(rows[:-1]), table.last_scores(rows[1:])
         spans.append((own, own + (following - own) * 0.75))
-    found = {
-        shortest_between(a, b)
-        for starts, ends in spans
-        for a, b in zip(starts.tolist(), ends.tolist(), strict=True)
-    }
-    found.update(axis.edges or ())
-    found = {portable(tables, threshold) for threshold in found}
+    starts, ends = np.hstack(spans)
+    lows, highs = np.minimum(starts, ends), np.maximum(starts, ends)
+    found = short_decimals(np.nextafter(lows, -np.inf), np.nextafter(highs, np.inf))[0]
+    found = np.append(np.where(np.isnan(found), starts, found), axis.edges or ())
+    for table in tables:
+        fixed = ~table.is_portable(found)
+        found[fixed] = [table.portable(threshold) for threshold in found[fixed].tolist()]
     if len(tables) == 1 and tables[0].far_ends is not None:
-        found = set(map(tables[0].nearest_exact, found))
-    kept = np.array(sorted({*axis.ends, *(t for t in found if axis.ends[0] < t < axis.ends[1])}))
+        found = np.array([tables[0].nearest_exact(threshold) for threshold in found.tolist()])
+    kept = np.unique([*axis.ends, *found[(axis.ends[0] < found) & (found < axis.ends[1])]]) + 0.0
     exact = np.logical_and.reduce([table.is_exact_at(kept) for table in tables])
     return kept[exact][:: -tables[0].sign]

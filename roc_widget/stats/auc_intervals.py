@@ -8,7 +8,7 @@ from scipy import special
 
 from ..inputs.arrays import Array
 from ..inputs.cases import Cases
-from ..table.counting import rows_of_cases
+from ..table.counting import cases_by_row
 from ..table.table import Table
 from .intervals import UNDEFINED
 from .rates import class_sizes, effective_size, sampling_of, z_for
@@ -86,15 +86,16 @@ def influences(table: Table, cases: Cases, auc: float) -> Array:
     A case's placement is the share of the other class that is ranked rightly against it. A
     cluster pulls by the sum of its cases (Obuchowski, 1997).
     """
-    design, rows = cases.design, rows_of_cases(table, cases.scores)
-    before, after = table.counts(rows - 1), table.counts(rows)
-    scales = _scales(table)
+    design, scales, pulls = cases.design, _scales(table), np.empty(len(cases.scores))
     with np.errstate(invalid="ignore", divide="ignore"):
-        pulls = np.where(
-            cases.positive,
-            ((before.tn + after.tn) / (2 * table.negatives) - auc) * scales[0],
-            ((before.tp + after.tp) / (2 * table.positives) - auc) * scales[1],
-        )
+        for members, rows in cases_by_row(table, cases.scores):
+            tp, fp = (
+                np.add(column[rows - 1], column[rows], dtype=float) / (2 * float(column[-1]))
+                for column in (table.tp, table.fp)
+            )
+            pulls[members] = np.where(
+                cases.positive[members], (1 - auc - fp) * scales[0], (tp - auc) * scales[1]
+            )
     if design.clusters is not None:
         masses = design.masses
         return np.bincount(design.clusters, pulls if masses is None else pulls * masses)

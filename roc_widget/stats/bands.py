@@ -11,14 +11,16 @@ from .intervals import UNDEFINED
 from .rates import class_sizes, limit, rates_at, sampling_of, z_for
 
 BAND_KINDS = ("pointwise", "simultaneous")
+#: The false positive rates at which a band is given, closer together where the curve is steep.
+RATES = np.unique(np.concatenate([np.arange(101) / 100, np.arange(1, 25) / 500]))
 _MOST_ROWS = 1000
 #: Each rate within one class, and the share of that class flagged that it follows from.
 _RATES = {"recall": "recall", "fnr": "recall", "fpr": "fpr", "specificity": "fpr"}
 _ANGLES = np.arange(48)[:, None] * math.pi / 24
 
 
-def roc_band(table: Table, fpr: Array, kind: str, level: float) -> tuple[Array, Array]:
-    """Return the lowest and highest plausible recall at each false positive rate.
+def roc_band(table: Table, kind: str, level: float) -> tuple[Array, Array]:
+    """Return the lowest and highest plausible recall at each of ``RATES``.
 
     Each threshold's true (FPR, recall) lies in a region around the observed one. The band is
     the envelope of those regions.
@@ -26,7 +28,7 @@ def roc_band(table: Table, fpr: Array, kind: str, level: float) -> tuple[Array, 
     check_choice("kind", kind, BAND_KINDS)
     rows = np.arange(len(table)) if len(table) <= _MOST_ROWS else table.spread_rows(_MOST_ROWS)
     regions = _ellipses if kind == "pointwise" else _kolmogorov_boxes
-    return _envelope(*regions(table, rows, level), fpr)
+    return _envelope(*regions(table, rows, level), RATES)
 
 
 def rate_at_other(

@@ -1,13 +1,12 @@
 """How well probabilities match the rates that are observed."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from ..inputs.arrays import Array
 from ..inputs.cases import Cases
-from ..inputs.checks import check_choice
 from ..table.counting import rows_of_cases
 from ..table.table import Table
 from .rates import effective_size, few_clusters_penalty, wilson, z_for
@@ -35,10 +34,10 @@ def why_not_probabilities(table: Table, *, exactly: bool = True) -> str:
 def _per_score(table: Table) -> Iterator[tuple[int, Array, Array, Array]]:
     for rows, tp, fp in table.steps():
         steps = slice(rows.start, rows.stop - 1)
-        # Where a row stands for a range of scores, its middle is the best guess.
-        scores = table.scores[steps].astype(np.float64) / 2 + table.far_scores[steps] / np.float64(
-            2
-        )
+        scores = table.scores[steps].astype(np.float64)
+        if table.far_ends is not None:
+            # Where a row stands for a range of scores, its middle is the best guess.
+            scores = (scores + table.far_scores[steps]) / 2
         yield rows.start, scores, np.diff(tp), np.diff(fp)
 
 
@@ -50,17 +49,26 @@ def brier_score(table: Table) -> float:
     return errors / (table.positives + table.negatives)
 
 
-def calibration(
-    table: Table, cases: Cases | None, bins: int, strategy: str, level: float = 0.95
-) -> pd.DataFrame:
-    """Mean score and observed rate in each bin that has cases, by the share at which it starts."""
-    check_choice("strategy", strategy, STRATEGIES)
+class Bins(NamedTuple):
+    """An entry for each bin that has cases."""
+
+    #: The score or the quantile at which it starts.
+    start: Array
+    predicted: Array
+    observed: Array
+    cases: Array
+    low: Array
+    high: Array
+
+
+def calibration(table: Table, cases: Cases | None, bins: int, strategy: str, level: float) -> Bins:
     inner = _quantile_rows(table, bins) if strategy == "quantile" else _uniform_rows(table, bins)
     bounds = np.concatenate([[0], inner[::-1], [len(table) - 1]])
     score_sums = np.zeros(bins)
     for start, scores, positives, negatives in _per_score(table):
-        running = np.concatenate([[0], np.cumsum(scores * (positives + negatives))])
-        score_sums += np.diff(running[np.clip(bounds - start, 0, len(scores))])
+        edges = np.clip(bounds - start, 0, len(scores))
+        met = np.flatnonzero(np.diff(edges))
+        score_sums[met] += np.add.reduceat(scores * (positives + negatives), edges[met])
     steps = {name: np.diff(column) for name, column in table.totals(bounds).items()}
     filled = np.flatnonzero(steps["tp"] + steps["fp"])[::-1]
     steps = {name: column[filled] for name, column in steps.items()}
@@ -78,16 +86,9 @@ def calibration(
             ]
         )
     z = z_for(level)
-    return pd.DataFrame(
-        {
-            "predicted": score_sums[filled] / totals,
-            "observed": observed,
-            "cases": totals,
-            "low": wilson(observed, sizes, -z),
-            "high": wilson(observed, sizes, z),
-        },
-        index=pd.Index((bins - 1 - filled) / bins, name=STRATEGIES[strategy]),
-    )
+    low, high = wilson(observed, sizes, -z), wilson(observed, sizes, z)
+    starts = (bins - 1 - filled) / bins
+    return Bins(starts, score_sums[filled] / totals, observed, totals, low, high)
 
 
 def _uniform_rows(table: Table, bins: int) -> Array:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from ..inputs.arrays import Array
 from ..inputs.checks import check_choice
@@ -202,7 +201,7 @@ def metric_name(name: Any, argument: str = "metric") -> str:
     return ALIASES.get(name, name)
 
 
-def rows_frame(thresholds: Array, rows: Rows) -> pd.DataFrame:
+def row_columns(thresholds: Array, rows: Rows) -> dict[str, Any]:
     counts = {cell: getattr(rows, cell) for cell in CELLS}
     metrics = {name: metric.compute(rows) for name, metric in METRICS.items()}
-    return pd.DataFrame({"threshold": thresholds, **counts, **metrics})
+    return {"threshold": thresholds, **counts, **metrics}

@@ -1,12 +1,13 @@
 """Build the table with plain sorts only: ``argsort`` is what makes other tools slow."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from ..inputs.arrays import Array
 from ..inputs.cases import Design
-from .table import Table
+from .table import Table, pieces
 
 
 def build_table(positive: Array, scores: Array, design: Design, direction: str) -> Table:
@@ -43,7 +44,8 @@ def _count(positive: Array, scores: Array, direction: str) -> Table:
 
 
 def _weigh(positive: Array, scores: Array, design: Design, direction: str) -> Table:
-    order, ascending = sort_with_order(scores)
+    order = sorting_order(scores)
+    ascending = scores[order]
     bounds = _run_bounds(ascending)
     # The sign carries the class, which saves a second scattered read.
     masses: Any = design.masses
@@ -84,34 +86,50 @@ def _run_bounds(ascending: Array) -> Array | None:
     return None if starts.all() else np.flatnonzero(starts)
 
 
-def sort_with_order(scores: Array) -> tuple[Array, Array]:
-    """Return ``argsort`` and ``sort``, from one sort of each score's top bits and row number."""
-    row_bits = max(len(scores) - 1, 1).bit_length()
-    row_mask = (1 << row_bits) - 1
-    # Adding zero copies the scores and turns -0.0 into 0.0.
-    keys = np.add(scores, 0.0, dtype=np.float64).view(np.int64)
-    np.bitwise_xor(keys, np.int64(2**63 - 1), out=keys, where=keys < 0)
-    keys &= ~row_mask
-    keys |= np.arange(len(scores))
+def sorting_order(scores: Array) -> Array:
+    """Return ``argsort``, from one sort of each score's top bits and row number."""
+    row_mask = (1 << max(len(scores) - 1, 1).bit_length()) - 1
+    keys = np.empty(len(scores), dtype=np.int64)
+    for piece in pieces(len(scores)):
+        # Adding zero turns -0.0 into 0.0.
+        bits = np.add(scores[piece], 0.0, dtype=np.float64).view(np.int64)
+        bits ^= (bits >> 63) & np.int64(2**63 - 1)
+        keys[piece] = (bits & ~row_mask) | np.arange(piece.start, piece.stop)
     keys.sort()
-    order = keys & row_mask
-    ascending = scores[order]
 
     # Scores that share their top bits came out in row order: sort those groups properly.
-    inverted = np.flatnonzero(ascending[1:] < ascending[:-1])
-    if len(inverted):
-        groups = np.unique(keys[inverted] & ~row_mask)
-        starts = np.searchsorted(keys, groups)
-        sizes = np.searchsorted(keys, groups | row_mask, side="right") - starts
-        members = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
-        repaired = members[np.argsort(ascending[members], kind="stable")]
-        order[members], ascending[members] = order[repaired], ascending[repaired]
-    return order, ascending
+    inverted = [np.empty(0, dtype=np.int64)]
+    for piece in pieces(len(scores), overlap=1):
+        first, second = keys[piece][:-1], keys[piece][1:]
+        alike = np.flatnonzero((first ^ second) >> row_mask.bit_length() == 0)
+        first, second = first[alike], second[alike]
+        inverted.append(first[scores[first & row_mask] > scores[second & row_mask]])
+    groups = np.unique(np.concatenate(inverted) & ~row_mask)
+    starts = np.searchsorted(keys, groups)
+    sizes = np.searchsorted(keys, groups | row_mask, side="right") - starts
+    members = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
+    order = np.bitwise_and(keys, row_mask, out=keys)
+    order[members] = order[members[np.argsort(scores[order[members]], kind="stable")]]
+    return order
+
+
+def cases_by_row(table: Table, scores: Array) -> Iterator[tuple[Array, Array]]:
+    """Pieces of all the table's cases, each with the first row that flags it."""
+    order, has_ties = sorting_order(scores)[:: -table.sign], len(table) <= len(scores)
+    row, last = 0, np.nan
+    for piece in pieces(len(order)):
+        if has_ties:
+            own = scores[order[piece]]
+            rows = row + np.cumsum(own != np.append(last, own[:-1]))
+            row, last = rows[-1], own[-1]
+        else:
+            rows = np.arange(piece.start, piece.stop) + 1
+        yield order[piece], rows
 
 
 def rows_of_cases(table: Table, scores: Array) -> Array:
-    """The first row that flags each score."""
-    order, ascending = sort_with_order(scores)
-    rows = np.empty(len(scores), dtype=np.intp)
-    rows[order] = table.row_at(ascending)
-    return rows
+    """The first row that flags each of the table's cases."""
+    result = np.empty(len(scores), dtype=np.intp)
+    for members, rows in cases_by_row(table, scores):
+        result[members] = rows
+    return result

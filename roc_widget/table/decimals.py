@@ -3,6 +3,10 @@
 import math
 from decimal import ROUND_HALF_UP, Context, Decimal
 
+import numpy as np
+
+from ..inputs.arrays import Array
+
 # Halves round up because JavaScript's toPrecision does, and both must pick the same number.
 _CONTEXTS = [Context(prec=digits, rounding=ROUND_HALF_UP) for digits in range(1, 18)]
 
@@ -24,6 +28,25 @@ def shortest_between(a: float, b: float) -> float:
 def shortest_in_middle_half(a: float, b: float) -> float:
     quarter = b / 4 - a / 4
     return shortest_between(a + quarter, b - quarter)
+
+
+def short_decimals(lows: Array, highs: Array) -> tuple[Array, Array]:
+    """The shortest decimal strictly inside each gap, or NaN, and its number of digits."""
+    middles = lows / 2 + highs / 2
+    found = np.where((lows < 0) & (highs > 0), 0.0, np.nan)
+    digits = np.zeros(len(lows), dtype=int)
+    with np.errstate(all="ignore"):
+        size = np.floor(np.log10(np.abs(middles)))
+        for count in range(1, 16):
+            places = count - 1 - size
+            # Dividing by an exact power of ten gives the float nearest to the decimal.
+            power = 10.0 ** np.abs(places)
+            rounded = np.where(
+                places >= 0, np.round(middles * power) / power, np.round(middles / power) * power
+            )
+            fits = np.isnan(found) & (lows < rounded) & (rounded < highs)
+            found[fits], digits[fits] = rounded[fits], count
+    return found, digits
 
 
 def to_digits(value: float, digits: int) -> float:

@@ -47,28 +47,15 @@ class Crowd:
         return self.flagged(values) - self._combined(before)
 
 
-def short_decimals(lows: Array, highs: Array) -> tuple[Array, Array]:
-    """The shortest decimal strictly inside each gap, or NaN, and its number of digits."""
-    middles = lows / 2 + highs / 2
-    found = np.where((lows < 0) & (highs > 0), 0.0, np.nan)
-    digits = np.zeros(len(lows), dtype=int)
-    with np.errstate(all="ignore"):
-        size = np.floor(np.log10(np.abs(middles)))
-        for count in range(1, 16):
-            places = count - 1 - size
-            # Dividing by an exact power of ten gives the float nearest to the decimal.
-            power = 10.0 ** np.abs(places)
-            rounded = np.where(
-                places >= 0, np.round(middles * power) / power, np.round(middles / power) * power
-            )
-            fits = np.isnan(found) & (lows < rounded) & (rounded < highs)
-            found[fits], digits[fits] = rounded[fits], count
-    return found, digits
-
-
 def choose_stops(crowd: Crowd, required: Array, wanted: Array, least: int) -> Array:
     """Keep all the required thresholds, and in turn each wanted one that leaves room around it."""
-    required = np.unique(required * -crowd.sign) * -crowd.sign
+    every = np.unique(np.append(required, wanted) * -crowd.sign) * -crowd.sign
+    # Those with room to their nearest rivals are sure to be kept, and need no turn.
+    has_room = np.diff(crowd.flagged(every), axis=0).min(axis=1) >= least
+    sure = every[1:-1][has_room[1:] & has_room[:-1]]
+    sure = sure[(required.min() < sure) & (sure < required.max())]
+    required = np.unique(np.append(required, sure) * -crowd.sign) * -crowd.sign
+    wanted = wanted[~np.isin(wanted, sure)]
     stops, counts = (required * -crowd.sign).tolist(), crowd.flagged(required).tolist()
 
     def is_enough(before: list[int], after: list[int]) -> bool:

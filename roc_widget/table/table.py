@@ -16,6 +16,12 @@ CELLS = ("tp", "fp", "fn", "tn")
 CHUNK = 1 << 15
 
 
+def pieces(length: int, overlap: int = 0) -> Iterator[slice]:
+    """Slices that cover a length; with ``overlap=1``, every pair of neighbours."""
+    for start in range(0, length - overlap, CHUNK):
+        yield slice(start, min(start + CHUNK + overlap, length))
+
+
 class Outcomes(NamedTuple):
     """A number, or an array of numbers, for each cell of the confusion matrix."""
 
@@ -200,14 +206,9 @@ class Table:
                 )
         return shortest_between(nearest, beyond if (beyond - nearest) * outward > 0 else nearest)
 
-    def chunks(self, overlap: int = 0) -> Iterator[slice]:
-        """Slices that cover all rows; with ``overlap=1``, every pair of neighbours."""
-        for start in range(0, len(self) - overlap, CHUNK):
-            yield slice(start, min(start + CHUNK + overlap, len(self)))
-
     def steps(self) -> Iterator[tuple[slice, Array, Array]]:
         """Overlapping pieces of tp and fp as floats, for sums over the steps between rows."""
-        for rows in self.chunks(overlap=1):
+        for rows in pieces(len(self), overlap=1):
             yield rows, np.asarray(self.tp[rows], float), np.asarray(self.fp[rows], float)
 
     def first_row_reaching(self, column: Array, totals: Any) -> Any:

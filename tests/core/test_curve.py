@@ -9,7 +9,7 @@ from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
 import roc_widget as rw
-from roc_widget.table.counting import sort_with_order
+from roc_widget.table.counting import sorting_order
 from roc_widget.table.decimals import shortest_between
 from tests.oracle import CRITERIA, cells, counts, float_metric, normal, samples
 
@@ -123,9 +123,8 @@ def test_aliases_and_misspelt_metrics():
 @given(st.lists(st.integers(-40, 40), min_size=1, max_size=60), st.sampled_from([-1.0, 0.0, 0.5]))
 def test_sorting_repairs_scores_that_share_their_top_bits(steps, centre):
     scores = centre + np.array(steps) * math.ulp(centre)
-    order, ascending = sort_with_order(scores)
+    order = sorting_order(scores)
     assert order.tolist() == np.argsort(scores, kind="stable").tolist()
-    assert ascending.tolist() == sorted(scores)
 
 
 @given(st.integers(-9999, 9999), st.integers(0, 300))

@@ -47,7 +47,7 @@ def test_no_row_reaches_a_page_or_the_saved_state(tmp_path, cancer):
         widget = rw.ROCWidget(
             "diagnosis", "score", data=data, pos_label="malignant", costs=rw.Costs(fn=3)
         )
-        details = {"curve": 0, "cell": "fn", "threshold": 0.5, "reviewFrom": None}
+        details = {"curve": 0, "cell": "fn", "reverse": False, "threshold": 0.5, "reviewFrom": None}
         widget._take_message(widget, {"id": 1, "ask": "rows", "details": details}, [])
         assert not re.search(
             "patient-|secret.(column|value)",

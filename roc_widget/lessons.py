@@ -24,6 +24,7 @@ from .classroom.playground import Playground
 from .curves.curve import Curve
 from .inputs.checks import check_keywords
 from .render.page import save_page
+from .widgets.connected import offstage
 from .widgets.explorer import page_state
 from .widgets.options import CurveOptions, curve_and_options, with_defaults
 
@@ -59,13 +60,21 @@ class _Plan(NamedTuple):
     #: The built-in sample: its size and its seed.
     cases: int = 569
     seed: int = 0
+    #: With fewer distinct scores than this in a class, the lesson has nothing to show.
+    least: int = 0
 
 
 def _lesson(plan: _Plan, y_true: Any, y_score: Any, options: Mapping[str, Any]) -> Lesson:
     own = y_true is not None
     given = y_true if own else _tumours(plan.cases, plan.seed)
     curve, chosen = curve_and_options("A lesson", given, y_score, options)
-    return Lesson(plan.number, curve, plan.most, own, with_defaults(plan.view, chosen))
+    table, about = curve.record.table, ""
+    if min(np.count_nonzero(np.diff(flagged)) for flagged in (table.tp, table.fp)) < plan.least:
+        about = (
+            f"This lesson needs {plan.least} different scores in each class, so it uses tumours."
+        )
+        curve, own = _tumours(plan.cases, plan.seed), False
+    return Lesson(plan.number, curve, plan.most, own, about, with_defaults(plan.view, chosen))
 
 
 def outcomes(y_true: Any = None, y_score: Any = None, **options: "Unpack[CurveOptions]") -> Lesson:
@@ -112,7 +121,8 @@ def new_data(y_true: Any = None, y_score: Any = None, **options: "Unpack[CurveOp
 
     The data stands for everyone: the page draws each sample from it, and ``curve`` is all of it.
     """
-    return _lesson(_Plan(6, _MOST_CASES, {"panels": [], "metrics": []}), y_true, y_score, options)
+    plan = _Plan(6, _MOST_CASES, {"panels": [], "metrics": []}, least=30)
+    return _lesson(plan, y_true, y_score, options)
 
 
 def save_html(
@@ -137,10 +147,9 @@ def save_html(
         y_true, options = curve_and_options("save_html", y_true, y_score, options)
     check_keywords("save_html", options, ("title", "large_type", "hide_numbers", "min_cases"))
     lessons = (outcomes, precision_recall, roc_curve, area, rare_positives, new_data)
-    parts = [*(lesson(y_true, **options) for lesson in lessons), Playground(**options)]
+    with offstage():
+        parts = [*(lesson(y_true, **options) for lesson in lessons), Playground(**options)]
     states = [page_state(part) for part in parts]
-    for part in parts:
-        part.close()
     _, bundle, style = FILES
     return save_page(
         path,

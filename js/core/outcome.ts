@@ -4,6 +4,7 @@ import { rateAtOther } from "./bands";
 import type { Found, Limit, Outcome, Query, Shortfall } from "./protocol";
 import type { Scenario } from "./scenario";
 import { type Choice, Search } from "./search";
+import { ZONE_LABELS } from "./triage";
 
 /** Past this many times the cases, more data is no remedy. */
 const MOST_SCALE = 1024;
@@ -54,8 +55,11 @@ function found(search: Search, choice: Choice): Found {
     reviewFrom: zone ? outcome.ruleOut.threshold : null,
     slips: tests ? [] : slips,
     // An end with no limit of its own qualifies everywhere, which is not worth shading.
+    // A capacity ties the ends together, so neither qualifies by itself.
     qualifying: search.qualifying
-      .filter((passing) => passing.includes(false))
+      .filter(
+        (passing) => passing.includes(false) && !limits.some((one) => one.metric in ZONE_LABELS),
+      )
       .flatMap(runs)
       .map(([first, last]) => [table.shortThreshold(first), table.shortThreshold(last)]),
     exact:

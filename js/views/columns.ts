@@ -54,11 +54,14 @@ export function columnsFor(view: Snapshot): Column[] {
       },
     },
   ];
+  // Labels all have the same cases, and differ in how many are positive.
+  const sizeOf = (index: number, now: Snapshot) =>
+    kind.are_labels ? now.scenarios[index].table.total.tp : now.curves[index].rows;
   const size: Column = {
-    label: () => "Cases",
-    width: letters + 2,
-    value: (index, now) => now.curves[index].rows,
-    text: (index, now) => count(now.curves[index].rows),
+    label: () => (kind.are_labels ? "Positives" : "Cases"),
+    width: Math.max(letters + 2, 11),
+    value: sizeOf,
+    text: (index, now) => count(sizeOf(index, now)),
   };
   return [
     {

@@ -120,7 +120,9 @@ export function comparison(session: Session, signal: AbortSignal): View {
         const title = disabled && "All can be selected while the threshold is the same for all";
         if (choose) set(choose, { "aria-pressed": `${whole === state.selected}`, disabled, title });
         const { outcomes, values, marks } = gathered(now, columns);
-        columns.forEach(({ metric }, place) => {
+        columns.forEach(({ metric, text }, place) => {
+          if (!metric && choose && !disabled) write(cells[place], text(whole, now));
+          else if (!metric) write(cells[place], "");
           if (!metric) return;
           const figure = summary(label, metric, values[place], outcomes, state._data.overallAuc);
           write(

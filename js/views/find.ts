@@ -14,6 +14,7 @@ import { limitRows, problemWith } from "./limits";
 import {
   aim,
   failureSentence,
+  foundOnScreen,
   foundSentence,
   KEPT_ONLY,
   levelText,
@@ -219,7 +220,7 @@ export function findDrawer(session: Session): View {
       if (open && !(holds(open.query.basis, host.read()) && open.threshold === session.threshold)) {
         open = undefined;
       }
-      const sentences = last ? [foundSentence(last, now), stabilitySentence(last, now)] : [];
+      const sentences = last ? [foundOnScreen(last, now), stabilitySentence(last, now)] : [];
       write(result, open?.say(now) ?? sentences.join(" ").trim());
     },
   };

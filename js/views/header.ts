@@ -4,8 +4,8 @@ import { latest } from "../latest";
 import type { Session } from "../session";
 import type { Snapshot } from "../snapshot";
 import { numberField } from "./fields";
-import { foundSentence } from "./sentences";
-import { isolated, shortened } from "./words";
+import { foundOnScreen } from "./sentences";
+import { isolated, levelAt, shortened } from "./words";
 
 /** The threshold, in full, with the rule that it belongs to. */
 export function thresholdBox(session: Session): View {
@@ -25,11 +25,10 @@ export function thresholdBox(session: Session): View {
       );
       field.show(threshold);
       const { levels } = curve;
-      const round = scenario.table.sign > 0 ? Math.ceil : Math.floor;
       [level, startLevel].forEach((el, nth) => {
         el.hidden = !levels;
         if (!levels) return;
-        const last = levels[round(nth ? session.at("review_from") : threshold)];
+        const last = levelAt(session.now, nth ? session.at("review_from") : threshold);
         write(el, last ? `(${shortened(last, 28)})` : "");
         el.style.width = `${Math.min(Math.max(...levels.map(({ length }) => length)), 28) + 3}ch`;
       });
@@ -155,7 +154,8 @@ export function notes(session: Session): View {
       const { state, moved, overview, search } = now;
       const lines = new Set(aboutData(now.curves, now.members[0]));
       for (const note of state._data.notes) lines.add(note);
-      if (search && foundSentence(search, now)) lines.add(foundSentence(search, now));
+      const found = search && foundOnScreen(search, now);
+      if (found) lines.add(found);
       if (overview && state.prevalence !== null)
         lines.add("The prevalence applies once a class is open.");
       if (moved) {
@@ -166,7 +166,9 @@ export function notes(session: Session): View {
       }
       if (last === `${[...lines]}`) return;
       last = `${[...lines]}`;
-      el.replaceChildren(...[...lines].map((line) => h("p", {}, line)));
+      el.replaceChildren(
+        ...[...lines].map((line) => h("p", line === found ? "rw-found" : "", line)),
+      );
     },
   };
 }

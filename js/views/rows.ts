@@ -36,7 +36,7 @@ export function rowsPreview(
       update();
     }),
   );
-  const close = button("×", () => cell && toggle(cell), {
+  const close = button("×", dismiss, {
     "aria-label": "Hide these rows",
     class: "rw-plain",
   });
@@ -52,6 +52,15 @@ export function rowsPreview(
   let isOpening = false;
   let asked = "";
   let timer: ReturnType<typeof setTimeout>;
+
+  /** The focus goes back to the cell that opened the rows. */
+  function dismiss(): void {
+    el.closest(".rw")?.querySelector<HTMLElement>(`[data-cell=${cell}]`)?.focus();
+    if (cell) toggle(cell);
+  }
+  el.addEventListener("keydown", ({ key }) => {
+    if (key === "Escape") dismiss();
+  });
 
   function toggle(picked: Cell): void {
     cell = picked === cell ? undefined : picked;

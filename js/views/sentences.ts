@@ -3,7 +3,7 @@ import { count, intervalText, metricValue } from "../core/format";
 import { METRICS } from "../core/metrics";
 import type { Found, Outcome, Query, Search } from "../core/protocol";
 import type { Snapshot } from "../snapshot";
-import { inSentence, isWhole, labelOf, masked } from "./words";
+import { inSentence, isWhole, labelOf, masked, written } from "./words";
 
 export const KEPT_ONLY = "Without Python, only the kept thresholds were searched.";
 
@@ -26,9 +26,9 @@ function outlook({ limits, confidence }: Query, { exact, slips }: Found, now: Sn
     const level = `${exact ? "" : "approximately "}${levelText(confidence)}`;
     return `${these} will hold in the population, with ${level} confidence.`;
   }
-  const each = limits.flatMap(({ metric, sign }, nth) => {
+  const each = limits.flatMap(({ metric, sign, bound }, nth) => {
     const slip = slips[nth];
-    if (slip === null) return [];
+    if (slip === null || (slip - bound) * sign >= 0) return [];
     return `${named(metric, now)} as ${sign > 0 ? "low" : "high"} as ${masked(now, metricValue(metric, slip))}`;
   });
   const doubt = each.length ? `, but new data may have ${each.join(" and ")}` : "";
@@ -68,8 +68,11 @@ export function foundSentence({ query, found, each }: Search, now: Snapshot): st
   if (each) return eachSentence(query, each, now);
   if (!found) return "";
   const whose = now.curve.name && !isWhole(now) ? ` for ${now.curve.name} alone` : "";
-  const zone = found.reviewFrom === null ? "" : `, with review from ${found.reviewFrom}`;
-  const sentences = [`The ${aimWithin(query, now)}${whose} is at ${found.threshold}${zone}.`];
+  const zone =
+    found.reviewFrom === null ? "" : `, with review from ${written(now, found.reviewFrom)}`;
+  const sentences = [
+    `The ${aimWithin(query, now)}${whose} is at ${written(now, found.threshold)}${zone}.`,
+  ];
   if (limits.length) sentences.push(outlook(query, found, now));
   if (found.interval) {
     sentences.push(
@@ -82,6 +85,10 @@ export function foundSentence({ query, found, each }: Search, now: Snapshot): st
   if (!found.complete) sentences.push(KEPT_ONLY);
   return sentences.join(" ");
 }
+
+export const foundOnScreen = (search: Search, now: Snapshot): string =>
+  foundSentence(search, now) +
+  (search.found?.qualifying.length ? " The slider shades the thresholds that qualify." : "");
 
 export function stabilitySentence({ query: { metric }, stability }: Search, now: Snapshot): string {
   if (!stability) return "";
@@ -110,7 +117,7 @@ export function failureSentence(
         : `${labelOf(limit.metric, now)} is undefined here.`;
     }
     const most = `${extreme(limit.sign)} ${named(limit.metric, now)}${confidence ? " that can be promised" : ""}`;
-    return `${held ? "With the other limits, the" : "The"} ${most} is ${masked(now, `${reach}`)}.`;
+    return `${held ? "With the other limits, the" : shortfalls.length > 1 ? "Without the other limits, the" : "The"} ${most} is ${masked(now, `${reach}`)}.`;
   });
   const limits = shortfalls.length > 1 ? "these limits" : "this limit";
   if (!confidence) return `No threshold meets ${limits}. ${reachable.join(" ")}`;

@@ -66,12 +66,16 @@ function workings(name: string, now: Snapshot): string[] {
     ? `undefined (${why})`
     : about(name, outcome) + metricValue(name, value);
   const interval = intervalOf(name, now);
+  const reviews =
+    outcome.hasZone && name !== "reviewed" && name !== "cost"
+      ? ` Reviewed cases count as ${RULE_OUT.includes(name) ? "" : "not "}flagged.`
+      : "";
   return [
     "",
     tileLabel(name, now),
     ` = ${formula} = ${filled} = `,
     masked(now, result),
-    interval && `, with a 95% interval of ${interval}.`,
+    (interval ? `, with a 95% interval of ${interval}.` : ".") + reviews,
   ];
 }
 

@@ -3,11 +3,12 @@ import { compact, count, intervalText, metricValue } from "../core/format";
 import type { Interval } from "../core/intervals";
 import { METRICS } from "../core/metrics";
 import { clamp, range } from "../core/numbers";
+import { ZONE_LABELS } from "../core/triage";
 import { h, onResize, select, set, svg, type View, write } from "../dom";
 import { latest } from "../latest";
 import type { Session } from "../session";
 import type { Snapshot } from "../snapshot";
-import { about, cases, labelOf, masked, tileLabel } from "./words";
+import { about, cases, labelOf, masked, offered, tileLabel } from "./words";
 
 /** Intervals take longer than a frame for hundreds of periods, so they wait this long for rest. */
 const REST = 120;
@@ -96,10 +97,10 @@ export function timeline(session: Session, signal: AbortSignal): View {
     drawTicks(placesOf(session.now), width);
   });
   const listMetrics = latest((_labels: string) => {
-    const names = Object.keys(METRICS);
-    metric.replaceChildren(
-      ...names.map((value) => h("option", { value }, tileLabel(value, session.now))),
-    );
+    const { now } = session;
+    const all = Object.keys({ ...METRICS, ...ZONE_LABELS });
+    const names = all.filter((name) => name === now.state.trend || offered([name], now).length);
+    metric.replaceChildren(...names.map((value) => h("option", { value }, tileLabel(value, now))));
   });
 
   let resting: ReturnType<typeof setTimeout>;
@@ -110,7 +111,7 @@ export function timeline(session: Session, signal: AbortSignal): View {
     const values = members.map((index) => outcomes[index].value(trend));
     const flagged = members.map((index) => outcomes[index].value("flagged"));
     const [[low, high], [, most]] = [
-      span(METRICS[trend].parts ? values.map((v) => Math.min(v * 1.3, 1)) : values),
+      span(METRICS[trend]?.parts ? values.map((v) => Math.min(v * 1.3, 1)) : values),
       span(flagged),
     ];
     // The line takes the top two thirds of the picture, and the bars the last quarter.
@@ -146,7 +147,7 @@ export function timeline(session: Session, signal: AbortSignal): View {
       set(band, { d: boxes.join("") });
     };
     clearTimeout(resting);
-    if (METRICS[trend].parts && members.length <= MOST_LIVE_INTERVALS && state.prevalence === null)
+    if (METRICS[trend]?.parts && members.length <= MOST_LIVE_INTERVALS && state.prevalence === null)
       drawBand();
     else {
       set(band, { d: "" });
@@ -159,7 +160,7 @@ export function timeline(session: Session, signal: AbortSignal): View {
     update(now) {
       const { state, members, outcomes, curves } = now;
       const places = placesOf(now);
-      listMetrics(`${Object.values(state._labels)} ${now.outcome.hasZone}`);
+      listMetrics(`${Object.values(state._labels)} ${now.outcome.hasZone} ${state.trend}`);
       metric.value = state.trend;
       drawTicks(places, width);
       draw(outcomes);

@@ -21,7 +21,7 @@ export const labelOf = (metric: string, now: Snapshot): string =>
 
 /** With a review zone, a metric says which end it speaks for. */
 export function tileLabel(metric: string, now: Snapshot): string {
-  const isOfBoth = !now.outcome.hasZone || metric === "reviewed" || metric === "cost";
+  const isOfBoth = !now.outcome.hasZone || metric in ZONE_LABELS || metric === "cost";
   const end = RULE_OUT.includes(metric) ? "rule-out" : "rule-in";
   return labelOf(metric, now) + (isOfBoth ? "" : ` (${end})`);
 }
@@ -41,6 +41,21 @@ export function shortened(name: string, most: number): string {
 /** A right-to-left name would otherwise reorder the words and numbers around it. */
 export const isolated = (name: string): string =>
   /[\u0590-\u08ff\ufb1d-\ufefc]/.test(name) ? `\u2068${name}\u2069` : name;
+
+/** The least suspicious of the named levels that a threshold flags, if there is one. */
+export function levelAt({ curve: { levels }, scenario }: Snapshot, at: number): string | undefined {
+  if (!levels) return undefined;
+  const isHigher = scenario.table.sign > 0;
+  return levels[
+    isHigher ? Math.max(Math.ceil(at), 0) : Math.min(Math.floor(at), levels.length - 1)
+  ];
+}
+
+/** A threshold as people say it, which for named levels is not a number. */
+export function written(now: Snapshot, threshold: number): string {
+  const level = levelAt(now, threshold);
+  return level === undefined ? `${threshold}` : `“${isolated(level)}”`;
+}
 
 /** What to call the cases that are flagged, and the rest. */
 export const verdicts = ({ overview, curve }: Snapshot): string[] =>
@@ -73,7 +88,7 @@ export function sentence(now: Snapshot): string[] {
   const { threshold, tp, fp, fn, tn } = now.point;
   const [positive, negative] = now.curve.words.map(isolated);
   const n = (value: number) => cases(now, value);
-  const opening = `At ${threshold}, `;
+  const opening = `At ${written(now, threshold)}, `;
   if (now.overview) {
     return [
       `${opening}the model answers `,
@@ -92,7 +107,7 @@ export function sentence(now: Snapshot): string[] {
   if (now.outcome.hasZone) {
     const out = now.outcome.ruleOut;
     return [
-      `Between ${out.threshold} and ${threshold}, `,
+      `From ${written(now, out.threshold)} to just short of ${written(now, threshold)}, `,
       n(now.outcome.value("reviewed")),
       ` of the cases${within} go to review. Of the rest, ${where}calls `,
       n(tp + fp),

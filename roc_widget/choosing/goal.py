@@ -38,7 +38,7 @@ class Goal:
 
     @classmethod
     def read(cls, metric: Any, at_least: Any, at_most: Any, confidence: Any = None) -> "Goal":
-        name = metric if metric in ("eer", *OF_ZONE) else metric_name(metric)
+        name = metric_name(metric, also=("eer", *OF_ZONE))
         if name in GOALS and not GOALS[name].better:
             reason = (
                 "each threshold stands for different costs, so the lowest one always wins. "
@@ -90,7 +90,7 @@ def _limits(argument: str, bounds: Any, sign: int) -> Iterable[Limit]:
     if not isinstance(bounds, Mapping):
         raise TypeError(f'{argument} must be a dict such as {{"recall": 0.9}}, not {bounds!r}.')
     for name, bound in bounds.items():
-        metric = name if name in OF_ZONE else metric_name(name, f"A key of {argument}")
+        metric = metric_name(name, f"A key of {argument}", OF_ZONE)
         number = as_number(f"{argument}[{name!r}]", bound)
         if (
             METRICS[metric].unit if metric in METRICS else metric == "reviewed_share"

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import pandas as pd
 
@@ -24,6 +24,8 @@ class OperatingPoint:
     threshold : float
     tp, fp, fn, tn : int or float
         The four counts; floats with weights or under another prevalence.
+    level
+        For ordered categories, the least suspicious one that is flagged; otherwise None.
 
     Examples
     --------
@@ -41,6 +43,7 @@ class OperatingPoint:
     cost: float
     #: What the metrics and their intervals are worked out from, for this package's own use.
     intervals: Intervals = field(compare=False)
+    level: Any = None
     #: Other names for metrics.
     _aliases: ClassVar[Mapping[str, str]] = ALIASES
 
@@ -106,8 +109,9 @@ class OperatingPoint:
 
     def __repr__(self) -> str:
         counts = ", ".join(f"{cell}={getattr(self, cell):.10g}" for cell in CELLS)
+        level = "" if self.level is None else f"level={self.level!r}, "
         return (
-            f"OperatingPoint(threshold={in_full(self.threshold)}, {counts}, "
+            f"OperatingPoint(threshold={in_full(self.threshold)}, {level}{counts}, "
             f"precision={self.precision:.3f}, recall={self.recall:.3f})"
         )
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..inputs.arrays import Array
+from ..inputs.scoring import Scoring
 from ..stats.intervals import Intervals
 from ..stats.metrics import METRICS, Rows, row_columns
 from ..stats.rates import sampling_of
@@ -25,6 +26,7 @@ class Scenario:
     cost_columns: Mapping[str, Array] = field(default_factory=dict)
     #: Where the table is one group: the positives and negatives that the prevalence speaks of.
     population: tuple[float, float] | None = None
+    scoring: Scoring = field(default_factory=Scoring)
 
     def factors(self, positives: float, negatives: float) -> Outcomes:
         """What each cell is multiplied by: the classes are resized, and their total stays."""
@@ -125,7 +127,8 @@ class Scenario:
             rescaled=self.prevalence is not None and self.population is None,
             factors=(1.0, 1.0) if self.population is None else self.own_factors[:2],
         )
-        return OperatingPoint(threshold, tp, fp, fn, tn, float(values.cost), intervals)
+        level = self.scoring.level_at(threshold, self.table.direction)
+        return OperatingPoint(threshold, tp, fp, fn, tn, float(values.cost), intervals, level)
 
     def to_frame(self) -> pd.DataFrame:
         """Every row, filled in piece by piece so that little more than the result is held."""
@@ -139,7 +142,11 @@ class Scenario:
             thresholds = table.last_scores(piece)
             for name, values in row_columns(thresholds, self.rows(piece, thresholds)).items():
                 columns[name][piece] = values
-        return pd.DataFrame(columns, copy=False)
+        frame = pd.DataFrame(columns, copy=False)
+        if self.scoring.levels:
+            levels = [self.scoring.level_at(t, table.direction) for t in frame["threshold"]]
+            frame["level"] = pd.Series(levels, dtype=object)
+        return frame
 
     @property
     def cost_size(self) -> float:

@@ -1,4 +1,4 @@
-"""A search's result, or why it has none. ``js/core/shortfalls.ts`` does the same."""
+"""A search's result, or why it has none. ``js/core/outcome.ts`` does the same."""
 
 import math
 from dataclasses import dataclass, replace
@@ -51,7 +51,7 @@ class NoThreshold(ValueError):
         if shortfall.reach is None:
             return f"No {limit.metric} can be {verb}."
         others = " and ".join(str(other) for other in self.goal.limits if other != limit)
-        held = f" with {others}" if shortfall.held else ""
+        held = f" with {others}" if shortfall.held else " without the other limits" * bool(others)
         end = "highest" if limit.sign > 0 else "lowest"
         return f"The {end} {limit.metric} that can be {verb}{held} is {in_full(shortfall.reach)}."
 

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..inputs.checks import suggests_keywords
-from ..stats.metrics import ALIASES, metric_name
+from ..inputs.checks import suggestion, suggests_keywords
+from ..stats.metrics import ALIASES, METRICS, metric_name
 from ..stats.rates import rates_at, size_of_share_flagged, wilson, z_for
 from ..table.decimals import in_full
+from ..table.table import CELLS
 from .goal import OF_ZONE
 from .point import OperatingPoint
 from .scenario import Scenario
@@ -72,8 +73,8 @@ class Triage:
         return self.rule_out if ALIASES.get(metric, metric) in RULE_OUT else self.rule_in
 
     def __getattr__(self, name: str) -> float:
-        if name.startswith("_"):
-            raise AttributeError(name)
+        if name not in (*CELLS, *METRICS, *ALIASES):
+            raise AttributeError(f"There is no metric {name!r}. {suggestion(name, METRICS)}")
         return getattr(self.rule_out if name in ("fn", "tn") else self.end_for(name), name)
 
     @suggests_keywords
@@ -114,7 +115,16 @@ class Triage:
         share = self.reviewed_share, *self.interval("reviewed_share", level=level)
         rows["reviewed_share"] = ("between", math.nan, *share)
         columns = ["end", "threshold", "estimate", "low", "high"]
-        return pd.DataFrame.from_dict(rows, "index", columns=columns).rename_axis("metric")
+        table = pd.DataFrame.from_dict(rows, "index", columns=columns).rename_axis("metric")
+        if self.rule_out.level is not None:
+            levels = {"rule out": self.rule_out.level, "rule in": self.rule_in.level}
+            table.insert(2, "level", table["end"].map(levels))
+        return table
+
+    def to_dict(self) -> dict[str, float]:
+        """Return both thresholds, the cases that are decided or reviewed, and every metric."""
+        names = ("threshold", "review_from", *CELLS, *OF_ZONE, *METRICS)
+        return {name: getattr(self, name) for name in names}
 
     def __repr__(self) -> str:
         return (

@@ -29,10 +29,10 @@ class Lesson(Explorer):
     _classroom: Any = traitlets.Dict().tag(sync=True)
 
     def __init__(
-        self, number: int, curve: Curve, most: int, own: bool, options: dict[str, Any]
+        self, number: int, curve: Curve, most: int, own: bool, remark: str, options: dict[str, Any]
     ) -> None:
         sample, about = _at_most(curve, most)
-        start, notes = _start(number, sample), [about]
+        start, notes = _start(number, sample), [remark, about]
         if definition := curve.record.classes.definition:
             notes.append(f"Positive means {definition}.")
         if own and (supposed := options.get("prevalence")):

@@ -147,11 +147,13 @@ def _two_curves(a: Any, b: Any, third: Any, unused: list[str]) -> tuple[Curve, C
 
 
 def _share_units(a: Curve, b: Curve) -> bool:
-    """Whether both were read together, and hold the same rows or may hold the same clusters."""
+    """Whether both were read together, and hold the same rows or some of the same clusters."""
     one, two = a.record.held_cases, b.record.held_cases
     if one is None or two is None or one.origin is not two.origin:
         return False
-    return one.positions is two.positions or one.design.clusters is not None
+    mine, theirs = one.design.clusters, two.design.clusters
+    overlap = mine is not None and theirs is not None and bool(np.isin(mine, theirs).any())
+    return one.positions is two.positions or overlap
 
 
 def _influences(curve: Curve) -> Array:

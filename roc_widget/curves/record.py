@@ -14,6 +14,7 @@ from ..inputs.scoring import Scoring
 from ..stats import areas, auc_intervals, calibration
 from ..table.clusters import with_clusters
 from ..table.counting import build_table
+from ..table.decimals import in_full
 from ..table.table import Table
 
 
@@ -76,13 +77,18 @@ class Record:
             return auc_intervals.independent_variance(self.table, self.auc)
         return auc_intervals.clustered_variance(self.table, self.cases, self.auc)
 
+    def written(self, threshold: float) -> str:
+        """A threshold as people say it, which for named levels is not a number."""
+        level = self.scoring.level_at(threshold, self.table.direction)
+        return in_full(threshold) if level is None else f"“{level}”"
+
     def scenario(self, costs: Costs | None = None, prevalence: float | None = None) -> Scenario:
         check_costs(costs)
         costs = costs or UNIT_COSTS
         if prevalence is not None:
             prevalence = as_share("prevalence", prevalence)
         if not costs.per_row:
-            return Scenario(self.table, costs, prevalence)
+            return Scenario(self.table, costs, prevalence, scoring=self.scoring)
         if not self._priced or not same_by_row(costs, self._priced[0][0]):
             self._priced[:] = [(costs, cost_columns(costs, self.cases, self.table))]
-        return Scenario(self.table, costs, prevalence, self._priced[0][1])
+        return Scenario(self.table, costs, prevalence, self._priced[0][1], scoring=self.scoring)

@@ -3,7 +3,7 @@
 import math
 import os
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -52,7 +52,7 @@ class Rule:
     prevalence : float or None
         The prevalence that the figures were rescaled to.
     search
-        The ``metric``, ``limits`` and ``confidence`` that found the thresholds, or None.
+        The ``metric``, ``limits`` and ``confidence`` of the last search, or None.
     cases : int
     counts : dict
         Those of "tp", "fp", "fn", "tn" and "reviewed" on the data that it was chosen on.
@@ -87,6 +87,8 @@ class Rule:
     parts: Mapping[Any, "Rule"] = field(default_factory=dict)
     #: The names of the columns that were crossed to make the groups.
     crossed: tuple[str | None, ...] = ()
+    #: Which of "sample_weight" and "cluster" its data had.
+    sampling: tuple[str, ...] = ()
 
     @classmethod
     def of_parts(cls, by: str, parts: Mapping[Any, "Rule"], crossed: Any = ()) -> "Rule":
@@ -94,7 +96,8 @@ class Rule:
         first = next(iter(parts.values()))
         shared = first.direction, first.precision, first.classes, first.scoring
         within = all(part.within_unit_range for part in parts.values())
-        return cls(None, None, *shared, within, by=by, parts=dict(parts), crossed=tuple(crossed))
+        own: Any = {"parts": dict(parts), "crossed": tuple(crossed), "sampling": first.sampling}
+        return cls(None, None, *shared, within, by=by, **own)
 
     @property
     def thresholds(self) -> dict[Any, float | None]:
@@ -134,6 +137,8 @@ class Rule:
                 name: tuple(v if math.isfinite(v) else None for v in figures_of(outcome, name))
                 for name in names
             },
+            sampling=("sample_weight",) * bool(record.table.squares)
+            + ("cluster",) * bool(record.table.clusters),
         )
 
     @property
@@ -200,16 +205,34 @@ class Rule:
         with np.errstate(over="ignore"):
             return scores.astype(self.precision)
 
+    def options_for(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """The keywords with which to read new data, for this package's own use."""
+        if forgotten := [name for name in self.sampling if name not in given]:
+            raise ValueError(
+                f"The rule was chosen on data with {forgotten[0]}=. Pass it for the new rows too, "
+                f"or {forgotten[0]}=None if they need none."
+            )
+        positive = {} if self.by == "label" else {"pos_label": self.pos_label}
+        return {**positive, "direction": self.direction, **given}
+
+    def scores_like_before(self, y_score: Any, options: dict[str, Any]) -> Any:
+        """Read new scores as :meth:`predict` does, and name a matrix's classes in ``options``."""
+        if y_score is None:
+            raise TypeError(
+                "Pass the labels and the scores, as in "
+                f"({self.classes.column or 'label'!r}, {self.scoring.name!r}, data=frame)."
+            )
+        if is_lazy(data := options.get("data")):
+            return y_score
+        column = read_column("y_score", y_score, data, matrix=True)
+        if (column := self.scoring.like_before(column, self.precision)).values.ndim == 2:
+            options.setdefault("classes", None if column.headers else self.scoring.columns)
+        return column
+
     def curve_of(self, y_true: Any, y_score: Any, **options: Any) -> Curve:
         """Make a curve from new data, reading its scores as :meth:`predict` does."""
-        options = {"pos_label": self.pos_label, "direction": self.direction} | options
-        data = options.get("data")
-        if not is_lazy(data):
-            column = read_column("y_score", y_score, data, matrix=True)
-            y_score = self.scoring.like_before(column, self.precision)
-            if y_score.values.ndim == 2 and y_score.headers is None:
-                options.setdefault("classes", self.scoring.columns)
-        curve = Curve(y_true, y_score, **options)
+        options = self.options_for(options)
+        curve = Curve(y_true, self.scores_like_before(y_score, options), **options)
         self.check_fits(curve)
         return curve
 
@@ -239,6 +262,7 @@ class Rule:
         ----------
         y_true, y_score, **options
             As for :class:`Curve`, or a ready curve. With a threshold per group, add ``group=``.
+            If the rule's data had weights or clusters, pass those of the new data too, or None.
 
         Examples
         --------
@@ -258,13 +282,22 @@ class Rule:
         curve = y_true if isinstance(y_true, Curve) else self.curve_of(y_true, y_score, **options)
         return _check(self, curve, 1)
 
+    def broken_in(self, curves: Sequence[Curve]) -> list[tuple[str, ...]]:
+        """The limits that each part of new data breaks, for this package's own use."""
+        return [_check(self, curve, len(curves)).broken for curve in curves]
+
     def __repr__(self) -> str:
         if self.threshold is None:
             return f"Rule(by {self.by}, thresholds={self.thresholds})"
+
+        def written(threshold: float) -> str:
+            level = self.scoring.level_at(threshold, self.direction)
+            return in_full(threshold) if level is None else repr(level)
+
         sign = ">=" if self.direction == "higher" else "<="
-        zone = "" if self.review_from is None else f", review from {in_full(self.review_from)}"
+        zone = "" if self.review_from is None else f", review from {written(self.review_from)}"
         limits = "".join(f", {limit}" for limit in self.search.limits) if self.search else ""
-        when = f"{self.scoring.name} {sign} {in_full(self.threshold)}"
+        when = f"{self.scoring.name} {sign} {written(self.threshold)}"
         return f"Rule({self.pos_label!r} when {when}{zone}{limits})"
 
 

@@ -10,6 +10,7 @@ import pandas as pd
 from ..choosing.goal import Limit
 from ..choosing.point import OperatingPoint
 from ..choosing.triage import Triage
+from ..inputs.checks import listed
 
 #: The chance of calling any limit broken while all of them hold.
 _RISK = 0.05
@@ -42,15 +43,16 @@ class RuleCheck:
     _table: pd.DataFrame
 
     def to_frame(self) -> pd.DataFrame:
-        """Return each metric as recorded and on the new data, with 95% intervals.
-
-        Totals such as ``flagged`` are scaled to the number of cases that the rule was chosen on.
-        """
+        """Return the cases and each metric as recorded and on the new data, with 95% intervals."""
         return self._table.copy()
 
     def __repr__(self) -> str:
         verdicts = self.verdicts or ("The rule has no limits to check.",)
-        return "\n".join([*verdicts, "", self._table.to_string(float_format="{:,.3f}".format)])
+        return "\n".join([*verdicts, "", self._table.to_string(float_format=_written, na_rep="")])
+
+
+def _written(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
 
 
 def figures_of(outcome: OperatingPoint | Triage, metric: str, level: float = 0.95) -> list[float]:
@@ -62,23 +64,27 @@ def figures_of(outcome: OperatingPoint | Triage, metric: str, level: float = 0.9
 def check_rule(
     outcome: OperatingPoint | Triage,
     recorded: Mapping[str, Sequence[float | None]],
-    recorded_total: float,
+    recorded_total: float | None,
     limits: Sequence[Limit],
     has_costs: bool,
     among: int,
 ) -> RuleCheck:
     """The risk of a false alarm is shared between the limits of ``among`` such rules."""
     point = outcome.rule_in if isinstance(outcome, Triage) else outcome
-    scale = recorded_total / (point.tp + point.fp + point.fn + point.tn)
+    total = point.tp + point.fp + point.fn + point.tn
+    recorded_total = recorded_total or total
 
     def new(metric: str, level: float = 0.95) -> list[float]:
-        unit = math.nan if metric == "cost" and not has_costs else scale if metric in _TOTALS else 1
-        return [figure * unit for figure in figures_of(outcome, metric, level)]
+        is_known = has_costs or metric != "cost"
+        return figures_of(outcome, metric, level) if is_known else [math.nan] * 3
 
     broken, verdicts = [], []
     for limit in limits:
-        value, low, high = new(limit.metric, 1 - 2 * _RISK / len(limits) / among)
-        scaled = " for as many cases" * (limit.metric in _TOTALS and scale != 1)
+        # A limit on a total was set for a sample of the recorded size.
+        scale = recorded_total / total if limit.metric in _TOTALS else 1
+        level = 1 - 2 * _RISK / len(limits) / among
+        value, low, high = (scale * figure for figure in new(limit.metric, level))
+        scaled = f" for as many cases as before ({_written(recorded_total)})" * (scale != 1)
         if math.isnan(value):
             verdicts.append(f"{limit} cannot be checked on this data.")
             continue
@@ -88,10 +94,13 @@ def check_rule(
             broken.append(limit.metric)
         elif verdict == "is missed" and not math.isnan(low):
             verdict = "is missed, but by no more than chance"
-        written = f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
-        verdicts.append(f"{limit} {verdict}: it is {written}{scaled}.")
+        verdicts.append(f"{limit} {verdict}: it is {_written(value)}{scaled}.")
     columns = ["recorded", "recorded_low", "recorded_high", "new", "new_low", "new_high"]
-    rows = {metric: [*figures, *new(metric)] for metric, figures in recorded.items()}
+    rows = {
+        metric: [*figures, *new(metric)]
+        for metric, figures in recorded.items()
+        if has_costs or metric != "cost"
+    } | {"cases": [recorded_total, None, None, total, None, None]}
     table = pd.DataFrame.from_dict(rows, "index", dtype=float, columns=columns).rename_axis(
         "metric"
     )
@@ -99,8 +108,11 @@ def check_rule(
 
 
 def combined(checks: Mapping[Any, RuleCheck]) -> RuleCheck:
+    verdicts = [f"{name}: {one}" for name, check in checks.items() for one in check.verdicts]
+    if verdicts and (unchecked := [name for name, check in checks.items() if not check.verdicts]):
+        verdicts.append(f"There are no limits to check for {listed(unchecked, 30)}.")
     return RuleCheck(
         tuple(f"{name}: {metric}" for name, check in checks.items() for metric in check.broken),
-        tuple(f"{name}: {verdict}" for name, check in checks.items() for verdict in check.verdicts),
+        tuple(verdicts),
         pd.concat({str(name): check.to_frame() for name, check in checks.items()}),
     )

@@ -1,4 +1,4 @@
-"""A rule as JSON. docs/rules.md describes the format, and every later release must read it."""
+"""A rule as JSON. docs/policies.md describes the format, and every later release must read it."""
 
 import datetime
 import json
@@ -103,6 +103,7 @@ def _content(rule: Any) -> dict[str, Any]:
             "at_most": {limit.metric: limit.bound for limit in search.limits if limit.sign < 0},
             "confidence": search.confidence,
         },
+        **({"sampling": rule.sampling} if rule.sampling else {}),
         "cases": rule.cases,
         "counts": dict(rule.counts),
         "figures": {
@@ -173,6 +174,7 @@ def _fields(content: dict[str, Any]) -> dict[str, Any]:
         "costs": costs and Costs(**{name: as_number(name, cost) for name, cost in costs.items()}),
         "prevalence": optional(as_share, "prevalence", content["prevalence"]),
         "search": search and Goal.read(**search),
+        "sampling": tuple(content.get("sampling", ())),
         "cases": as_count("cases", content["cases"], 1, 2**53),
         "counts": {name: as_number(name, count) for name, count in content["counts"].items()},
         "figures": {

@@ -9,7 +9,7 @@ import pandas as pd
 from ..choosing.decisions import is_flagged
 from ..inputs.arrays import Array
 from ..inputs.checks import listed, plural, suggestion
-from ..inputs.columns import Column, check_paired, read_column
+from ..inputs.columns import Column, check_paired
 from ..inputs.grouping import Grouping, read_groups
 from ..inputs.multilabel import columns_for, read_matrix
 from .curve import Curve
@@ -70,7 +70,7 @@ def predict_labels(rule: Any, new_scores: Any) -> Any:
 
 
 def curves_of_parts(rule: Any, y_true: Any, y_score: Any, **options: Any) -> dict[Any, Curve]:
-    data, options = options.get("data"), {"direction": rule.direction} | options
+    data, options = options.get("data"), rule.options_for(options)
     if rule.by == "label":
         truth, names = read_matrix("y_true", y_true, data), list(rule.parts)
         places = columns_for(names, names != list(range(len(names))), truth)
@@ -84,7 +84,4 @@ def curves_of_parts(rule: Any, y_true: Any, y_score: Any, **options: Any) -> dic
         }
         return label_curves(truth, columns, **options)
     grouping = _grouping(rule, options.pop("group", None), data)
-    scores = rule.scoring.like_before(
-        read_column("y_score", y_score, data, matrix=True), rule.precision
-    )
-    return group_curves(y_true, scores, grouping, **{"pos_label": rule.pos_label} | options)
+    return group_curves(y_true, rule.scores_like_before(y_score, options), grouping, **options)

@@ -86,7 +86,9 @@ def to_numpy(argument: str, source: Any) -> Array:
         return np.where(mask, np.nan if source.dtype.kind == "f" else np.array(None), source.data)
     if isinstance(source, pd.DataFrame) and source.shape[1]:
         # Column by column, so that nullable types keep their precision.
-        return np.column_stack([to_numpy(argument, column) for _, column in source.items()])
+        columns = [to_numpy(argument, column) for _, column in source.items()]
+        are_numbers = all(column.dtype.kind in "biuf" for column in columns)
+        return np.column_stack(columns if are_numbers else [c.astype(object) for c in columns])
     if isinstance(source, Iterator):
         source = list(source)
     if isinstance(source, Sequence) and len(source) and hasattr(source[0], "detach"):

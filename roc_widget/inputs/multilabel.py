@@ -27,7 +27,10 @@ def read_matrix(argument: str, source: Any, data: Any = None) -> Column:
         source = np.column_stack([one[:, 1] for one in source])
     column = read_column(argument, source, data, matrix=True)
     if column.values.ndim != 2:
-        raise ValueError(f"{argument} must be a matrix with a row per case and a column per label.")
+        raise ValueError(
+            f"{argument} must be a matrix with a row per case and a column per label. For one "
+            f"case, pass {argument}[None]."
+        )
     is_unnamed = column.headers == [f"column_{place}" for place in range(column.values.shape[1])]
     return replace(
         column,

@@ -1,5 +1,6 @@
 """What kind of scores a curve was made from, and reading new ones of the same kind."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -52,6 +53,15 @@ class Scoring:
             raise ValueError(f"{argument} cannot be {value!r}. {suggestion(value, self.levels)}")
         return float(self.levels.index(value))
 
+    def level_at(self, threshold: float, direction: str) -> Any:
+        """The least suspicious of the named levels that a threshold flags, if there is one."""
+        levels = self.levels or ()
+        place = (math.ceil if direction == "higher" else math.floor)(
+            min(max(threshold, -1), len(levels))
+        )
+        place = max(place, 0) if direction == "higher" else min(place, len(levels) - 1)
+        return levels[place] if 0 <= place < len(levels) else None
+
     def read_new(self, column: Column) -> tuple[Array, list[Any] | None]:
         """Return new scores, and the class of each column if they are a matrix."""
         scores = self._numbers(column)
@@ -84,11 +94,10 @@ class Scoring:
             return ""
         given = scores[:, 1] if self.is_one_margin else scores
         is_unit = given.min() >= 0 and given.max() <= 1
+        if is_unit and not was_unit and len(given) >= 20:
+            return "new_scores look like probabilities, but the threshold was not chosen on those."
         if self.is_one_margin:
-            looks_wrong = is_unit and not was_unit and len(given) >= 20
-            return "new_scores look like probabilities, not like decision_function's output." * int(
-                looks_wrong
-            )
+            return ""
         if was_unit and not is_unit:
             return "The threshold was chosen on scores between 0 and 1, but new_scores go beyond."
         if self.columns and len(self.columns) == 2 and self.columns[0] == positive:

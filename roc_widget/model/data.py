@@ -16,7 +16,7 @@ from ..curves.delong import DeLongTest, have_same_rows, paired_tests
 from ..curves.families import joined, micro_auc
 from ..curves.multiclass import Multiclass
 from ..curves.rule import Rule
-from ..inputs.checks import suggestion
+from ..inputs.checks import listed, suggestion
 from ..panels.catalog import PanelKey
 from ..panels.kinds import SINGLE, Kind, Match
 from ..panels.pooling import Pool
@@ -64,6 +64,22 @@ class Data:
         if self.kind.has_whole:
             curves = {**curves, None: joined(list(curves.values()))}
         return replace(self, curves=dict(curves), notes=())
+
+    def with_verdicts(self) -> "Data":
+        """Say how a saved rule fares on all the rows, and in which parts of them it fails."""
+        if self.rule is None:
+            return self
+        whole = self.curves.get(None) or joined(list(self.curves.values()))
+        self.rule.check_fits(whole)
+        notes = list(self.rule.check(whole).verdicts)
+        if parts := [curve for key, curve in self.curves.items() if key is not None]:
+            broken = self.rule.broken_in(parts)
+            for metric in dict.fromkeys(metric for metrics in broken for metric in metrics):
+                where = [
+                    name for name, own in zip(self.names, broken, strict=False) if metric in own
+                ]
+                notes.append(f"the limit on {metric} is broken in {listed(where, 10)}.")
+        return replace(self, notes=tuple(f"Under the saved rule, {note}" for note in notes))
 
     @property
     def members(self) -> range:

@@ -243,11 +243,8 @@ class Model:
                 missed = [name for name, found, _ in pairs if found is None]
                 remarks.append(each_sentence(search["query"], data.kind.name, missed, named))
         elif search:
-            remarks.append(
-                search_sentence(
-                    search, "" if data.is_whole(self.selected) else self.track.name, named
-                )
-            )
+            whose = "" if data.is_whole(self.selected) else self.track.name
+            remarks.append(search_sentence(search, whose, named, self.track.curve.record.written))
         if match in METRICS and math.isnan(getattr(self.point, match)):
             remarks.append(
                 f"{self.track.name} has no {named(match)}, so the others are not matched."

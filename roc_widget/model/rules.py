@@ -3,11 +3,16 @@
 from dataclasses import replace
 
 from ..choosing.goal import Goal
-from ..choosing.triage import triage_at
+from ..choosing.point import OperatingPoint
+from ..choosing.triage import Triage, triage_at
 from ..curves.families import joined
 from ..curves.rule import Rule
+from ..curves.rule_check import check_rule
 from .data import Data, Prepared
 from .model import Model
+
+#: The threshold, and the start of the review zone.
+Ends = tuple[float | None, ...]
 
 
 def rule_of(model: Model) -> Rule:
@@ -38,24 +43,40 @@ def _of_curve(model: Model, index: int) -> Rule:
         model.settings.costs,
         # A group of one class has no prevalence to rescale to.
         None if scenario.own_prevalence in (0, 1) else scenario.own_prevalence,
-        _goal(model, index),
+        _goal(model, index, outcome),
     )
 
 
-def _goal(model: Model, index: int) -> Goal | None:
-    """A search is part of the rule while the thresholds are still those that it found."""
-    ends, reopened = (model.current[index], model.settings.review_from), model.data.rule
+def _goal(model: Model, index: int, outcome: OperatingPoint | Triage) -> Goal | None:
+    """The last search, less what is no longer true of these thresholds and this prevalence.
+
+    Rounding a threshold keeps the limits to watch, but a rule never fails its own check.
+    """
+    goal, promised = _last_search(model, index)
+    if goal is None or (goal.needs_zone and not isinstance(outcome, Triage)):
+        return None
+
+    def rows(ends: Ends) -> list[int | None]:
+        return [None if end is None else model.tracks[index].table.row_at(end) for end in ends]
+
+    if rows(promised) == rows((model.current[index], model.settings.review_from)):
+        return goal
+    broken = check_rule(outcome, {}, None, goal.limits, has_costs=True, among=1).broken
+    limits = tuple(limit for limit in goal.limits if limit.metric not in broken)
+    return Goal(goal.metric, limits) if limits else None
+
+
+def _last_search(model: Model, index: int) -> tuple[Goal | None, Ends]:
+    """Its goal, and the thresholds that it found, unless that was at another prevalence."""
+    goal, prevalence = None, None
+    ends: Ends = ()
     if search := model.settings.moved_by.get(index):
         each, found, query = search["each"], search["found"], search["query"]
-        if ends == (
-            (each[index], None) if each else found and (found["threshold"], found["reviewFrom"])
-        ):
-            limits = sorted(query["limits"], key=lambda limit: -limit.sign)
-            # What was promised at one prevalence is not promised at another.
-            is_promised = query["basis"]["prevalence"] == model.settings.prevalence
-            return Goal(
-                query["metric"], tuple(limits), query["confidence"] if is_promised else None
-            )
-    return (
-        reopened.search if reopened and ends == (reopened.threshold, reopened.review_from) else None
-    )
+        ends = (found["threshold"], found["reviewFrom"]) if found else ((each or [])[index], None)
+        limits = sorted(query["limits"], key=lambda limit: -limit.sign)
+        if ends[0] is not None:
+            goal = Goal(query["metric"], tuple(limits), query["confidence"])
+        prevalence = query["basis"]["prevalence"]
+    elif rule := model.data.rule:
+        goal, ends, prevalence = rule.search, (rule.threshold, rule.review_from), rule.prevalence
+    return goal, ends if prevalence == model.settings.prevalence else ()

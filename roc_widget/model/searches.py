@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from ..choosing.bootstrap import Bootstrap
-from ..choosing.goal import Goal
+from ..choosing.goal import OF_ZONE, Goal
 from ..choosing.search import Search as Seeking
 from ..choosing.search import check_sense
 from ..choosing.shortfalls import best_choice, is_emptied_by_weights
@@ -65,6 +65,9 @@ def find(model: Model, goal: Goal, zone: bool) -> Found:
 
 def _qualifying(search: Seeking) -> list[Pair]:
     table = search.scenario.table
+    if any(limit.metric in OF_ZONE for limit in search.goal.limits):
+        # A capacity ties the ends together, so neither qualifies by itself.
+        return []
     # An end with no limit of its own qualifies everywhere, which is not worth shading.
     spans = [span for end in search.qualifying for span in end if span != (0, len(table) - 1)]
     return [(table.short_threshold(first), table.short_threshold(last)) for first, last in spans]

@@ -38,15 +38,17 @@ def each_sentence(query: Query, kind: str, missed: list[str], named: Callable[[s
     return " ".join(sentences)
 
 
-def search_sentence(search: Search, curve: str, named: Callable[[str], str]) -> str:
+def search_sentence(
+    search: Search, curve: str, named: Callable[[str], str], written: Callable[[float], str]
+) -> str:
     metric, limits, found = search["query"]["metric"], search["query"]["limits"], search["found"]
     if found is None:
         return ""
     aim, whose = _aim(search["query"], named), f" for {curve} alone" if curve else ""
     zone = (
-        "" if found["reviewFrom"] is None else f", with review from {in_full(found['reviewFrom'])}"
+        "" if found["reviewFrom"] is None else f", with review from {written(found['reviewFrom'])}"
     )
-    sentences = [f"The {aim}{whose} is at {in_full(found['threshold'])}{zone}."]
+    sentences = [f"The {aim}{whose} is at {written(found['threshold'])}{zone}."]
     these = "These limits" if len(limits) > 1 else "This limit"
     if confidence := search["query"]["confidence"]:
         level = "approximately " * (not found["exact"]) + in_full(to_digits(100 * confidence, 6))
@@ -56,7 +58,7 @@ def search_sentence(search: Search, curve: str, named: Callable[[str], str]) -> 
             f"{named(limit.metric)} as {'low' if limit.sign > 0 else 'high'} as "
             + metric_value(limit.metric, slip)
             for limit, slip in zip(limits, found["slips"], strict=True)
-            if slip is not None
+            if slip is not None and (slip - limit.bound) * limit.sign < 0
         )
         doubt = f", but new data may have {slips}" if slips else ""
         sentences.append(f"{these} {'are' if len(limits) > 1 else 'is'} met on this sample{doubt}.")

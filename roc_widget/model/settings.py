@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..choosing.costs import Costs, check_costs
+from ..choosing.goal import OF_ZONE
 from ..inputs.checks import as_count, as_number, as_share, check_choice
 from ..panels.catalog import DEFAULT_PANELS, PanelKey
 from ..panels.kinds import Match
@@ -96,6 +97,6 @@ CHECKS: dict[str, Callable[[str, Any], Any]] = {
     "shaded": _optional(_span),
     "hide_numbers": _switch,
     "large_type": _switch,
-    "trend": lambda name, value: metric_name(value, name),
+    "trend": lambda name, value: metric_name(value, name, OF_ZONE),
     "min_cases": lambda name, value: as_count(name, value, 1, 10**9),
 }

@@ -170,8 +170,11 @@ def _most_spread(
         return float(np.exp(-(shares * np.log(shares)).sum()))
 
     used = {transform: bins_in_use(transform) for transform in domains}
-    # Log is the easier one to read, so logit must be clearly better.
-    best = max(used, key=lambda transform: used[transform] / (1.15 if transform == "logit" else 1))
+    # Log is the easier one to read, so it wins a near tie unless it squashes many scores near 1.
+    favourite = "logit" if (typical > 0.9).mean() > 0.05 else "log"
+    best = max(
+        used, key=lambda transform: used[transform] * (1.15 if transform == favourite else 1)
+    )
     crowded = used["linear"] < bins / 2
     return best if crowded and used[best] > 1.4 * used["linear"] else "linear"
 
@@ -187,7 +190,10 @@ def _edges(transform: Transform, low: float, high: float, *, whole: bool) -> tup
     step = ticks.round_step(high / (BINS + 9) - low / (BINS + 9), (1, 2, 2.5, 5, 10))
     # Bins that hold now two and now three whole numbers would draw a false pattern.
     step = Decimal(max(math.floor(step), 1)) if whole else step
-    return tuple(edge for edge in ticks.multiples_around(low, high, step) if low < edge < high)
+    # A narrow bar must not end on a whole number, or a cut beside it would colour the wrong part.
+    shift = 0.5 if whole and step <= 5 else 0
+    edges = (edge - shift for edge in ticks.multiples_around(low, high, step))
+    return tuple(edge for edge in edges if low < edge < high)
 
 
 def _ticks(transform: Transform, low: float, high: float, distinct: Array | None) -> ticks.Ticks:

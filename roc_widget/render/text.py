@@ -51,7 +51,10 @@ def comparison(view: View) -> pd.DataFrame:
     summaries = summary_rows(view, [*view.metrics, "auc"])
 
     def written(read: Callable[[str], float]) -> dict[str, str]:
-        return {view.label(name): formats.metric_value(name, read(name)) for name in view.metrics}
+        return {
+            wording.tile_label(view, name): formats.metric_value(name, read(name))
+            for name in view.metrics
+        }
 
     rows = [
         {
@@ -86,5 +89,15 @@ def _difference(test: DeLongTest | None) -> dict[str, str]:
 
 def plain_signs(text: str) -> str:
     """Our own signs in ASCII, which a stream in any encoding can print."""
-    signs = {"≥": ">=", "≤": "<=", "−": "-", "–": "-", "∞": "inf", "≈": "~", "±": "+/-"}
+    signs = {
+        "≥": ">=",
+        "≤": "<=",
+        "−": "-",
+        "–": "-",
+        "∞": "inf",
+        "≈": "~",
+        "±": "+/-",
+        "“": '"',
+        "”": '"',
+    }
     return text.translate(str.maketrans(signs))

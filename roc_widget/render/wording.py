@@ -1,7 +1,5 @@
 """Phrases as text summaries and print figures write them."""
 
-import math
-
 import pandas as pd
 
 from ..choosing.point import OperatingPoint
@@ -65,11 +63,7 @@ def summary_figure(name: str, view: View) -> str:
 
 
 def bound(curve: Curve, threshold: float) -> str:
-    """Write a rule's sign and threshold; for ordered levels, the last one that is flagged."""
-    higher, levels = curve.direction == "higher", curve.record.scoring.levels or ()
-    place = math.ceil(threshold) if higher else math.floor(threshold)
-    level = f" ({levels[place]})" if 0 <= place < len(levels) else ""
-    return f"{'≥' if higher else '≤'} {in_full(threshold)}{level}"
+    return f"{'≥' if curve.direction == 'higher' else '≤'} {curve.record.written(threshold)}"
 
 
 def basis(view: View) -> str:

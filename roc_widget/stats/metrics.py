@@ -190,14 +190,14 @@ ALIASES = {"tpr": "recall", "sensitivity": "recall", "ppv": "precision"}
 ALIAS_LABELS = {"tpr": "True positive rate", "sensitivity": "Sensitivity", "ppv": "PPV"}
 
 
-def metric_name(name: Any, argument: str = "metric") -> str:
+def metric_name(name: Any, argument: str = "metric", also: tuple[str, ...] = ()) -> str:
     """Return the main name of a metric, or refuse an unknown one."""
-    if isinstance(name, str) and name == "eer":
+    if isinstance(name, str) and name == "eer" and name not in also:
         raise ValueError(
             "The equal error rate belongs to the whole curve. Read curve.eer, search for it with "
             'best("eer"), or open the "det" panel.'
         )
-    check_choice(argument, name, [*METRICS, *ALIASES])
+    check_choice(argument, name, [*METRICS, *also, *ALIASES])
     return ALIASES.get(name, name)
 
 

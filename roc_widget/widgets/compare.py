@@ -22,7 +22,16 @@ from ..panels.summaries import SUMMARIES, summary_rows
 from ..stats.metrics import METRICS
 from ..table.table import CELLS
 from .explorer import Explorer
-from .options import Comparing, FoldOptions, GroupOptions, LabelOptions, ModelOptions, split
+from .options import (
+    Comparing,
+    FoldOptions,
+    GroupOptions,
+    LabelOptions,
+    ModelOptions,
+    checked_rule,
+    split,
+    with_decisions,
+)
 from .traits import Fixed, OfModel, refused
 
 if TYPE_CHECKING:
@@ -107,7 +116,7 @@ class CompareWidget(Explorer):
     def _of(
         cls, curves: dict[Any, Curve], kind: kinds.Kind, view: Any, **about: Any
     ) -> "CompareWidget":
-        data: Any = Data({}, kind, **about).with_curves(curves)
+        data: Any = Data({}, kind, **about).with_curves(curves).with_verdicts()
         return cls(data, **view)
 
     @classmethod
@@ -123,10 +132,13 @@ class CompareWidget(Explorer):
         )
         most = families.MOST_CURVES if places else families.MOST_GROUPS
         families.check_curve_count(argument, max(len(grouping.keys), 2), remedy, most)
+        if (rule := checked_rule(reading.pop("rule", None))) is not None:
+            reading = rule.options_for(reading)
+            y_score, view = rule.scores_like_before(y_score, reading), with_decisions(rule, view)
         curves = families.group_curves(y_true, y_score, grouping, **reading)
         families.check_curve_count(argument, len(curves), remedy)
         by_key = places and dict(zip(grouping.keys, places, strict=True))
-        return cls._of(curves, kind, view, places=by_key, crossed=grouping.crossed)
+        return cls._of(curves, kind, view, places=by_key, crossed=grouping.crossed, rule=rule)
 
     @classmethod
     def by_model(
@@ -196,7 +208,8 @@ class CompareWidget(Explorer):
         every : {"h", "D", "W", "M", "Q", "Y"}
             The length of a period. Each is named by its start.
         **options
-            As for :class:`CompareWidget`. ``trend`` is the metric that is drawn over time.
+            As for :class:`CompareWidget`. ``trend`` is the metric that is drawn over time, and
+            ``rule`` a saved :class:`Rule` to follow.
 
         Examples
         --------
@@ -279,6 +292,11 @@ class CompareWidget(Explorer):
         if "separate" not in model.data.matches:
             raise ValueError(f"Every {model.data.kind.name} shares one threshold. Use find.")
         goal = searches.read_goal(model, metric, at_least, at_most, confidence)
+        if goal.needs_zone or self.review_from is not None:
+            raise ValueError(
+                "A review zone is shared by all curves. Search for it with find, or set "
+                "review_from to None to give each curve one threshold of its own."
+            )
         each = searches.find_each(model, goal)
         self.model = searches.with_each(model, goal, each)
         if missed := [key for key, one in zip(model.data.keys, each, strict=False) if one is None]:
@@ -319,7 +337,8 @@ class CompareWidget(Explorer):
 
         Columns ending in ``_low`` and ``_high`` hold the 95% intervals. Models also get DeLong's
         test: ``difference`` is the row's AUC minus that of the model in ``compared_with``, which
-        is the selected one.
+        is the selected one. With a review zone, each metric is read at its end, as in
+        :class:`Triage`.
         """
         view = self.model.view
         rows: list[dict[Any, Any]] = []
@@ -340,8 +359,7 @@ class CompareWidget(Explorer):
                 }
             outcome = view.outcomes[index]
             if isinstance(outcome, Triage):
-                names = (*CELLS, *METRICS, "review_from", "reviewed")
-                rows[-1] |= {name: getattr(outcome, name) for name in names}
+                rows[-1] |= outcome.to_dict()
             read = outcome.interval if isinstance(outcome, Triage) else point.intervals.of
             for name in point.to_frame().index:
                 rows[-1][f"{name}_low"], rows[-1][f"{name}_high"] = read(name)

@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
         _lock_property: Callable[..., Any]
         _should_send_property: Callable[[str, Any], bool]
 
+        def open(self) -> None: ...
         def close(self) -> None: ...
         def send_state(self, key: Any = None) -> None: ...
         def set_state(self, sync_data: dict[str, Any]) -> None: ...
@@ -60,6 +62,17 @@ _MOVES = {"_thresholds", "selected", "match", "pinned", "review_from", "costs", 
 _FINE, _ROWS, _POOLED = "the fine table", "exact rows", "the pooled table"
 #: Seconds after the last move until the table is pooled around the new thresholds.
 _SETTLED = 0.5
+_OFFSTAGE = ContextVar("offstage", default=False)
+
+
+@contextmanager
+def offstage() -> Iterator[None]:
+    """Make widgets only for their state. anywidget reports an error for one closed at once."""
+    token = _OFFSTAGE.set(True)
+    try:
+        yield
+    finally:
+        _OFFSTAGE.reset(token)
 
 
 class Connected(Widget):
@@ -91,9 +104,15 @@ class Connected(Widget):
         self._charts: dict[PanelKey, Chart] = {}
         self._own_layout = not isinstance(traits.get("layout"), ipywidgets.Layout)
         self.widget_key = uuid.uuid4().hex
-        super().__init__(_key=self.widget_key, _code=code, _figures=self._draw_figures(), **traits)
+        super().__init__(_key=self.widget_key, _code=code, **traits)
         self.on_msg(self._take_message)
-        self._send_fine(with_data=True)
+
+    def open(self) -> None:
+        """Connect to the browser. ipywidgets calls this as the widget is made."""
+        if not _OFFSTAGE.get():
+            self._figures = self._draw_figures()
+            super().open()
+            self._send_fine(with_data=True)
 
     def for_browser(self, key: str) -> Any:
         """The value of one key of the browser's state, for this package's own use."""

@@ -79,7 +79,8 @@ class EstimatorOptions(Scoring, ViewOptions, total=False):
     pos_label: Any
 
 
-class GroupOptions(Reading, Comparing): ...
+class GroupOptions(Reading, Comparing, total=False):
+    rule: Rule | None
 
 
 class LabelOptions(Sampling, Comparing, total=False):
@@ -139,6 +140,18 @@ def curve_and_options(
 def with_defaults(defaults: dict[str, Any], options: Mapping[str, Any]) -> dict[str, Any]:
     """An option of None stands for its default."""
     return defaults | {name: value for name, value in options.items() if value is not None}
+
+
+def checked_rule(rule: Any) -> Rule | None:
+    if rule is not None and not isinstance(rule, Rule):
+        raise TypeError(f"rule must be a Rule, as from rw.Rule.load(path), not {rule!r}.")
+    return rule
+
+
+def with_decisions(rule: Rule, options: Mapping[str, Any]) -> dict[str, Any]:
+    """What a rule decided, as the defaults of a widget that reopens it."""
+    names = ("threshold", "review_from", "costs", "prevalence")
+    return with_defaults({name: getattr(rule, name) for name in names}, options)
 
 
 def check_nothing_else(kind: str, second: Any, reading: dict[str, Any]) -> None:

@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING, Any
 
 from ..curves.curve import Curve
-from ..curves.rule import Rule
 from ..inputs.checks import check_keywords
 from ..model import searches
 from ..model.data import Data
@@ -11,10 +10,11 @@ from .explorer import Explorer
 from .options import (
     EstimatorOptions,
     RuleOptions,
+    checked_rule,
     curve_and_options,
     hints_on_screen,
     split,
-    with_defaults,
+    with_decisions,
 )
 
 if TYPE_CHECKING:
@@ -74,19 +74,12 @@ class ROCWidget(Explorer):
 
     def __init__(self, y_true: Any, y_score: Any = None, **options: "Unpack[RuleOptions]") -> None:
         check_keywords("ROCWidget", options, RuleOptions.__annotations__)
-        if (rule := options.pop("rule", None)) is None:
+        if (rule := checked_rule(options.pop("rule", None))) is None:
             curve, view = curve_and_options("ROCWidget", y_true, y_score, options)
             super().__init__(Data({None: curve}), view)
             return
-        if not isinstance(rule, Rule):
-            raise TypeError(f"rule must be a Rule, as from rw.Rule.load(path), not {rule!r}.")
         curve, view = curve_and_options("ROCWidget", y_true, y_score, options, rule.curve_of)
-        decided = {
-            name: getattr(rule, name)
-            for name in ("threshold", "review_from", "costs", "prevalence")
-        }
-        notes = tuple(f"Under the saved rule, {verdict}" for verdict in rule.check(curve).verdicts)
-        super().__init__(Data({None: curve}, notes=notes, rule=rule), with_defaults(decided, view))
+        super().__init__(Data({None: curve}, rule=rule).with_verdicts(), with_decisions(rule, view))
         if rule.search:
             # The Find menu then holds the rule's search, ready to be made again.
             self.model = searches.with_result(self.model, rule.search)

@@ -233,6 +233,9 @@ def test_about_half_of_new_samples_break_a_tight_promise_as_the_binomial_says(op
     recall = lesson.curve.at(float(root.locator("[name=threshold]").input_value())).recall
     assert np.mean(short) / 100 == pytest.approx(stats.binom.cdf(44, 50, recall), abs=0.06)
     assert 30 < np.mean(short) < 70
+    follow_hints(root, "so test it")
+    root.get_by_role("button", name="Draw 100").click()
+    expect_task(root, "solved", "the figure to report")
     root.get_by_role("slider").press("Home")
     expect_task(root, "wrong", "needless false alarms")
 

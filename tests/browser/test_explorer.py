@@ -282,6 +282,9 @@ def test_rows_open_by_their_cell_in_either_order_and_long_text_unfolds(lab):
     assert rows.locator("details p").first.inner_text().endswith("<b>A</b> long report. The end.")
     screen.assert_fits(root)
     screen.assert_accessible(root)
+    rows.locator("summary").first.press("Escape")
+    expect(rows).to_be_hidden()
+    expect(cell).to_be_focused()
 
 
 def test_a_page_works_in_the_sandbox_that_jupyter_serves_it_in(lab):

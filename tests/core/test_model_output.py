@@ -113,7 +113,7 @@ def test_ordered_levels_keep_their_names(grades):
     assert [
         label.get_text() for label in widget.plot("distributions").axes[0].get_xticklabels()
     ] == LEVELS
-    assert "1.5 (marked)" in repr(widget)
+    assert '>= "marked"' in repr(widget)
     assert widget.rows("fn")["score"].tolist() == ["mild"]
     # By name, whatever codes the new column gives them.
     assert widget.predict(pd.Categorical(["severe", "mild"])).tolist() == [1, 0]

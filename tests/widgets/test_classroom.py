@@ -56,3 +56,9 @@ def test_lessons_on_the_classes_own_data_say_what_it_is():
 
 def test_the_first_sample_has_no_freak_score():
     assert rw.Playground(separation=0).data["score"].abs().max() < 4.5
+
+
+def test_the_lesson_on_new_data_says_when_the_classes_own_is_too_coarse():
+    lesson = rw.lessons.new_data([0, 1, 0, 1] * 50, [1, 2, 3, 4] * 50)
+    assert lesson.curve.n_rows == 569
+    assert "needs 30 different scores in each class" in lesson._classroom["about"]

@@ -46,7 +46,7 @@ def test_each_row_gets_its_own_groups_threshold(tmp_path, group):
         assert predictor.predict(PEOPLE["score"], group=PEOPLE[group]).tolist() == wanted.tolist()
     assert wanted.sum() == widget.summary.loc["All", "flagged"]
     assert rule.predict(0.011, group=next(iter(widget.points))) == 1
-    assert len(rule.check("poor_health", "score", group=group, data=PEOPLE).to_frame()) == 5 * len(
+    assert len(rule.check("poor_health", "score", group=group, data=PEOPLE).to_frame()) == 6 * len(
         rule.parts
     )
     with pytest.raises(ValueError, match="pass group="):

@@ -97,7 +97,7 @@ def test_a_limit_at_its_edge_is_seldom_called_broken_and_a_drift_always():
     assert {rule.check(y, scores / 2).broken for y, scores in later[:20]} == {("recall",)}
 
 
-def test_a_rule_reopens_on_new_data_and_drops_a_search_that_was_left():
+def test_a_rule_reopens_on_new_data_and_drops_a_limit_that_was_left():
     widget = rw.ROCWidget(Y, SCORES, costs=rw.Costs(fp=5, fn=9, review=1))
     found = widget.find("cost", at_least={"recall": 0.9}, at_most={"reviewed": 900})
     later = pd.DataFrame({"y": Y, "s": SCORES / 2})
@@ -105,8 +105,8 @@ def test_a_rule_reopens_on_new_data_and_drops_a_search_that_was_left():
     assert (reopened.review_from, reopened.threshold) == (found.review_from, found.threshold)
     assert reopened.costs == widget.costs
     assert "recall >= 0.9 no longer holds" in repr(reopened)
-    widget.threshold = 0.99
-    assert widget.rule.search is None
+    widget.threshold, widget.review_from = 0.99, 0.99
+    assert [limit.metric for limit in widget.rule.search.limits] == ["reviewed"]
 
 
 def test_a_saved_zone_is_exact_at_both_ends_and_holds_no_amount():
@@ -142,3 +142,77 @@ def test_a_table_of_curves_reads_each_metric_at_its_own_end():
     widget = rw.CompareWidget.by_group(Y, SCORES, np.arange(2000) % 2, review_from=0.2, selected=1)
     row, triage = widget.to_frame().loc[1], widget.triage
     assert (row["recall"], row["recall_low"]) == (triage.recall, triage.interval("recall")[0])
+
+
+def test_rounding_a_threshold_keeps_the_limits_and_a_rule_never_fails_its_own_check(tumours):
+    widget = tumours()
+    found = widget.find("recall", at_least={"precision": 0.6}, confidence=0.95)
+    widget.threshold = found.threshold + 1e-9
+    assert widget.rule.search.confidence == 0.95
+    widget.threshold = round(found.threshold + 0.02, 2)
+    assert (widget.rule.search.confidence, str(*widget.rule.search.limits)) == (
+        None,
+        "precision >= 0.6",
+    )
+    widget.threshold, widget.prevalence = found.threshold, 0.02
+    assert widget.rule.search is None
+
+
+@pytest.mark.parametrize("option", ["cluster", "sample_weight"])
+def test_a_rule_asks_for_the_sampling_that_its_data_had(tumours, cancer, tmp_path, option):
+    widget = tumours(**{option: "fold"})
+    rule = rw.Rule.load(widget.rule.save(tmp_path / "rule.json"))
+    with pytest.raises(ValueError, match=f"or {option}=None if they need none"):
+        rule.check("diagnosis", "score", data=cancer)
+    with pytest.raises(ValueError, match=f"chosen on data with {option}="):
+        rw.ROCWidget("diagnosis", "score", data=cancer, rule=rule)
+    recall = rule.check("diagnosis", "score", data=cancer, **{option: "fold"}).to_frame()
+    assert recall.loc["recall", "new_low"] == pytest.approx(widget.point.interval("recall")[0])
+    assert rule.check("diagnosis", "score", data=cancer, **{option: None}).broken == ()
+
+
+def test_a_check_shows_the_new_datas_own_totals(tumours, cancer):
+    widget, later = tumours(costs=rw.Costs(fp=25, fn=200)), cancer[:100]
+    widget.find("cost")
+    table = widget.rule.check("diagnosis", "score", data=later).to_frame()
+    flagged, ill = later["score"] >= widget.threshold, later["diagnosis"] == "malignant"
+    assert table.loc["cost", "new"] == 25 * sum(flagged & ~ill) + 200 * sum(~flagged & ill)
+    assert table.loc["cases", ["recorded", "new"]].tolist() == [569, 100]
+
+
+def test_a_rule_for_logits_doubts_probabilities(cancer):
+    rule = rw.ROCWidget(cancer["diagnosis"] == "malignant", cancer["score"] * 8 - 4).rule
+    with pytest.warns(rw.Hint, match="look like probabilities"):
+        rule.predict(cancer["score"])
+
+
+def test_a_rule_is_followed_by_week_and_names_the_weeks_that_break_it():
+    y, scores = normal(30_000)
+    when = np.datetime64("2025-01-06") + np.arange(30_000) // 10_000 * 7
+    widget = rw.ROCWidget(y, scores)
+    found = widget.find("reviewed", at_least={"recall": 0.8, "precision": 0.6}, confidence=0.95)
+    drifted = np.where(when == when[-1], scores**1.5, scores)
+    weeks = rw.CompareWidget.by_period(y, drifted, when, rule=widget.rule, trend="reviewed_share")
+    assert (weeks.review_from, weeks.threshold) == (found.review_from, found.threshold)
+    assert "the limit on recall is broken in '2025-01-20'." in repr(weeks)
+    shares = weeks.to_frame()["reviewed_share"].tolist()
+    assert weeks.plot("timeline").axes[0].lines[0].get_ydata().tolist() == shares
+    assert shares[0] == np.mean(
+        (scores >= found.review_from) & (scores < found.threshold), where=when == when[0]
+    )
+
+
+def test_named_levels_are_reported_by_name():
+    names = ["none", "mild", "moderate", "severe"]
+    grades = pd.Categorical.from_codes([0, 0, 1, 1, 2, 2, 3, 3], names, ordered=True)
+    widget = rw.ROCWidget([0, 0, 0, 1, 0, 1, 1, 1], grades)
+    triage = widget.find("reviewed", at_least={"recall": 1, "specificity": 1})
+    assert triage.to_frame().loc[["recall", "specificity"], "level"].tolist() == ["mild", "severe"]
+    assert widget.curve.to_frame()["level"].tolist() == [None, *names[::-1]]
+    assert "score >= 'severe', review from 'mild'" in repr(widget.rule)
+    assert 'is at "severe", with review from "mild"' in repr(widget)
+    assert {name: triage.to_dict()[name] for name in ("recall", "fn", "reviewed")} == {
+        "recall": 1,
+        "fn": 0,
+        "reviewed": 4,
+    }

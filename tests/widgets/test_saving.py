@@ -200,4 +200,5 @@ def test_a_lecture_holds_only_the_cases_that_it_draws(tmp_path):
         0,
         0,
         0,
+        0,
     ]

@@ -44,7 +44,7 @@ function recallChart(catches: (now: Snapshot) => number[]): View {
   const ticks = levels.map((level) =>
     h("span", {}, level % 5 ? "" : `${level === FEWEST ? "≤" : ""}${(100 * level) / SIZE}%`),
   );
-  const tally = h("span", "rw-tally");
+  const tally = h("p", "rw-tally");
   const chart = h(
     "div",
     { class: "rw-recalls", role: "img", "aria-label": "How many new samples have each recall" },
@@ -55,7 +55,8 @@ function recallChart(catches: (now: Snapshot) => number[]): View {
     el: h(
       "div",
       "rw-samples",
-      h("p", {}, h("strong", {}, "Recall in new samples. "), tally),
+      h("div", "rw-heading", h("strong", {}, "Recall in new samples")),
+      tally,
       chart,
     ),
     update(now) {
@@ -68,7 +69,7 @@ function recallChart(catches: (now: Snapshot) => number[]): View {
         set(bar, { style: `height:${(100 * heights[nth]) / tallest}%` });
       });
       const short = caught.filter((one) => one < NEEDED).length;
-      const said = `${masked(now, `${short}`)} of ${caught.length} ${short === 1 ? "falls" : "fall"} short of 90%.`;
+      const said = `${masked(now, `${short}`)} of ${caught.length} ${short === 1 ? "falls" : "fall"} short of 90%. The last has ${masked(now, percent(caught[caught.length - 1] / SIZE))}.`;
       write(set(tally, { "data-short": short }), caught.length ? said : "None drawn yet.");
     },
   };
@@ -93,6 +94,8 @@ export const newData: Lesson = {
       wayTo(now, [now.scenario.table.rowAt(table.thresholds[row])]);
     let fresh: Sample[] = [];
     let hasMetThem = false;
+    /** The row that was last found to hold, and the samples that it was chosen on. */
+    let choice: { row: number; on: Sample[] } | undefined;
 
     function onMine(now: Snapshot): string[] {
       const [caught, alarms] = [flaggedIn(mine, rowOf(now)), flaggedIn(others, rowOf(now))];
@@ -135,14 +138,20 @@ export const newData: Lesson = {
       }
       const needs = fresh.map(enoughFor).sort((a, b) => b - a);
       const short = needs.filter((need) => need > row).length;
+      const held = `It holds in ${SAMPLES - short} of ${SAMPLES}`;
+      if (choice?.row === row && !fresh.some((sample) => choice?.on.includes(sample))) {
+        const fair = "These samples had no say in your choice, so that is the figure to report.";
+        return { solved: true, message: `${held}. ${fair}` };
+      }
       if (short > MAY_FAIL)
         return hint(`${short} of ${SAMPLES} fall short. ${towards(now, needs[MAY_FAIL])}`);
       if (flaggedIn(others, row) > flaggedIn(others, needs[0]))
         return hint(`Safe, but with needless false alarms. ${towards(now, needs[0])}`);
+      if (choice?.row !== row) choice = { row, on: fresh };
       const price = flaggedIn(others, row) - flaggedIn(others, enoughFor(mine));
       return {
         solved: true,
-        message: `It holds in ${SAMPLES - short} of ${SAMPLES}, for ${counted(Math.max(price, 0), "more false alarm")}. These samples helped you choose, so test it on ${SAMPLES} more.`,
+        message: `${held}, for ${counted(Math.max(price, 0), "more false alarm")}. These samples helped you choose, so test it on ${SAMPLES} more.`,
       };
     }
 
@@ -167,7 +176,7 @@ export const newData: Lesson = {
         ),
         chart,
       ],
-      task: `Set recall to 90% on your sample, and draw ${SAMPLES} new ones. Then find a margin with which at most ${MAY_FAIL} fall short.`,
+      task: `Just reach 90% recall on your sample, and draw ${SAMPLES} new ones. Then find a margin with which at most ${MAY_FAIL} fall short.`,
       check: (now) => (fresh.length ? judge(now) : judgeMoves(now)),
     };
   },

@@ -12,7 +12,8 @@ export function wayTo({ scenario: { table }, point, curve }: Snapshot, rows: num
   const [way, arrow] = (nearest - current) * table.sign > 0 ? ["left", "←"] : ["right", "→"];
   const distance =
     shareOf(curve.axis, table.shortThreshold(nearest)) - shareOf(curve.axis, point.threshold);
-  return Math.abs(distance) < 0.03
+  if (Math.abs(distance) >= 0.03) return `Move the threshold ${way}.`;
+  return Math.abs(nearest - current) <= 8
     ? `Very close: step ${way} with the ${arrow} button.`
-    : `Move the threshold ${way}.`;
+    : `Move the threshold a little ${way}.`;
 }

@@ -15,7 +15,6 @@ from ...panels.spec import Axis, Mark, Panel, forward
 from ...panels.ticks import thinned
 from ...panels.view import View
 from ...stats.calibration import why_not_probabilities
-from ...table.decimals import in_full
 from .. import wording
 from .style import PrintFigure, fit, line_style
 
@@ -70,11 +69,11 @@ def _legend(ax: Axes, panel: Panel) -> None:
 
 def _key(mark: Mark, panel: Panel, view: View) -> str | None:
     if mark.source == "point":
-        return f"threshold {in_full(view.threshold)}"
+        return f"threshold {view.track.curve.record.written(view.threshold)}"
     if mark.source == "review_point" and view.review_from is not None:
-        return f"review from {in_full(view.review_from)}"
+        return f"review from {view.track.curve.record.written(view.review_from)}"
     if mark.source == "pinned" and view.pinned is not None:
-        return f"pinned {in_full(view.pinned)}"
+        return f"pinned {view.track.curve.record.written(view.pinned)}"
     if mark.legend or mark.curve == "all" or (mark.source != "curve" and mark.curve is None):
         return mark.legend
     track = view.tracks[mark.curve] if isinstance(mark.curve, int) else view.track

@@ -115,7 +115,7 @@ def draw_tiles(ax: Axes, view: View) -> None:
             formats.metric_value(name, getattr(point, name)),
             interval and f"95% CI {interval}",
         ]
-        for text, drop, size in zip(parts, (0, 0.3, 0.72), (6.5, 9, 6), strict=True):
+        for text, drop, size in zip(parts, (0, 0.25, 0.6), (6.5, 9, 6), strict=True):
             ax.text(
                 place % across,
                 place // across + drop,

@@ -3,6 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 
+from ...choosing.goal import OF_ZONE
 from ...curves.rule_check import figures_of
 from ...panels.palette import COLORS
 from ...panels.view import View
@@ -13,6 +14,8 @@ def draw_timeline(ax: Axes, view: View) -> None:
     assert view.places is not None
     places, trend = np.array(view.places), view.trend
     outcomes = [view.outcomes[index] for index in view.members]
+    if trend in OF_ZONE and view.review_from is None:
+        raise ValueError(f"trend={trend!r} needs a review zone. Set review_from.")
     figures = np.array([figures_of(one, trend) for one in outcomes])
     figures[np.isinf(figures)] = np.nan
     bars = ax.twinx()

@@ -18,6 +18,9 @@ WIDGETS = {
     "1,000 rows": "rw.ROCWidget(*normal(1000))",
     "1 million rows": "rw.ROCWidget(*normal(10**6))",
     "10 million rows": "rw.ROCWidget(*normal(10**7))",
+    "1 million rows, observed": (
+        "rw.ROCWidget(*normal(10**6)); w.observe(lambda change: None, 'threshold')"
+    ),
     "10 million rows, all panels": f"rw.ROCWidget(*normal(10**7), panels={EVERY_PANEL})",
     "10 curves of 1 million": (
         "rw.CompareWidget({k: rw.Curve(*normal(10**6, k)) for k in range(10)})"

@@ -226,6 +226,7 @@ export interface FigureIds {
 }
 
 export interface NotebookExtras {
+  _watched: boolean;
   _figures: Record<string, FigureIds>;
   _edits: Record<string, [string, unknown, string | null]>;
 }

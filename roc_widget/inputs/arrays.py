@@ -80,6 +80,19 @@ def coded_text(source: Any) -> Coded | None:
     return Coded(np.append(texts, np.nan)[codes], codes, texts) if is_text else None
 
 
+def factorize(values: Array) -> tuple[Array, Array]:
+    """As ``pd.factorize``. Most rows hold one label, and finding it is quicker than hashing it."""
+    codes, distinct = pd.factorize(values[:1000])
+    common = np.bincount(codes + 1, minlength=1).argmax() - 1
+    if values.dtype != object or common < 0 or not isinstance(distinct[common], str):
+        return pd.factorize(values)
+    others = ~pd.Series(values, dtype=object, copy=False).isin(distinct[[common]]).to_numpy()
+    others[:1000] = True
+    codes = np.full(len(values), common)
+    codes[others], distinct = pd.factorize(values[others])
+    return codes, distinct
+
+
 def to_numpy(argument: str, source: Any) -> Array:
     if isinstance(source, np.ma.MaskedArray):
         mask = np.ma.getmaskarray(source)

@@ -8,7 +8,16 @@ import narwhals.stable.v2 as nw
 import numpy as np
 import pandas as pd
 
-from .arrays import Array, Coded, coded_text, is_lazy, ordered_levels, to_numpy, wrap_frame
+from .arrays import (
+    Array,
+    Coded,
+    coded_text,
+    factorize,
+    is_lazy,
+    ordered_levels,
+    to_numpy,
+    wrap_frame,
+)
 from .checks import check_choice, listed, plural, suggestion
 
 
@@ -33,7 +42,7 @@ class Column:
         """Each row's place among the distinct values, or -1, and those values."""
         if self.coded and self.coded.values is self.values:
             return self.coded.codes, self.coded.distinct
-        return pd.factorize(self.values)
+        return factorize(self.values)
 
     @property
     def title(self) -> str:

@@ -286,6 +286,8 @@ Edit = tuple[str, Any, str | None]
 class NotebookExtras(TypedDict):
     """The traits that only a notebook has."""
 
+    #: Whether Python has an observer, and so wants every move of a drag.
+    _watched: bool
     _figures: dict[str, FigureIds]
     #: The browser's latest changes, by key or by "_thresholds.3".
     _edits: dict[str, Edit]

@@ -83,6 +83,7 @@ class Connected(Widget):
     _key = traitlets.Unicode().tag(sync=True)
     _figures: Any = traitlets.Dict().tag(sync=True)
     _edits: Any = traitlets.Dict().tag(sync=True)
+    _watched = traitlets.Bool().tag(sync=True)
     _thresholds = for_browser()
     _search = for_browser()
     _labels = for_browser()
@@ -113,6 +114,13 @@ class Connected(Widget):
             self._figures = self._draw_figures()
             super().open()
             self._send_fine(with_data=True)
+
+    def observe(self, *arguments: Any, **options: Any) -> None:
+        """Call a function when a trait changes, also at each move of a drag."""
+        super().observe(*arguments, **options)
+        # traitlets adds observers of its own while the widget is being made.
+        if "_model" in vars(self) and self.comm is not None:
+            self._watched = True
 
     def for_browser(self, key: str) -> Any:
         """The value of one key of the browser's state, for this package's own use."""

@@ -141,3 +141,32 @@ def test_parts_and_figures_move_without_the_widget_or_the_kernel(lab, busy):
     lab.wait_until_idle()
     drawn(lab.page)
     assert_true_of(root, *TUMOURS, at=0.2)
+
+
+def test_an_observer_hears_every_move_and_python_otherwise_hears_where_a_drag_pauses(lab):
+    root = lab.show("w = tumours(); w")
+    for share in screen.drag(root.get_by_role("slider"), 0.2, 0.7):
+        lab.kernel.until(f"w.threshold == {share}")
+    lab.kernel.run("seen = []; w.observe(lambda change: seen.append(change.new), 'threshold')")
+    lab.page.wait_for_timeout(200)
+    # With that pause made endless, nothing can come to rest.
+    lab.page.evaluate(
+        """() => { window.later = setTimeout;
+            window.setTimeout = (f, t, ...a) => later(f, t === 150 ? 1e6 : t, ...a) }"""
+    )
+    try:
+        for share in screen.drag(root.get_by_role("slider"), 0.3, 0.4, 0.6):
+            lab.kernel.until(f"seen[-1:] == [{share}]")
+    finally:
+        lab.page.evaluate("() => { window.setTimeout = later }")
+
+
+def test_a_late_echo_does_not_pull_a_drag_back(lab, busy):
+    root = lab.show("w = tumours(); w")
+    release = busy()
+    screen.slide(root, 0.9)
+    for share in screen.drag(root.get_by_role("slider"), *[n / 100 for n in range(10, 70)]):
+        if share == 0.2:
+            release()
+        assert screen.threshold(root) == share
+    lab.kernel.until("w.threshold == 0.69")

@@ -1,0 +1,86 @@
+// When and how the user's changes go to Python.
+import type { AtRest, NotebookExtras, Request, State } from "../core/protocol";
+import type { Host } from "../host";
+import { listen, type RootModel } from "./types";
+
+/** A pause of this many milliseconds counts as coming to rest. */
+const REST = 150;
+
+// Every browser that shows the widget hears every reply, so these must differ between them.
+export const unique = (): string => Math.random().toString(36).slice(2);
+
+/** Returns whether there is still a kernel to send to. */
+export function send(model: RootModel, message: AtRest | Request): boolean {
+  try {
+    model.send(message);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** What was written, each with a stamp by which Python tells whether it has seen it. */
+function stamped(model: RootModel, written: Partial<State>): NotebookExtras["_edits"] {
+  const edits: NotebookExtras["_edits"] = {};
+  const [stamp, before] = [unique(), model.get("_thresholds")];
+  const { curves } = model.get("_data") as State["_data"];
+  for (const [key, value] of Object.entries(written)) {
+    const curve = key === "selected" ? curves[value as number].name : null;
+    if (key !== "threshold" && key !== "_thresholds") edits[key] = [stamp, value, curve];
+  }
+  written._thresholds?.forEach((threshold, slot, all) => {
+    const isShared = slot === all.length - 1;
+    if (threshold === before[slot]) return;
+    const curve = isShared ? null : curves[slot].name;
+    edits[`_thresholds.${isShared ? -1 : slot}`] = [stamp, threshold, curve];
+  });
+  return edits;
+}
+
+/**
+ * ipywidgets holds updates back while the kernel is busy, so a queued cell would overtake all but
+ * the first. Changes therefore go as a message too when they rest.
+ *
+ * Each update makes JupyterLab redraw its toolbar, which doubles the time of a drag. So unless
+ * Python has an observer, a drag is sent only when it pauses or ends.
+ */
+export function writer<S extends State>(model: RootModel, signal: AbortSignal): Host<S>["write"] {
+  let changes: Record<string, unknown> = {};
+  let edits: NotebookExtras["_edits"] = {};
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  let [isPressed, isHeld] = [false, false];
+
+  function apply(update: Record<string, unknown>): void {
+    for (const [key, value] of Object.entries(update)) model.set(key, value);
+  }
+  function rest(): void {
+    if (isHeld) model.save_changes();
+    if ("_edits" in changes) send(model, { changes });
+    [changes, edits, isHeld] = [{}, {}, false];
+  }
+  for (const event of ["pointerdown", "pointerup", "pointercancel"]) {
+    const follow = () => {
+      isPressed = event === "pointerdown";
+      if (!isPressed) rest();
+    };
+    addEventListener(event, follow, { signal, capture: true });
+  }
+  // A late echo of an earlier update must not undo the moves that are held.
+  for (const key of ["_thresholds", "review_from", "_edits"])
+    listen(model, `change:${key}`, signal, () => queueMicrotask(() => isHeld && apply(changes)));
+
+  return (written) => {
+    edits = { ...edits, ...stamped(model, written) };
+    const update = { ...written, _edits: edits };
+    Object.assign(changes, update);
+    apply(update);
+    isHeld = isPressed && !model.get("_watched");
+    if (!isHeld) model.save_changes();
+    if (!isPressed && timer === undefined) rest();
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      timer = undefined;
+      rest();
+    }, REST);
+  };
+}

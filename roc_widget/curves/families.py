@@ -20,7 +20,7 @@ from ..inputs.numeric import read_numbers
 from ..inputs.sample import read_sample
 from ..inputs.scoring import Scoring
 from ..stats.areas import roc_area
-from ..table.counting import build_table
+from ..table.counting import outline
 from .curve import DIRECTIONS, Curve
 from .record import Record
 
@@ -200,16 +200,7 @@ def label_curves(
 
 def micro_auc(curves: Sequence[Curve]) -> float:
     """The AUC of all labels' cases taken as one."""
-    parts = [curve.record.cases for curve in curves]
-    masses = (np.ones(len(p.scores)) if p.design.masses is None else p.design.masses for p in parts)
-    is_plain = all(part.design.masses is None for part in parts)
-    table = build_table(
-        np.concatenate([part.positive for part in parts]),
-        np.concatenate([part.scores for part in parts]),
-        Design(None if is_plain else np.concatenate(list(masses)).astype(float)),
-        curves[0].direction,
-    )
-    return roc_area(table)
+    return roc_area(outline([curve.record.cases for curve in curves], curves[0].direction))
 
 
 def joined(curves: Sequence[Curve]) -> Curve:

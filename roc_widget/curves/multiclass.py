@@ -17,7 +17,8 @@ from ..inputs.labels import Classes, check_spelling
 from ..inputs.sample import read_sample
 from ..inputs.scoring import Scoring
 from ..stats.metrics import METRICS, Rows
-from ..table.counting import rows_of_cases
+from ..table.counting import outline, rows_of_cases
+from ..table.table import Table
 from .curve import Curve
 from .record import Record
 
@@ -167,6 +168,12 @@ class Multiclass:
         return Curve.from_record(Record.count(pooled))
 
     @cached_property
+    def _outline(self) -> Record:
+        """As much of ``_pooled`` as its areas and its ROC curve need."""
+        table = outline([self.curve(label).record.cases for label in self.classes], "higher")
+        return Record(table, Classes(True, False), Scoring(), 0)
+
+    @cached_property
     def _support(self) -> Array:
         return self._add_up(self._truth, len(self.classes))
 
@@ -189,7 +196,7 @@ class Multiclass:
 
     def _of_curves(self, read: Any, average: str | None) -> Any:
         if average == "micro":
-            return read(self._pooled)
+            return read(Curve.from_record(self._outline))
         return self._average([read(self.curve(label)) for label in self.classes], average)
 
     @cached_property
@@ -248,8 +255,7 @@ class Multiclass:
         """
         rates = np.linspace(0, 1, 101) if rates is None else np.asarray(rates, float)
 
-        def recalls(curve: Curve) -> Array:
-            table = curve.record.table
+        def recalls(table: Table) -> Array:
             if not table.positives or not table.negatives:
                 return np.full(len(rates), np.nan)
             wanted = rates * table.negatives
@@ -259,12 +265,12 @@ class Multiclass:
             return np.interp(wanted, table.fp[rows], table.tp[rows]) / table.positives
 
         own = pd.DataFrame(
-            np.column_stack([recalls(self.curve(label)) for label in self.classes]),
+            np.column_stack([recalls(self.curve(label).record.table) for label in self.classes]),
             pd.Index(rates, name="fpr"),
             pd.Index(self.classes),
         )
         macro = own.mean(axis=1)
-        own["micro average"], own["macro average"] = recalls(self._pooled), macro
+        own["micro average"], own["macro average"] = recalls(self._outline.table), macro
         return own
 
     def calibration(

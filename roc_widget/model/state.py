@@ -186,12 +186,19 @@ def classes_state(
         len(classes.classes) ** 2,
         classes.to_frame(),
     )
-    rows = np.searchsorted(kept_rows, np.arange(len(confidence.table)))[classes.confidence_rows]
-    which, places = pd.factorize(rows * size + classes.cells, sort=True)
+    rows = np.repeat(np.arange(len(kept_rows)), np.diff(kept_rows, prepend=-1))[
+        classes.confidence_rows
+    ]
+    rows *= size
+    which, places = pd.factorize(np.add(rows, classes.cells, out=rows))
+    counts, order = (
+        np.bincount(which, cases.design.masses if masses is None else masses),
+        places.argsort(),
+    )
     return protocol.ClassesState(
-        rows=pack(places // size),
-        cells=pack(places % size),
-        counts=pack(np.bincount(which, cases.design.masses if masses is None else masses)),
+        rows=pack(places[order] // size),
+        cells=pack(places[order] % size),
+        counts=pack(counts[order]),
         summary=protocol.ClassSummary(
             columns=list(summary.columns),
             rows=[list(map(number, row)) for row in summary.to_numpy(dtype=float)],

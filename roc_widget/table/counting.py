@@ -1,12 +1,12 @@
 """Build the table with plain sorts only: ``argsort`` is what makes other tools slow."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from ..inputs.arrays import Array
-from ..inputs.cases import Design
+from ..inputs.cases import Cases, Design
 from .table import Table, pieces
 
 
@@ -70,6 +70,38 @@ def _weigh(positive: Array, scores: Array, design: Design, direction: str) -> Ta
     distinct = ascending if bounds is None else ascending[bounds[:-1]]
     cases = len(scores) if counts is None else int(counts.sum())
     return Table(distinct, tp, fp, direction, cases, squares)
+
+
+def outline(parts: Sequence[Cases], direction: str) -> Table:
+    """The table of several curves' cases taken as one, for its areas and its ROC curve.
+
+    Without weights, the negatives between two positives share a row. That leaves both curves as
+    they are, and takes a fraction of the memory.
+    """
+    scores = np.concatenate([part.scores for part in parts])
+    if any(part.design.masses is not None for part in parts):
+        each = [(part.design.masses, len(part.scores)) for part in parts]
+        masses = np.concatenate([np.ones(n) if own is None else own for own, n in each])
+        positive = np.concatenate([part.positive for part in parts])
+        return build_table(positive, scores, Design(masses.astype(float)), direction)
+    sign = 1 if direction == "higher" else -1
+    positives = np.concatenate([np.compress(part.positive, part.scores) for part in parts])
+    for values in (scores, positives):
+        # Turned so that the most suspicious come first.
+        values *= -sign
+        values.sort()
+    bounds = _run_bounds(positives)
+    bounds = np.arange(len(positives) + 1) if bounds is None else bounds
+    cuts = positives[bounds[:-1]].astype(scores.dtype)
+    before = np.searchsorted(scores, cuts)
+    through = before + np.diff(bounds)
+    tied = np.flatnonzero(scores[np.minimum(through, len(scores) - 1)] == cuts)
+    through[tied] = np.searchsorted(scores, cuts[tied], side="right")
+    flagged = np.concatenate([[0], np.column_stack([before, through]).ravel(), [len(scores)]])
+    is_new = np.diff(flagged, prepend=-1) > 0
+    flagged, tp = flagged[is_new], np.repeat(bounds, 2)[is_new]
+    ascending = (scores[flagged[1:] - 1] * -sign)[::-sign]
+    return Table(ascending, tp, flagged - tp, direction, len(scores))
 
 
 def running_total(values: Array) -> Array:

@@ -4,11 +4,15 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from sklearn import metrics
 from sklearn.datasets import load_iris
 from sklearn.linear_model import LogisticRegression
 
 import roc_widget as rw
+from roc_widget.stats import areas
+from roc_widget.table.counting import outline
 
 WINE = pd.read_csv(Path(__file__).parents[1] / "data" / "wine_oof.csv")
 Y, PROBA = WINE["label"].to_numpy(), WINE[["p0", "p1", "p2"]].to_numpy()
@@ -99,3 +103,15 @@ def test_from_estimator():
     assert rw.MulticlassWidget.from_estimator(model, X, NAMES[y]).multiclass.auc() == pytest.approx(
         wanted
     )
+
+
+@given(st.data(), st.sampled_from(["higher", "lower"]))
+def test_the_outline_of_several_curves_keeps_their_pooled_areas(data, direction):
+    pairs = st.tuples(st.booleans(), st.integers(-4, 4))
+    rows = np.array([(1, 0), (0, 1), *data.draw(st.lists(pairs, max_size=30))], float)
+    y, scores = rows[:, 0] == 1, rows[:, 1]
+    parts = [rw.Curve(y, own).record.cases for own in (scores, (scores / 2).astype("f4"))]
+    table = outline(parts, direction)
+    pooled = np.tile(y, 2), np.append(scores, scores / 2) * table.sign
+    assert areas.roc_area(table) == pytest.approx(metrics.roc_auc_score(*pooled))
+    assert areas.average_precision(table) == pytest.approx(metrics.average_precision_score(*pooled))

@@ -59,18 +59,18 @@ def independent_variance(table: Table, auc: float) -> Variance:
     simple, scales = sampling_of(table).simple, _scales(table)
     variance = squared_parts = 0.0
     for rows, tp, fp in table.steps():
-        beaten = 1 - (fp[1:] + fp[:-1]) / (2 * negatives)
-        beating = (tp[1:] + tp[:-1]) / (2 * positives)
-        for flagged, all_squares, placements, scale in zip(
-            (tp, fp), table.squares or (table.tp, table.fp), (beaten, beating), scales, strict=True
+        # Each class's placements, less the AUC, are the other's midpoints less their mean.
+        for side, (flagged, other, total, mean) in enumerate(
+            ((tp, fp, negatives, 1 - auc), (fp, tp, positives, auc))
         ):
-            squares = np.diff(all_squares[rows])
-            parts = squares * ((placements - auc) * scale) ** 2
-            variance += float(parts.sum())
+            squares = np.diff(table.squares[side][rows] if table.squares else flagged)
+            gaps, unit = other[1:] + other[:-1] - 2 * total * mean, (scales[side] / 2 / total) ** 2
+            variance += float(np.einsum("i,i,i", squares, gaps, gaps)) * unit
             if not simple:
                 held = squares > 0
+                parts = squares[held] * gaps[held] ** 2 * unit
                 members = np.diff(flagged)[held] ** 2 / squares[held]
-                squared_parts += float((parts[held] ** 2 / members.clip(1)).sum())
+                squared_parts += float((parts**2 / members.clip(1)).sum())
     return Variance(variance, _freedom(variance, squared_parts))
 
 

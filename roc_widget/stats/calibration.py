@@ -43,8 +43,9 @@ def _per_score(table: Table) -> Iterator[tuple[int, Array, Array, Array]]:
 
 def brier_score(table: Table) -> float:
     errors = sum(
-        float((positives * (1 - scores) ** 2 + negatives * scores**2).sum())
+        float(np.einsum("i,i,i", cases, misses, misses))
         for _, scores, positives, negatives in _per_score(table)
+        for cases, misses in ((positives, 1 - scores), (negatives, scores))
     )
     return errors / (table.positives + table.negatives)
 

@@ -1,5 +1,6 @@
 """Every example notebook and every Python block in the manual runs."""
 
+import inspect
 import re
 from pathlib import Path
 
@@ -79,4 +80,6 @@ def test_public_names_are_documented():
                 if member.startswith("_") or not hasattr(value, "__get__"):
                     continue
                 assert getattr(public, member).__doc__ or isinstance(value, TraitType), member
+                if inspect.isroutine(method := getattr(public, member)) and callable(method):
+                    assert ">>>" in method.__doc__ or member == "from_record", member
                 assert member in documented, f"{name}.{member}"

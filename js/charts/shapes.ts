@@ -29,7 +29,7 @@ export const MOVING = new Set([
 ]);
 
 /** Up to this many curves each get a colour and a dash of their own. */
-export const SERIES = 10;
+const SERIES = 10;
 
 /** Past this many, they are drawn more coarsely and without their points. */
 const CROWD = 30;

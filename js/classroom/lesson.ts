@@ -27,7 +27,7 @@ export interface Words {
   own: boolean;
 }
 
-export interface Parts {
+interface Parts {
   stage: View[];
   task: string;
   /** Null until the student has tried something. */

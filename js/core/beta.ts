@@ -9,7 +9,7 @@ function logGamma(x: number): number {
 }
 
 /** The share of Beta(a, b) below x, by its continued fraction (DLMF 8.17.22). */
-export function betaBelow(a: number, b: number, x: number): number {
+function betaBelow(a: number, b: number, x: number): number {
   if (x <= 0 || x >= 1) return Number(x >= 1);
   if (x > (a + 1) / (a + b + 2)) return 1 - betaBelow(b, a, 1 - x);
   let [fraction, upper, lower] = [1, 1, 0];

@@ -9,7 +9,7 @@ import { RULE_OUT, Triage, ZONE_LABELS } from "./triage";
 /** The row of the threshold, and that of the review zone's start. Without a zone they are one. */
 export type Choice = [ruleIn: number, ruleOut: number];
 
-export interface Terms extends Goal {
+interface Terms extends Goal {
   zone: boolean;
   cases: number;
   /** With confidence, the chance of being wrong that each limit may take. */

@@ -8,7 +8,7 @@ const whyNot = (text: string): string =>
     ? `${text} could mean ${text.replace(",", "")} or ${text.replace(",", ".")}.`
     : NOT_A_NUMBER;
 
-export interface NumberField {
+interface NumberField {
   el: HTMLInputElement;
   /** Show a value, unless the user is in the middle of typing another. */
   show(value: number | null): void;

@@ -94,7 +94,15 @@ class Bootstrap:
         return [0.5 - self.level / 2, 0.5 + self.level / 2]
 
     def to_frame(self) -> pd.DataFrame:
-        """Return every metric in sample, beside its out-of-bag mean and range."""
+        """Return every metric in sample, beside its out-of-bag mean and range.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> curve = rw.Curve([0, 0, 1, 0, 1, 1], [0.1, 0.2, 0.4, 0.6, 0.7, 0.9])
+        >>> len(curve.bootstrap_best("youden", n=50).to_frame()) > 0
+        True
+        """
         draws = self.draws[list(METRICS)]
         low, high = (draws.quantile(tail) for tail in self._tails)
         in_sample = {name: getattr(self.point, name) for name in METRICS}

@@ -104,7 +104,14 @@ class OperatingPoint:
         return usual if level == usual.level else replace(usual, level=as_share("level", level))
 
     def to_dict(self) -> dict[str, float]:
-        """Return the threshold, the four counts and every metric by name."""
+        """Return the threshold, the four counts and every metric by name.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> rw.Curve([0, 1, 1], [0.1, 0.4, 0.9]).at(0.5).to_dict()["recall"]
+        0.5
+        """
         return {name: getattr(self, name) for name in ("threshold", *CELLS, *METRICS)}
 
     def __repr__(self) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from ..table.decimals import in_full, to_digits
 from .goal import Goal, Limit
 from .search import Choice, Search, check_sense
-from .triage import triage_at
+from .triage import outcome_at
 
 #: Past this many times the cases, more data is no remedy.
 _MOST_SCALE = 1024
@@ -85,7 +85,7 @@ def _furthest(search: Search, limit: Limit, held: list[Limit]) -> float | None:
     if (choice := pushed.best(limit.sign)) is None:
         return None
     into, out = pushed.thresholds(choice)
-    outcome = triage_at(search.scenario, out, into) if search.zone else search.scenario.point(into)
+    outcome = outcome_at(search.scenario, out if search.zone else None, into)
     value = float(getattr(outcome, limit.metric))
     # Three digits or a whole number, rounded so that it can be typed back as the limit.
     places = max(2 - math.floor(math.log10(abs(value) or 1)), 0)

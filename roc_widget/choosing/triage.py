@@ -69,7 +69,15 @@ class Triage:
         return self.reviewed / (point.tp + point.fp + point.fn + point.tn)
 
     def end_for(self, metric: str) -> OperatingPoint:
-        """Return the end that a metric speaks for."""
+        """Return the end that a metric speaks for.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> policy = rw.Curve([0, 0, 1, 0, 1, 1], [0.1, 0.2, 0.4, 0.6, 0.7, 0.9]).triage(0.3, 0.65)
+        >>> policy.end_for("recall").threshold, policy.end_for("precision").threshold
+        (0.3, 0.65)
+        """
         return self.rule_out if ALIASES.get(metric, metric) in RULE_OUT else self.rule_in
 
     def __getattr__(self, name: str) -> float:
@@ -79,7 +87,15 @@ class Triage:
 
     @suggests_keywords
     def interval(self, metric: str, *, level: float = 0.95) -> tuple[float, float]:
-        """Return a metric's confidence interval at its end. The total cost has none."""
+        """Return a metric's confidence interval at its end. The total cost has none.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> policy = rw.Curve([0, 0, 1, 0, 1, 1], [0.1, 0.2, 0.4, 0.6, 0.7, 0.9]).triage(0.3, 0.65)
+        >>> [round(end, 2) for end in policy.interval("recall")]
+        [0.44, 1.0]
+        """
         if metric not in OF_ZONE:
             name = metric_name(metric)
             return (
@@ -102,7 +118,15 @@ class Triage:
 
     @suggests_keywords
     def to_frame(self, *, level: float = 0.95) -> pd.DataFrame:
-        """Return the table for a paper: the metrics of each end, with their intervals."""
+        """Return the table for a paper: the metrics of each end, with their intervals.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> policy = rw.Curve([0, 0, 1, 0, 1, 1], [0.1, 0.2, 0.4, 0.6, 0.7, 0.9]).triage(0.3, 0.65)
+        >>> policy.to_frame().loc["recall", ["end", "threshold", "estimate"]].to_dict()
+        {'end': 'rule out', 'threshold': 0.3, 'estimate': 1.0}
+        """
         rows = {
             name: (
                 "rule out" if name in RULE_OUT else "rule in",
@@ -122,7 +146,15 @@ class Triage:
         return table
 
     def to_dict(self) -> dict[str, float]:
-        """Return both thresholds, the cases that are decided or reviewed, and every metric."""
+        """Return both thresholds, the cases that are decided or reviewed, and every metric.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> policy = rw.Curve([0, 0, 1, 0, 1, 1], [0.1, 0.2, 0.4, 0.6, 0.7, 0.9]).triage(0.3, 0.65)
+        >>> policy.to_dict()["reviewed"]
+        2
+        """
         names = ("threshold", "review_from", *CELLS, *OF_ZONE, *METRICS)
         return {name: getattr(self, name) for name in names}
 
@@ -152,3 +184,12 @@ def triage_at(scenario: Scenario, review_from: float, threshold: float) -> Triag
     cost = scenario.cost_of(out, ("tp", "fn")) + scenario.cost_of(into, ("fp", "tn"))
     reviews = (rule_out.flagged - rule_in.flagged) * scenario.costs.review
     return Triage(rule_out, rule_in, float(cost + reviews))
+
+
+def outcome_at(
+    scenario: Scenario, review_from: float | None, threshold: float
+) -> OperatingPoint | Triage:
+    """What the metrics are read from: the point, or with a review zone both its ends."""
+    if review_from is None:
+        return scenario.point(threshold)
+    return triage_at(scenario, review_from, threshold)

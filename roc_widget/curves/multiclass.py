@@ -114,7 +114,17 @@ class Multiclass:
         cluster: Any = None,
         missing: str = "raise",
     ) -> "Multiclass":
-        """Score ``X`` with a fitted classifier, in the order of its ``classes_``."""
+        """Score ``X`` with a fitted classifier, in the order of its ``classes_``.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> from sklearn.linear_model import LogisticRegression
+        >>> X, y = [[0], [1], [4], [5], [8], [9]], ["a", "a", "b", "b", "c", "c"]
+        >>> model = LogisticRegression().fit(X, y)
+        >>> rw.Multiclass.from_estimator(model, X, y).classes
+        ['a', 'b', 'c']
+        """
         classes = model_classes(model)
         return cls(
             y,
@@ -128,7 +138,16 @@ class Multiclass:
         )
 
     def curve(self, label: Any) -> Curve:
-        """Return the curve of one class against the rest."""
+        """Return the curve of one class against the rest.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> digits = rw.datasets.digits()
+        >>> classes = rw.Multiclass(digits["digit"], digits.filter(like="p_"))
+        >>> round(classes.curve(8).auc, 3)
+        0.984
+        """
         if label not in self.classes:
             raise ValueError(f"There is no class {label!r}. {suggestion(label, self.classes)}")
         k = self.classes.index(label)
@@ -218,40 +237,111 @@ class Multiclass:
         return self._average(values if average is None else np.nan_to_num(values), average)
 
     def auc(self, average: str | None = "macro") -> Any:
-        """Return the one-vs-rest area under the ROC curve."""
+        """Return the one-vs-rest area under the ROC curve.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> digits = rw.datasets.digits()
+        >>> classes = rw.Multiclass(digits["digit"], digits.filter(like="p_"))
+        >>> round(classes.auc("micro"), 3)
+        0.995
+        """
         return self._of_curves(lambda curve: curve.record.auc, average)
 
     def average_precision(self, average: str | None = "macro") -> Any:
-        """Return the one-vs-rest average precision."""
+        """Return the one-vs-rest average precision.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> digits = rw.datasets.digits()
+        >>> classes = rw.Multiclass(digits["digit"], digits.filter(like="p_"))
+        >>> round(classes.average_precision("macro"), 3)
+        0.952
+        """
         return self._of_curves(lambda curve: curve.average_precision, average)
 
     def fpr_at_tpr(self, tpr: float = 0.95, average: str | None = "macro") -> Any:
-        """Return the one-vs-rest false positive rate where recall first reaches ``tpr``."""
+        """Return the one-vs-rest false positive rate where recall first reaches ``tpr``.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> digits = rw.datasets.digits()
+        >>> classes = rw.Multiclass(digits["digit"], digits.filter(like="p_"))
+        >>> round(classes.fpr_at_tpr(0.9), 3)
+        0.017
+        """
         return self._of_curves(lambda curve: curve.fpr_at_tpr(tpr), average)
 
     def brier_score(self, average: str | None = "macro") -> Any:
-        """Return the one-vs-rest Brier score."""
+        """Return the one-vs-rest Brier score.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> digits = rw.datasets.digits()
+        >>> classes = rw.Multiclass(digits["digit"], digits.filter(like="p_"))
+        >>> round(classes.brier_score(), 3)
+        0.015
+        """
         if average == "micro":
             # Every class scores all rows, so pooling them is a plain mean.
             return float(self.brier_score(None).mean())
         return self._of_curves(lambda curve: curve.brier_score, average)
 
     def precision(self, average: str | None = "macro") -> Any:
-        """Return the precision of predicting the class with the top probability."""
+        """Return the precision of predicting the class with the top probability.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> digits = rw.datasets.digits()
+        >>> classes = rw.Multiclass(digits["digit"], digits.filter(like="p_"))
+        >>> round(classes.precision("weighted"), 3)
+        0.901
+        """
         return self._of_matrix("precision", average)
 
     def recall(self, average: str | None = "macro") -> Any:
-        """Return the recall of predicting the class with the top probability."""
+        """Return the recall of predicting the class with the top probability.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> digits = rw.datasets.digits()
+        >>> classes = rw.Multiclass(digits["digit"], digits.filter(like="p_"))
+        >>> classes.recall(None).round(2).loc[[0, 8]].to_dict()
+        {0: 0.98, 8: 0.79}
+        """
         return self._of_matrix("recall", average)
 
     def f1(self, average: str | None = "macro") -> Any:
-        """Return the F1 score of predicting the class with the top probability."""
+        """Return the F1 score of predicting the class with the top probability.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> digits = rw.datasets.digits()
+        >>> classes = rw.Multiclass(digits["digit"], digits.filter(like="p_"))
+        >>> round(classes.f1("macro"), 3)
+        0.901
+        """
         return self._of_matrix("f1", average)
 
     def roc_curves(self, *, rates: Any = None) -> pd.DataFrame:
         """Return each class's recall against the rest, and the micro and macro averages.
 
         There is a row for each false positive rate in ``rates``, by default every hundredth.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> digits = rw.datasets.digits()
+        >>> classes = rw.Multiclass(digits["digit"], digits.filter(like="p_"))
+        >>> classes.roc_curves(rates=[0.01, 0.1])["macro average"].round(2).to_dict()
+        {0.01: 0.88, 0.1: 0.98}
         """
         rates = np.linspace(0, 1, 101) if rates is None else np.asarray(rates, float)
 
@@ -276,7 +366,16 @@ class Multiclass:
     def calibration(
         self, average: str | None = "macro", *, bins: int = 10, strategy: str = "uniform"
     ) -> pd.DataFrame:
-        """Return the ``predicted`` and ``observed`` rate per bin, averaged or for each class."""
+        """Return the ``predicted`` and ``observed`` rate per bin, averaged or for each class.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> digits = rw.datasets.digits()
+        >>> classes = rw.Multiclass(digits["digit"], digits.filter(like="p_"))
+        >>> classes.calibration(bins=2)["observed"].round(2).tolist()
+        [0.01, 0.92]
+        """
         if average == "micro":
             return self._pooled.calibration(bins=bins, strategy=strategy)
         frames = [
@@ -295,6 +394,14 @@ class Multiclass:
         """Count true classes (rows) against predicted ones (columns).
 
         Cases whose top probability is under ``threshold`` are set aside.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> digits = rw.datasets.digits()
+        >>> classes = rw.Multiclass(digits["digit"], digits.filter(like="p_"))
+        >>> classes.confusion_matrix().loc[8, [1, 8]].to_dict()
+        {1: 16, 8: 137}
         """
         count = len(self.classes)
         kept: Any = slice(None)
@@ -308,7 +415,15 @@ class Multiclass:
         )
 
     def predict(self, proba: Any, threshold: float | None = None) -> Any:
-        """Label rows of probabilities with their top class, or None under ``threshold``."""
+        """Label rows of probabilities with their top class, or None under ``threshold``.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> classes = rw.Multiclass(["a", "b"], [[0.8, 0.2], [0.3, 0.7]])
+        >>> classes.predict([[0.9, 0.1], [0.45, 0.55]], threshold=0.6).tolist()
+        ['a', None]
+        """
         column = read_column("proba", proba, matrix=True)
         scores, order = self._scoring.read_new(column)
         if order is None:
@@ -338,7 +453,16 @@ class Multiclass:
         return all(self.curve(label).record.table.holds_probabilities for label in self.classes)
 
     def to_frame(self) -> pd.DataFrame:
-        """Return a row of headline metrics for each class, then for each average."""
+        """Return a row of headline metrics for each class, then for each average.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> digits = rw.datasets.digits()
+        >>> classes = rw.Multiclass(digits["digit"], digits.filter(like="p_"))
+        >>> classes.to_frame().loc["macro average", ["auc", "f1"]].round(2).to_dict()
+        {'auc': 0.99, 'f1': 0.9}
+        """
 
         def summary(average: str | None) -> dict[str, Any]:
             return {

@@ -1,10 +1,9 @@
 """A decision that outlives the notebook: its thresholds, and the figures that justified them."""
 
-import math
 import os
 import warnings
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -14,20 +13,15 @@ import pandas as pd
 from ..choosing.costs import Costs
 from ..choosing.decisions import is_flagged
 from ..choosing.goal import Goal
-from ..choosing.point import OperatingPoint
-from ..choosing.triage import Triage
-from ..inputs.arrays import Array, is_lazy
+from ..inputs.arrays import Array
 from ..inputs.checks import Hint, unwrapped
 from ..inputs.columns import Column, read_column
 from ..inputs.labels import Classes
 from ..inputs.scoring import Scoring
 from ..table.decimals import in_full
-from ..table.table import CELLS
-from . import rule_file, rule_parts
+from . import rule_data, rule_file, rule_parts
 from .curve import Curve
-from .rule_check import RuleCheck, check_rule, combined, figures_of
-
-_USUAL = ("recall", "specificity", "precision", "npv", "flagged_share")
+from .rule_check import RuleCheck, combined
 
 
 @dataclass(frozen=True, repr=False)
@@ -90,56 +84,10 @@ class Rule:
     #: Which of "sample_weight" and "cluster" its data had.
     sampling: tuple[str, ...] = ()
 
-    @classmethod
-    def of_parts(cls, by: str, parts: Mapping[Any, "Rule"], crossed: Any = ()) -> "Rule":
-        """Join the rules of several groups or labels, for this package's own use."""
-        first = next(iter(parts.values()))
-        shared = first.direction, first.precision, first.classes, first.scoring
-        within = all(part.within_unit_range for part in parts.values())
-        own: Any = {"parts": dict(parts), "crossed": tuple(crossed), "sampling": first.sampling}
-        return cls(None, None, *shared, within, by=by, **own)
-
     @property
     def thresholds(self) -> dict[Any, float | None]:
         """The threshold of each group or label, if each has its own."""
         return {name: part.threshold for name, part in self.parts.items()}
-
-    @classmethod
-    def of(
-        cls,
-        curve: Curve,
-        outcome: OperatingPoint | Triage,
-        costs: Costs | None,
-        prevalence: float | None,
-        search: Goal | None,
-    ) -> "Rule":
-        """Record an outcome on a curve, for this package's own use."""
-        record, is_zone = curve.record, isinstance(outcome, Triage)
-        names = [
-            *_USUAL,
-            *["reviewed_share"] * is_zone,
-            *sorted(search.metrics - {"eer"} if search else ()),
-        ]
-        return cls(
-            outcome.threshold,
-            outcome.review_from if isinstance(outcome, Triage) else None,
-            curve.direction,
-            record.table.ascending.dtype.name,
-            record.classes,
-            replace(record.scoring, never_under_half=False),
-            record.table.within_unit_range,
-            Costs(**costs.flat, review=costs.review) if costs and not costs.per_row else None,
-            prevalence,
-            search,
-            curve.n_rows,
-            {name: getattr(outcome, name) for name in (*CELLS, *["reviewed"] * is_zone)},
-            {
-                name: tuple(v if math.isfinite(v) else None for v in figures_of(outcome, name))
-                for name in names
-            },
-            sampling=("sample_weight",) * bool(record.table.squares)
-            + ("cluster",) * bool(record.table.clusters),
-        )
 
     @property
     def pos_label(self) -> Any:
@@ -147,15 +95,35 @@ class Rule:
         return self.classes.positive
 
     def save(self, path: str | os.PathLike[str]) -> Path:
-        """Write the rule as JSON. If that fails, an existing file stays as it was."""
+        """Write the rule as JSON. If that fails, an existing file stays as it was.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> import tempfile
+        >>> folder = tempfile.TemporaryDirectory()
+        >>> rule = rw.ROCWidget(["ok", "fraud"], [0.2, 0.9], pos_label="fraud").rule
+        >>> rule.save(f"{folder.name}/rule.json").name
+        'rule.json'
+        """
         return rule_file.save(self, path)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Rule":
-        """Read a rule that this release or any earlier one saved."""
+        """Read a rule that this release or any earlier one saved.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> import tempfile
+        >>> folder = tempfile.TemporaryDirectory()
+        >>> path = rw.ROCWidget([0, 1], [0.2, 0.9]).rule.save(f"{folder.name}/rule.json")
+        >>> rw.Rule.load(path)
+        Rule(1 when score >= 0.5)
+        """
         by, crossed, parts = rule_file.load(path)
         rules = {name: cls(**fields) for name, fields in parts.items()}
-        return cls.of_parts(by, rules, crossed) if by else rules[None]
+        return joined_rule(by, rules, crossed) if by else rules[None]
 
     def predict(self, new_scores: Any, *, group: Any = None) -> Any:
         """Label new scores as the widget would: in your own labels, and None in the review zone.
@@ -163,6 +131,13 @@ class Rule:
         Where the negative class has no single label, the answers are True and False. With a
         threshold per group, ``group`` gives each row's. For labels, a matrix of scores gives a
         matrix of 0 and 1.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> rule = rw.ROCWidget(["ok", "fraud"], [0.2, 0.9], pos_label="fraud").rule
+        >>> rule.predict([0.7, 0.1]).tolist()
+        ['fraud', 'ok']
         """
         if self.by == "label":
             return rule_parts.predict_labels(self, new_scores)
@@ -205,56 +180,6 @@ class Rule:
         with np.errstate(over="ignore"):
             return scores.astype(self.precision)
 
-    def options_for(self, given: Mapping[str, Any]) -> dict[str, Any]:
-        """The keywords with which to read new data, for this package's own use."""
-        if forgotten := [name for name in self.sampling if name not in given]:
-            raise ValueError(
-                f"The rule was chosen on data with {forgotten[0]}=. Pass it for the new rows too, "
-                f"or {forgotten[0]}=None if they need none."
-            )
-        positive = {} if self.by == "label" else {"pos_label": self.pos_label}
-        return {**positive, "direction": self.direction, **given}
-
-    def scores_like_before(self, y_score: Any, options: dict[str, Any]) -> Any:
-        """Read new scores as :meth:`predict` does, and name a matrix's classes in ``options``."""
-        if y_score is None:
-            raise TypeError(
-                "Pass the labels and the scores, as in "
-                f"({self.classes.column or 'label'!r}, {self.scoring.name!r}, data=frame)."
-            )
-        if is_lazy(data := options.get("data")):
-            return y_score
-        column = read_column("y_score", y_score, data, matrix=True)
-        if (column := self.scoring.like_before(column, self.precision)).values.ndim == 2:
-            options.setdefault("classes", None if column.headers else self.scoring.columns)
-        return column
-
-    def curve_of(self, y_true: Any, y_score: Any, **options: Any) -> Curve:
-        """Make a curve from new data, reading its scores as :meth:`predict` does."""
-        options = self.options_for(options)
-        curve = Curve(y_true, self.scores_like_before(y_score, options), **options)
-        self.check_fits(curve)
-        return curve
-
-    def check_fits(self, curve: Curve) -> None:
-        """Refuse a curve on which the rule would mean something else."""
-        if self.by:
-            raise ValueError(
-                f"This rule has a threshold for each {self.by}. Make a CompareWidget.by_{self.by}, "
-                "and set its thresholds to rule.thresholds."
-            )
-        if (levels := curve.record.scoring.levels) != self.scoring.levels:
-            raise ValueError(
-                f"The rule's scores have the levels {self.scoring.levels}, but this curve's have "
-                f"{levels}. Pass the labels and scores themselves, in place of a curve."
-            )
-        if (curve.pos_label, curve.direction) != (self.pos_label, self.direction):
-            raise ValueError(
-                f"The rule flags {self.direction} scores as {self.pos_label!r}, but here "
-                f"{curve.direction} scores mean {curve.pos_label!r}. Leave pos_label and "
-                "direction out."
-            )
-
     def check(self, y_true: Any, y_score: Any = None, **options: Any) -> RuleCheck:
         """Set new data beside the recorded figures, and say which limits no longer hold.
 
@@ -276,15 +201,18 @@ class Rule:
         if self.by:
             curves = rule_parts.curves_of_parts(self, y_true, y_score, **options)
             return combined(
-                {name: _check(self.parts[name], one, len(curves)) for name, one in curves.items()}
+                {
+                    name: rule_data.checked_on(self.parts[name], one, len(curves))
+                    for name, one in curves.items()
+                }
             )
         options.pop("group", None)
-        curve = y_true if isinstance(y_true, Curve) else self.curve_of(y_true, y_score, **options)
-        return _check(self, curve, 1)
-
-    def broken_in(self, curves: Sequence[Curve]) -> list[tuple[str, ...]]:
-        """The limits that each part of new data breaks, for this package's own use."""
-        return [_check(self, curve, len(curves)).broken for curve in curves]
+        curve = (
+            y_true
+            if isinstance(y_true, Curve)
+            else rule_data.curve_of(self, y_true, y_score, **options)
+        )
+        return rule_data.checked_on(self, curve, 1)
 
     def __repr__(self) -> str:
         if self.threshold is None:
@@ -301,14 +229,10 @@ class Rule:
         return f"Rule({self.pos_label!r} when {when}{zone}{limits})"
 
 
-def _check(rule: Rule, curve: Curve, among: int) -> RuleCheck:
-    rule.check_fits(curve)
-    assert rule.threshold is not None
-    settings: Any = {"costs": rule.costs, "prevalence": rule.prevalence}
-    outcome = (
-        curve.at(rule.threshold, **settings)
-        if rule.review_from is None
-        else curve.triage(rule.review_from, rule.threshold, **settings)
-    )
-    limits, total = rule.search.limits if rule.search else (), sum(rule.counts.values())
-    return check_rule(outcome, rule.figures, total, limits, rule.costs is not None, among)
+def joined_rule(by: str, parts: Mapping[Any, Rule], crossed: Any = ()) -> Rule:
+    """One rule from those of several groups or labels."""
+    first = next(iter(parts.values()))
+    shared = first.direction, first.precision, first.classes, first.scoring
+    within = all(part.within_unit_range for part in parts.values())
+    own: Any = {"parts": dict(parts), "crossed": tuple(crossed), "sampling": first.sampling}
+    return Rule(None, None, *shared, within, by=by, **own)

@@ -43,7 +43,16 @@ class RuleCheck:
     _table: pd.DataFrame
 
     def to_frame(self) -> pd.DataFrame:
-        """Return the cases and each metric as recorded and on the new data, with 95% intervals."""
+        """Return the cases and each metric as recorded and on the new data, with 95% intervals.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> rule = rw.ROCWidget([0, 0, 1, 1], [0.1, 0.6, 0.4, 0.9]).rule
+        >>> table = rule.check([0, 1, 1], [0.2, 0.7, 0.8]).to_frame()
+        >>> table.loc["cases", ["recorded", "new"]].tolist()
+        [4.0, 3.0]
+        """
         return self._table.copy()
 
     def __repr__(self) -> str:

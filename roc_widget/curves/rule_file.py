@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable
 from decimal import Decimal
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -18,6 +18,9 @@ from ..files import write_whole
 from ..inputs.checks import as_count, as_number, as_share, check_choice
 from ..inputs.labels import Classes
 from ..inputs.scoring import Scoring
+
+if TYPE_CHECKING:
+    from .rule import Rule
 
 FORMAT, VERSION = "roc_widget rule", 1
 #: Labels that JSON has no type for: how each is told, written and read.
@@ -65,7 +68,7 @@ def _each(convert: Callable[[Any], Any], labels: Any) -> Any:
     return None if labels is None else list(map(convert, labels))
 
 
-def save(rule: Any, path: str | os.PathLike[str]) -> Path:
+def save(rule: "Rule", path: str | os.PathLike[str]) -> Path:
     parts = [{"name": _written(name), **_content(part)} for name, part in rule.parts.items()]
     body = {"by": rule.by, "crossed": rule.crossed, "parts": parts} if rule.by else _content(rule)
     content = {"format": FORMAT, "version": VERSION, **body}
@@ -74,7 +77,7 @@ def save(rule: Any, path: str | os.PathLike[str]) -> Path:
     )
 
 
-def _content(rule: Any) -> dict[str, Any]:
+def _content(rule: "Rule") -> dict[str, Any]:
     classes, scoring, search, costs = rule.classes, rule.scoring, rule.search, rule.costs
     return {
         "threshold": rule.threshold,

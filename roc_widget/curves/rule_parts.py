@@ -1,7 +1,7 @@
 """Apply and check a rule that has a part for each group or each label."""
 
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -14,9 +14,13 @@ from ..inputs.grouping import Grouping, read_groups
 from ..inputs.multilabel import columns_for, read_matrix
 from .curve import Curve
 from .families import group_curves, label_curves
+from .rule_data import options_for, scores_like_before
+
+if TYPE_CHECKING:
+    from .rule import Rule
 
 
-def _grouping(rule: Any, group: Any, data: Any) -> Grouping:
+def _grouping(rule: "Rule", group: Any, data: Any) -> Grouping:
     known = list(rule.parts)
     if group is None:
         raise ValueError(f"Each of {listed(known)} has its own threshold, so pass group= too.")
@@ -29,7 +33,7 @@ def _grouping(rule: Any, group: Any, data: Any) -> Grouping:
     return grouping
 
 
-def flags_by_group(rule: Any, column: Column, scores: Array, group: Any) -> Array:
+def flags_by_group(rule: "Rule", column: Column, scores: Array, group: Any) -> Array:
     """``group`` has each row's, or one name for them all."""
     is_one = (
         group in rule.parts if isinstance(group, tuple) else not pd.api.types.is_list_like(group)
@@ -43,11 +47,12 @@ def flags_by_group(rule: Any, column: Column, scores: Array, group: Any) -> Arra
     flagged = np.zeros(len(scores), bool)
     for place, name in enumerate(grouping.keys):
         rows = grouping.column.values == place
-        flagged[rows] = is_flagged(scores[rows], rule.parts[name].threshold, rule.direction)
+        threshold: Any = rule.parts[name].threshold
+        flagged[rows] = is_flagged(scores[rows], threshold, rule.direction)
     return flagged
 
 
-def _in_order(rule: Any, argument: str, source: Any, data: Any = None) -> Column:
+def _in_order(rule: "Rule", argument: str, source: Any, data: Any = None) -> Column:
     """A matrix with the rule's labels as its columns."""
     matrix, names = read_matrix(argument, source, data), list(rule.parts)
     headers, before = (
@@ -61,7 +66,7 @@ def _in_order(rule: Any, argument: str, source: Any, data: Any = None) -> Column
     return replace(matrix, values=matrix.values[:, places], headers=matrix.headers and names)
 
 
-def predict_labels(rule: Any, new_scores: Any) -> Any:
+def predict_labels(rule: "Rule", new_scores: Any) -> Any:
     matrix = _in_order(rule, "new_scores", new_scores)
     each = zip(rule.parts.values(), matrix.values.T, strict=True)
     flags = np.column_stack([part.predict(scores) for part, scores in each])
@@ -69,8 +74,8 @@ def predict_labels(rule: Any, new_scores: Any) -> Any:
     return pd.DataFrame(flags, matrix.index, list(rule.parts)) if is_frame else flags
 
 
-def curves_of_parts(rule: Any, y_true: Any, y_score: Any, **options: Any) -> dict[Any, Curve]:
-    data, options = options.get("data"), rule.options_for(options)
+def curves_of_parts(rule: "Rule", y_true: Any, y_score: Any, **options: Any) -> dict[Any, Curve]:
+    data, options = options.get("data"), options_for(rule, options)
     if rule.by == "label":
         truth, names = read_matrix("y_true", y_true, data), list(rule.parts)
         places = columns_for(names, names != list(range(len(names))), truth)
@@ -84,4 +89,4 @@ def curves_of_parts(rule: Any, y_true: Any, y_score: Any, **options: Any) -> dic
         }
         return label_curves(truth, columns, **options)
     grouping = _grouping(rule, options.pop("group", None), data)
-    return group_curves(y_true, rule.scores_like_before(y_score, options), grouping, **options)
+    return group_curves(y_true, scores_like_before(rule, y_score, options), grouping, **options)

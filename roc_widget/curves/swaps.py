@@ -52,7 +52,16 @@ class Swaps:
     _gains: Array
 
     def rows(self, which: str) -> Any:
-        """Return your rows that are "caught", "lost", "cleared" or "raised"."""
+        """Return your rows that are "caught", "lost", "cleared" or "raised".
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> w = rw.CompareWidget.by_model([0, 0, 1, 1], {"old": [1, 3, 2, 4], "new": [1, 2, 3, 4]})
+        >>> w.thresholds = {"old": 3, "new": 3}
+        >>> w.swaps("new").rows("caught").index.tolist()
+        [2]
+        """
         check_choice("which", which, ("caught", "lost", "cleared", "raised"))
         gain, positive = 1 if which in ("caught", "cleared") else -1, which in ("caught", "lost")
         cases = self._cases
@@ -61,7 +70,16 @@ class Swaps:
         )
 
     def to_frame(self) -> pd.DataFrame:
-        """Return, for each class and for both, the cases that only one model gets right."""
+        """Return, for each class and for both, the cases that only one model gets right.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> w = rw.CompareWidget.by_model([0, 0, 1, 1], {"old": [1, 3, 2, 4], "new": [1, 2, 3, 4]})
+        >>> w.thresholds = {"old": 3, "new": 3}
+        >>> w.swaps("new").to_frame().shape
+        (3, 3)
+        """
         positive, gains = self._cases.positive, self._gains
         tests = [_mcnemar(self._cases, gains * side) for side in (positive, ~positive)]
         old, new = (f"only {name} is right" for name in self.names)

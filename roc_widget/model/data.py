@@ -16,6 +16,7 @@ from ..curves.delong import DeLongTest, have_same_rows, paired_tests
 from ..curves.families import joined, micro_auc
 from ..curves.multiclass import Multiclass
 from ..curves.rule import Rule
+from ..curves.rule_data import checked_on
 from ..inputs.checks import listed, suggestion
 from ..panels.catalog import PanelKey
 from ..panels.kinds import SINGLE, Kind, Match
@@ -70,10 +71,9 @@ class Data:
         if self.rule is None:
             return self
         whole = self.curves.get(None) or joined(list(self.curves.values()))
-        self.rule.check_fits(whole)
-        notes = list(self.rule.check(whole).verdicts)
+        notes = list(checked_on(self.rule, whole, 1).verdicts)
         if parts := [curve for key, curve in self.curves.items() if key is not None]:
-            broken = self.rule.broken_in(parts)
+            broken = [checked_on(self.rule, part, len(parts)).broken for part in parts]
             for metric in dict.fromkeys(metric for metrics in broken for metric in metrics):
                 where = [
                     name for name, own in zip(self.names, broken, strict=False) if metric in own

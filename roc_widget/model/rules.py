@@ -1,16 +1,19 @@
 """The rule that a model stands for."""
 
+import math
 from dataclasses import replace
 
-from ..choosing.goal import Goal
+from ..choosing.goal import OF_ZONE, Goal
 from ..choosing.point import OperatingPoint
-from ..choosing.triage import Triage, triage_at
+from ..choosing.triage import Triage, outcome_at
 from ..curves.families import joined
-from ..curves.rule import Rule
-from ..curves.rule_check import check_rule
+from ..curves.rule import Rule, joined_rule
+from ..curves.rule_check import check_rule, figures_of
+from ..table.table import CELLS
 from .data import Data, Prepared
 from .model import Model
 
+_USUAL = ("recall", "specificity", "precision", "npv", "flagged_share")
 #: The threshold, and the start of the review zone.
 Ends = tuple[float | None, ...]
 
@@ -21,7 +24,7 @@ def rule_of(model: Model) -> Rule:
         raise ValueError("A rule is for one class against the rest. Select a class first.")
     if data.kind.are_labels or (data.kind.has_whole and model.settings.match != "threshold"):
         parts = {data.keys[index]: _of_curve(model, index) for index in data.members}
-        return Rule.of_parts(data.kind.name, parts, data.crossed)
+        return joined_rule(data.kind.name, parts, data.crossed)
     if data.kind.layout == "folds":
         # The figures are those of all folds, which no search of one fold speaks for.
         whole = Prepared(Data({None: joined(list(data.curves.values()))}), "auto", None)
@@ -31,19 +34,30 @@ def rule_of(model: Model) -> Rule:
 
 
 def _of_curve(model: Model, index: int) -> Rule:
-    scenario, threshold, start = (
-        model.scenario(index),
-        model.current[index],
-        model.settings.review_from,
-    )
-    outcome = scenario.point(threshold) if start is None else triage_at(scenario, start, threshold)
-    return Rule.of(
-        model.tracks[index].curve,
-        outcome,
-        model.settings.costs,
+    scenario, curve, costs = model.scenario(index), model.tracks[index].curve, model.settings.costs
+    review_from, record, table = model.settings.review_from, curve.record, curve.record.table
+    outcome = outcome_at(scenario, review_from, model.current[index])
+    goal, zone = _goal(model, index, outcome), OF_ZONE * (review_from is not None)
+    metrics = [*_USUAL, *zone[1:], *sorted(goal.metrics - {"eer"} if goal else ())]
+    return Rule(
+        threshold=outcome.threshold,
+        review_from=outcome.review_from if zone else None,
+        direction=curve.direction,
+        precision=table.ascending.dtype.name,
+        classes=record.classes,
+        scoring=replace(record.scoring, never_under_half=False),
+        within_unit_range=table.within_unit_range,
+        costs=None if costs is None or costs.per_row else costs,
         # A group of one class has no prevalence to rescale to.
-        None if scenario.own_prevalence in (0, 1) else scenario.own_prevalence,
-        _goal(model, index, outcome),
+        prevalence=None if scenario.own_prevalence in (0, 1) else scenario.own_prevalence,
+        search=goal,
+        cases=curve.n_rows,
+        counts={name: getattr(outcome, name) for name in (*CELLS, *zone[:1])},
+        figures={
+            name: tuple(one if math.isfinite(one) else None for one in figures_of(outcome, name))
+            for name in metrics
+        },
+        sampling=("sample_weight",) * bool(table.squares) + ("cluster",) * bool(table.clusters),
     )
 
 

@@ -8,7 +8,7 @@ from ..choosing.goal import OF_ZONE, Goal
 from ..choosing.search import Search as Seeking
 from ..choosing.search import check_sense
 from ..choosing.shortfalls import best_choice, is_emptied_by_weights
-from ..choosing.triage import triage_at
+from ..choosing.triage import outcome_at
 from ..curves.rule_check import figures_of
 from ..stats.bands import is_rate_at_other
 from .changes import changed
@@ -39,7 +39,7 @@ def find(model: Model, goal: Goal, zone: bool) -> Found:
         # Another curve is a summary with no counts there, and moving could break a limit.
         kept = Seeking(scenario.at_rows(track.rows), goal, zone)
         threshold, review_from = (float(track.thresholds[row]) for row in best_choice(kept))
-    outcome = triage_at(scenario, review_from, threshold) if zone else scenario.point(threshold)
+    outcome = outcome_at(scenario, review_from if zone else None, threshold)
     interval, slips = None, []
     if not goal.confidence:
         slips = [

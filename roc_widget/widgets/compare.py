@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..choosing.point import OperatingPoint
 from ..choosing.triage import Triage
-from ..curves import families
+from ..curves import families, rule_data
 from ..curves.curve import Bounds, Curve
 from ..curves.swaps import Swaps, swaps_between
 from ..inputs.checks import Hint, listed, suggests_keywords
@@ -133,8 +133,9 @@ class CompareWidget(Explorer):
         most = families.MOST_CURVES if places else families.MOST_GROUPS
         families.check_curve_count(argument, max(len(grouping.keys), 2), remedy, most)
         if (rule := checked_rule(reading.pop("rule", None))) is not None:
-            reading = rule.options_for(reading)
-            y_score, view = rule.scores_like_before(y_score, reading), with_decisions(rule, view)
+            reading = rule_data.options_for(rule, reading)
+            y_score = rule_data.scores_like_before(rule, y_score, reading)
+            view = with_decisions(rule, view)
         curves = families.group_curves(y_true, y_score, grouping, **reading)
         families.check_curve_count(argument, len(curves), remedy)
         by_key = places and dict(zip(grouping.keys, places, strict=True))
@@ -269,7 +270,19 @@ class CompareWidget(Explorer):
     def from_cv_results(
         cls, cv_results: Any, X: Any, y: Any, **options: "Unpack[FoldOptions]"
     ) -> "CompareWidget":
-        """Show the folds of ``cross_validate(..., return_estimator=True, return_indices=True)``."""
+        """Show the folds of ``cross_validate(..., return_estimator=True, return_indices=True)``.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> from sklearn.linear_model import LogisticRegression
+        >>> from sklearn.model_selection import cross_validate
+        >>> X, y = [[n] for n in range(20)], [0] * 10 + [1] * 10
+        >>> kept = {"return_estimator": True, "return_indices": True}
+        >>> results = cross_validate(LogisticRegression(), X, y, **kept)
+        >>> len(rw.CompareWidget.from_cv_results(results, X, y).curves)
+        5
+        """
         reader = families.cross_validated_curves
         reading, view = split("from_cv_results", options, FoldOptions)
         return cls._of(reader(cv_results, X, y, **reading), kinds.FOLDS, view)
@@ -287,6 +300,13 @@ class CompareWidget(Explorer):
 
         A curve for which none qualifies keeps its threshold, and a :class:`Hint` names it. The
         confidence is for each curve by itself.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> w = rw.CompareWidget.by_model([0, 0, 1, 1], {"old": [1, 3, 2, 4], "new": [1, 2, 3, 4]})
+        >>> w.find_each("f1")["new"].threshold
+        2.5
         """
         model = self.model
         if "separate" not in model.data.matches:
@@ -308,7 +328,16 @@ class CompareWidget(Explorer):
         return self.points
 
     def swaps(self, challenger: Any) -> Swaps:
-        """Compare another model with the selected one case by case, at the current thresholds."""
+        """Compare another model with the selected one case by case, at the current thresholds.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> w = rw.CompareWidget.by_model([0, 0, 1, 1], {"old": [1, 3, 2, 4], "new": [1, 2, 3, 4]})
+        >>> w.thresholds = {"old": 3, "new": 3}
+        >>> w.swaps("new").caught
+        1
+        """
         model, data = self.model, self.model.data
         if not data.kind.same_rows:
             raise ValueError("Swaps need two scores for the same rows. Make the widget by_model.")
@@ -339,6 +368,13 @@ class CompareWidget(Explorer):
         test: ``difference`` is the row's AUC minus that of the model in ``compared_with``, which
         is the selected one. With a review zone, each metric is read at its end, as in
         :class:`Triage`.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> w = rw.CompareWidget.by_model([0, 0, 1, 1], {"old": [1, 3, 2, 4], "new": [1, 2, 3, 4]})
+        >>> w.to_frame()["auc"].to_dict()
+        {'old': 0.75, 'new': 1.0}
         """
         view = self.model.view
         rows: list[dict[Any, Any]] = []

@@ -13,9 +13,9 @@ from ..choosing.triage import Triage
 from ..curves.curve import Bounds, Curve
 from ..curves.rule import Rule
 from ..inputs.checks import nearest, suggests_keywords
-from ..inputs.estimators import fixed_threshold_classifier, method_behind_scores
 from ..model import changes, searches
 from ..model.data import Data
+from ..model.estimator import estimator_of
 from ..model.model import Model
 from ..model.protocol import ClassroomExtras, State
 from ..model.rules import rule_of
@@ -169,7 +169,13 @@ class Explorer(Connected):
         return self._parts[key]
 
     def close(self) -> None:
-        """Remove the widget's views, and free its figures and its parts."""
+        """Remove the widget's views, and free its figures and its parts.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> rw.ROCWidget([0, 1], [0.2, 0.7]).close()
+        """
         for part in getattr(self, "_parts", {}).values():
             part.close()
         super().close()
@@ -217,7 +223,15 @@ class Explorer(Connected):
         seed: int | None = 0,
         level: float = 0.95,
     ) -> Bootstrap:
-        """Run :meth:`Curve.bootstrap_best` with the widget's settings, and shade its range."""
+        """Run :meth:`Curve.bootstrap_best` with the widget's settings, and shade its range.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> w = rw.ROCWidget("poor_health", "score", data=rw.datasets.rand_health())
+        >>> w.bootstrap_best("youden", n=50).interval == w.shaded
+        True
+        """
         model = self.model
         if self.review_from is not None:
             raise ValueError("The bootstrap is for one threshold. Set review_from to None first.")
@@ -306,39 +320,7 @@ class Explorer(Connected):
         >>> w.to_estimator(model).predict(X).tolist()
         [0, 1, 1, 1]
         """
-        curve = self.curve
-        if not self.model.is_overview and (by := self.rule.by):
-            raise ValueError(
-                f"A scikit-learn classifier has one threshold, not one per {by}. Use rule."
-            )
-        if self.review_from is not None:
-            raise ValueError(
-                "A scikit-learn classifier cannot leave cases to review. Use predict or rule."
-            )
-        if self.model.is_overview:
-            raise ValueError(
-                "This threshold sets unsure cases aside, which a scikit-learn classifier cannot "
-                "do. Use predict, or select a class and ship that class's threshold."
-            )
-        if curve.direction == "lower":
-            raise ValueError(
-                'FixedThresholdClassifier cannot express direction="lower". Use predict, or '
-                "make the widget from the scores of the positive class."
-            )
-        method = method_behind_scores(curve.record.scoring.method, response_method)
-        if method == "predict_proba" and not curve.record.table.within_unit_range:
-            raise ValueError(
-                "These scores do not lie between 0 and 1, so a threshold on them does not fit "
-                "predict_proba. Make the widget from the model's own output."
-            )
-        return fixed_threshold_classifier(
-            model,
-            self.threshold,
-            curve.record.classes,
-            curve.record.scoring.columns,
-            method,
-            pos_label,
-        )
+        return estimator_of(self.model, model, response_method, pos_label)
 
     @suggests_keywords
     def plot(self, panel: PanelKey | None = None, *, ax: Any = None) -> Any:

@@ -1,8 +1,10 @@
 """The explorer for one score."""
 
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ..curves.curve import Curve
+from ..curves.rule_data import curve_of
 from ..inputs.checks import check_keywords
 from ..model import searches
 from ..model.data import Data
@@ -78,7 +80,8 @@ class ROCWidget(Explorer):
             curve, view = curve_and_options("ROCWidget", y_true, y_score, options)
             super().__init__(Data({None: curve}), view)
             return
-        curve, view = curve_and_options("ROCWidget", y_true, y_score, options, rule.curve_of)
+        read = partial(curve_of, rule)
+        curve, view = curve_and_options("ROCWidget", y_true, y_score, options, read)
         super().__init__(Data({None: curve}, rule=rule).with_verdicts(), with_decisions(rule, view))
         if rule.search:
             # The Find menu then holds the rule's search, ready to be made again.
@@ -88,7 +91,16 @@ class ROCWidget(Explorer):
     def from_estimator(
         cls, model: Any, X: Any, y: Any, **options: "Unpack[EstimatorOptions]"
     ) -> "ROCWidget":
-        """Explore a fitted classifier on ``X``; see :meth:`Curve.from_estimator`."""
+        """Explore a fitted classifier on ``X``; see :meth:`Curve.from_estimator`.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> from sklearn.linear_model import LogisticRegression
+        >>> X, y = [[0], [1], [2], [3]], [0, 0, 1, 1]
+        >>> rw.ROCWidget.from_estimator(LogisticRegression().fit(X, y), X, y).curve.auc
+        1.0
+        """
         reading, view = split("from_estimator", options, EstimatorOptions)
         with hints_on_screen():
             return cls(Curve.from_estimator(model, X, y, **reading), **view)

@@ -121,6 +121,7 @@ def cost_columns(costs: Costs, cases: Cases, table: Table) -> dict[str, Array]:
             continue
         members = np.flatnonzero(cases.positive == is_positive)
         members = members[sorting_order(cases.scores[members])[:: -table.sign]]
+        # How many of the members each row flags. Weighted, the table's own column does not say.
         flagged = table.columns[cells[0]]
         if cases.design.masses is not None:
             rows = table.row_at(cases.scores[members])

@@ -51,7 +51,7 @@ class NoThreshold(ValueError):
         if shortfall.reach is None:
             return f"No {limit.metric} can be {verb}."
         others = " and ".join(str(other) for other in self.goal.limits if other != limit)
-        held = f" with {others}" if shortfall.held else " without the other limits" * bool(others)
+        held = others and (f" with {others}" if shortfall.held else " without the other limits")
         end = "highest" if limit.sign > 0 else "lowest"
         return f"The {end} {limit.metric} that can be {verb}{held} is {in_full(shortfall.reach)}."
 

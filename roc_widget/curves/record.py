@@ -1,8 +1,7 @@
 """All that a curve knows. The inner code takes this; users get the :class:`Curve` around it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache, partial
+from functools import cached_property
 
 from ..choosing.costs import UNIT_COSTS, Costs, check_costs, cost_columns, same_by_row
 from ..choosing.scenario import Scenario
@@ -11,7 +10,8 @@ from ..inputs.cases import Cases, Design
 from ..inputs.checks import as_share
 from ..inputs.labels import Classes
 from ..inputs.scoring import Scoring
-from ..stats import areas, auc_intervals, calibration
+from ..stats import areas, auc_intervals
+from ..stats.calibration import Bins, calibration
 from ..table.clusters import with_clusters
 from ..table.counting import build_table
 from ..table.decimals import in_full
@@ -28,6 +28,8 @@ class Record:
     held_cases: Cases | None = None
     #: The last costs by row with their totals: those take a sort, and every move asks again.
     _priced: list[tuple[Costs, dict[str, Array]]] = field(default_factory=list)
+    #: A class's chart and the average over classes ask for the same bins.
+    _binned: dict[tuple[int, str, float], Bins] = field(default_factory=dict, init=False)
 
     @classmethod
     def count(cls, cases: Cases, direction: str = "higher") -> "Record":
@@ -66,10 +68,10 @@ class Record:
     def average_precision(self) -> float:
         return areas.average_precision(self.table)
 
-    @cached_property
-    def calibration(self) -> Callable[[int, str, float], calibration.Bins]:
-        """Takes the bins, the strategy and the level. A chart and an average ask for the same."""
-        return lru_cache(1)(partial(calibration.calibration, self.table, self.held_cases))
+    def calibration(self, bins: int, strategy: str, level: float) -> Bins:
+        if (asked := (bins, strategy, level)) not in self._binned:
+            self._binned[asked] = calibration(self.table, self.held_cases, *asked)
+        return self._binned[asked]
 
     @cached_property
     def auc_variance(self) -> auc_intervals.Variance:

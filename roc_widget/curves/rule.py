@@ -232,7 +232,16 @@ class Rule:
 def joined_rule(by: str, parts: Mapping[Any, Rule], crossed: Any = ()) -> Rule:
     """One rule from those of several groups or labels."""
     first = next(iter(parts.values()))
-    shared = first.direction, first.precision, first.classes, first.scoring
-    within = all(part.within_unit_range for part in parts.values())
-    own: Any = {"parts": dict(parts), "crossed": tuple(crossed), "sampling": first.sampling}
-    return Rule(None, None, *shared, within, by=by, **own)
+    return Rule(
+        threshold=None,
+        review_from=None,
+        direction=first.direction,
+        precision=first.precision,
+        classes=first.classes,
+        scoring=first.scoring,
+        within_unit_range=all(part.within_unit_range for part in parts.values()),
+        by=by,
+        parts=dict(parts),
+        crossed=tuple(crossed),
+        sampling=first.sampling,
+    )

@@ -1,6 +1,7 @@
 """Read new data as a rule's own was read, and set the rule against it."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from ..choosing.triage import outcome_at
@@ -67,10 +68,13 @@ def check_fits(rule: "Rule", curve: Curve) -> None:
         )
 
 
-def checked_on(rule: "Rule", curve: Curve, among: int) -> RuleCheck:
+def checked_on(
+    rule: "Rule", curve: Curve, among: int, population: tuple[float, float] | None = None
+) -> RuleCheck:
+    """The curve is one of ``among``, and perhaps part of the ``population`` that is rescaled."""
     check_fits(rule, curve)
     assert rule.threshold is not None
-    scenario = curve.record.scenario(rule.costs, rule.prevalence)
+    scenario = replace(curve.record.scenario(rule.costs, rule.prevalence), population=population)
     outcome = outcome_at(scenario, rule.review_from, rule.threshold)
     limits, total = rule.search.limits if rule.search else (), sum(rule.counts.values())
     return check_rule(outcome, rule.figures, total, limits, rule.costs is not None, among)

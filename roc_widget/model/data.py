@@ -73,7 +73,9 @@ class Data:
         whole = self.curves.get(None) or joined(list(self.curves.values()))
         notes = list(checked_on(self.rule, whole, 1).verdicts)
         if parts := [curve for key, curve in self.curves.items() if key is not None]:
-            broken = [checked_on(self.rule, part, len(parts)).broken for part in parts]
+            broken = [
+                checked_on(self.rule, part, len(parts), self.population).broken for part in parts
+            ]
             for metric in dict.fromkeys(metric for metrics in broken for metric in metrics):
                 where = [
                     name for name, own in zip(self.names, broken, strict=False) if metric in own

@@ -2,8 +2,9 @@
 
 import math
 from dataclasses import replace
+from typing import NamedTuple
 
-from ..choosing.goal import OF_ZONE, Goal
+from ..choosing.goal import Goal
 from ..choosing.point import OperatingPoint
 from ..choosing.triage import Triage, outcome_at
 from ..curves.families import joined
@@ -11,11 +12,10 @@ from ..curves.rule import Rule, joined_rule
 from ..curves.rule_check import check_rule, figures_of
 from ..table.table import CELLS
 from .data import Data, Prepared
-from .model import Model
+from .model import Model, flat_costs
+from .protocol import FlatCosts
 
 _USUAL = ("recall", "specificity", "precision", "npv", "flagged_share")
-#: The threshold, and the start of the review zone.
-Ends = tuple[float | None, ...]
 
 
 def rule_of(model: Model) -> Rule:
@@ -37,8 +37,11 @@ def _of_curve(model: Model, index: int) -> Rule:
     scenario, curve, costs = model.scenario(index), model.tracks[index].curve, model.settings.costs
     review_from, record, table = model.settings.review_from, curve.record, curve.record.table
     outcome = outcome_at(scenario, review_from, model.current[index])
-    goal, zone = _goal(model, index, outcome), OF_ZONE * (review_from is not None)
-    metrics = [*_USUAL, *zone[1:], *sorted(goal.metrics - {"eer"} if goal else ())]
+    goal, zone = _goal(model, index, outcome), review_from is not None
+    counts = (*CELLS, "reviewed") if zone else CELLS
+    usual = (*_USUAL, "reviewed_share") if zone else _USUAL
+    metrics = [*usual, *sorted(goal.metrics - {"eer"} if goal else ())]
+    sampling = {"sample_weight": table.squares, "cluster": table.clusters}
     return Rule(
         threshold=outcome.threshold,
         review_from=outcome.review_from if zone else None,
@@ -52,45 +55,61 @@ def _of_curve(model: Model, index: int) -> Rule:
         prevalence=None if scenario.own_prevalence in (0, 1) else scenario.own_prevalence,
         search=goal,
         cases=curve.n_rows,
-        counts={name: getattr(outcome, name) for name in (*CELLS, *zone[:1])},
+        counts={name: getattr(outcome, name) for name in counts},
         figures={
             name: tuple(one if math.isfinite(one) else None for one in figures_of(outcome, name))
             for name in metrics
         },
-        sampling=("sample_weight",) * bool(table.squares) + ("cluster",) * bool(table.clusters),
+        sampling=tuple(name for name, sums in sampling.items() if sums),
     )
 
 
 def _goal(model: Model, index: int, outcome: OperatingPoint | Triage) -> Goal | None:
-    """The last search, less what is no longer true of these thresholds and this prevalence.
+    """The last search, less what is no longer true of these thresholds and settings.
 
-    Rounding a threshold keeps the limits to watch, but a rule never fails its own check.
+    Rounding a threshold keeps the limits to watch, while moving far from them drops them.
     """
-    goal, promised = _last_search(model, index)
-    if goal is None or (goal.needs_zone and not isinstance(outcome, Triage)):
+    search = _last_search(model, index)
+    if search is None or (search.goal.needs_zone and not isinstance(outcome, Triage)):
         return None
 
-    def rows(ends: Ends) -> list[int | None]:
+    def rows(ends: tuple[float | None, ...]) -> list[int | None]:
         return [None if end is None else model.tracks[index].table.row_at(end) for end in ends]
 
-    if rows(promised) == rows((model.current[index], model.settings.review_from)):
-        return goal
-    broken = check_rule(outcome, {}, None, goal.limits, has_costs=True, among=1).broken
+    goal, settings = search.goal, model.settings
+    broken = set(check_rule(outcome, {}, None, goal.limits, has_costs=True, among=1).broken)
+    if search.costs != flat_costs(settings.costs):
+        broken |= {"cost"} & {limit.metric for limit in goal.limits}
+    is_unmoved = rows(search.ends) == rows((model.current[index], settings.review_from))
+    if is_unmoved and search.prevalence == settings.prevalence and "cost" not in broken:
+        # A rule that was reopened on new data keeps its limits, but cannot vouch for broken ones.
+        return replace(goal, confidence=None) if broken else goal
     limits = tuple(limit for limit in goal.limits if limit.metric not in broken)
     return Goal(goal.metric, limits) if limits else None
 
 
-def _last_search(model: Model, index: int) -> tuple[Goal | None, Ends]:
-    """Its goal, and the thresholds that it found, unless that was at another prevalence."""
-    goal, prevalence = None, None
-    ends: Ends = ()
-    if search := model.settings.moved_by.get(index):
-        each, found, query = search["each"], search["found"], search["query"]
-        ends = (found["threshold"], found["reviewFrom"]) if found else ((each or [])[index], None)
-        limits = sorted(query["limits"], key=lambda limit: -limit.sign)
-        if ends[0] is not None:
-            goal = Goal(query["metric"], tuple(limits), query["confidence"])
-        prevalence = query["basis"]["prevalence"]
-    elif rule := model.data.rule:
-        goal, ends, prevalence = rule.search, (rule.threshold, rule.review_from), rule.prevalence
-    return goal, ends if prevalence == model.settings.prevalence else ()
+class _Search(NamedTuple):
+    goal: Goal
+    #: The threshold and the start of the review zone that it found, and under what.
+    ends: tuple[float | None, float | None]
+    costs: FlatCosts | None
+    prevalence: float | None
+
+
+def _last_search(model: Model, index: int) -> _Search | None:
+    search, rule = model.settings.moved_by.get(index), model.data.rule
+    if search is None:
+        if rule is None or rule.search is None:
+            return None
+        ends = rule.threshold, rule.review_from
+        return _Search(rule.search, ends, flat_costs(rule.costs), rule.prevalence)
+    each, found, query = search["each"], search["found"], search["query"]
+    if found:
+        ends = found["threshold"], found["reviewFrom"]
+    elif each and each[index] is not None:
+        ends = each[index], None
+    else:
+        return None
+    limits = tuple(sorted(query["limits"], key=lambda limit: -limit.sign))
+    goal = Goal(query["metric"], limits, query["confidence"])
+    return _Search(goal, ends, query["basis"]["costs"], query["basis"]["prevalence"])

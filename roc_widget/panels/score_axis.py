@@ -69,7 +69,7 @@ def score_axis(
         high = max(high, shortest_between(last + margin, last + 1.5 * margin))
     else:
         edges = _edges(transform, low, high, whole=bool((typical == typical.round()).all()))
-        edges = tuple(portable(tables, edge) for edge in edges)
+        edges = tuple(portable(tables, np.array(edges)).tolist())
     marks = _ticks(transform, low, high, distinct if few else None)
     if levels is not None:
         marks = tuple((float(n), str(level)) for n, level in enumerate(levels) if low <= n <= high)
@@ -85,11 +85,13 @@ def with_bins(axis: ScoreAxis) -> ScoreAxis:
     return replace(axis, edges=_edges(axis.transform, *axis.domain, whole=False), bar_width=0.0)
 
 
-def portable(tables: Sequence[Table], threshold: float) -> float:
+def portable(tables: Sequence[Table], thresholds: Array) -> Array:
+    """The thresholds, with any that rely on being rounded to the scores' type moved aside."""
+    thresholds = thresholds.copy()
     for table in tables:
-        if table.ascending.dtype != np.float64:
-            threshold = table.portable(threshold)
-    return threshold
+        unfit = ~table.is_portable(thresholds)
+        thresholds[unfit] = list(map(table.portable, thresholds[unfit].tolist()))
+    return thresholds
 
 
 def rate_axis(axis: ScoreAxis, rates: Array) -> Scale:

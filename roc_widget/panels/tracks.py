@@ -15,7 +15,7 @@ from ..stats.bands import BAND_KINDS, RATES, roc_band
 from ..stats.calibration import Bins
 from ..table.decimals import short_decimals
 from ..table.table import Table
-from .score_axis import ScoreAxis, rate_axis, score_axis
+from .score_axis import ScoreAxis, portable, rate_axis, score_axis
 from .spec import OwnAxis, Scale, inverse
 from .ticks import log_ticks, probit_ticks
 
@@ -184,10 +184,7 @@ def _kept_thresholds(tables: Sequence[Table], axis: ScoreAxis, count: int) -> Ar
     starts, ends = np.hstack(spans)
     lows, highs = np.minimum(starts, ends), np.maximum(starts, ends)
     found = short_decimals(np.nextafter(lows, -np.inf), np.nextafter(highs, np.inf))[0]
-    found = np.append(np.where(np.isnan(found), starts, found), axis.edges or ())
-    for table in tables:
-        fixed = ~table.is_portable(found)
-        found[fixed] = [table.portable(threshold) for threshold in found[fixed].tolist()]
+    found = portable(tables, np.append(np.where(np.isnan(found), starts, found), axis.edges or ()))
     if len(tables) == 1 and tables[0].far_ends is not None:
         found = np.array([tables[0].nearest_exact(threshold) for threshold in found.tolist()])
     kept = np.unique([*axis.ends, *found[(axis.ends[0] < found) & (found < axis.ends[1])]]) + 0.0

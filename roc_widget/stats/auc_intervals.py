@@ -60,11 +60,12 @@ def independent_variance(table: Table, auc: float) -> Variance:
     variance = squared_parts = 0.0
     for rows, tp, fp in table.steps():
         # Each class's placements, less the AUC, are the other's midpoints less their mean.
-        for side, (flagged, other, total, mean) in enumerate(
+        for side, (flagged, others, all_others, mean) in enumerate(
             ((tp, fp, negatives, 1 - auc), (fp, tp, positives, auc))
         ):
             squares = np.diff(table.squares[side][rows] if table.squares else flagged)
-            gaps, unit = other[1:] + other[:-1] - 2 * total * mean, (scales[side] / 2 / total) ** 2
+            gaps = others[1:] + others[:-1] - 2 * all_others * mean
+            unit = (scales[side] / (2 * all_others)) ** 2
             variance += float(np.einsum("i,i,i", squares, gaps, gaps)) * unit
             if not simple:
                 held = squares > 0

@@ -46,6 +46,10 @@ def short_decimals(lows: Array, highs: Array) -> tuple[Array, Array]:
             )
             fits = np.isnan(found) & (lows < rounded) & (rounded < highs)
             found[fits], digits[fits] = rounded[fits], count
+    # Past 10**22 the powers are not exact, so those few are rounded again, slowly.
+    for gap in np.flatnonzero((digits > 0) & (np.abs(digits - 1 - size) > 22)):
+        if lows[gap] < (short := to_digits(found[gap], digits[gap])) < highs[gap]:
+            found[gap] = short
     return found, digits
 
 

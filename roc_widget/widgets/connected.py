@@ -112,15 +112,28 @@ class Connected(Widget):
         """Connect to the browser. ipywidgets calls this as the widget is made."""
         if not _OFFSTAGE.get():
             self._figures = self._draw_figures()
+            self._tell_if_watched()
             super().open()
             self._send_fine(with_data=True)
 
     def observe(self, *arguments: Any, **options: Any) -> None:
         """Call a function when a trait changes, also at each move of a drag."""
         super().observe(*arguments, **options)
-        # traitlets adds observers of its own while the widget is being made.
-        if "_model" in vars(self) and self.comm is not None:
-            self._watched = True
+        self._tell_if_watched()
+
+    def unobserve(self, *arguments: Any, **options: Any) -> None:
+        """Stop calling a function."""
+        super().unobserve(*arguments, **options)
+        self._tell_if_watched()
+
+    def _tell_if_watched(self) -> None:
+        # traitlets adds a class's own observers before the widget is made.
+        if "_model" in vars(self):
+            self._watched = any(
+                any(observers.values())
+                for name, observers in self._trait_notifiers.items()
+                if name != "comm"
+            )
 
     def for_browser(self, key: str) -> Any:
         """The value of one key of the browser's state, for this package's own use."""

@@ -1,11 +1,13 @@
 """One model behind every widget: live data, observers, and claims that stay true."""
 
+import pickle
 import time
 
 import ipywidgets
 import numpy as np
 import pandas as pd
 import pytest
+import traitlets
 
 import roc_widget as rw
 from roc_widget.model.protocol import ClassroomExtras, NotebookExtras, State
@@ -222,3 +224,28 @@ def test_a_binary_metric_says_what_it_judges_in_the_view_of_all_classes():
     assert widget.model.view.label("mcc") == "MCC of answering"
     widget.selected = 3
     assert widget.model.view.label("mcc") == "MCC"
+
+
+def test_the_browser_is_told_whether_anything_observes_a_drag(tumours):
+    class Observing(rw.ROCWidget):
+        @traitlets.observe("threshold")
+        def moved(self, change): ...
+
+    widget = tumours()
+    assert (widget._watched, Observing([0, 1], [0.2, 0.7])._watched) == (False, True)
+    widget.observe(print, "point")
+    assert widget._watched
+    widget.unobserve(print, "point")
+    assert not widget._watched
+
+
+def test_a_curve_that_was_shown_can_be_pickled(tumours):
+    curve = tumours().curve
+    assert pickle.loads(pickle.dumps(curve)).calibration().equals(curve.calibration())
+
+
+def test_the_stops_on_tiny_scores_are_short_decimals():
+    rng = np.random.default_rng(0)
+    scores = 10 ** (-40 * rng.random(60_000))
+    kept = rw.ROCWidget(rng.random(60_000) < 0.3, scores).model.track.kept
+    assert max(len(repr(stop).partition("e")[0].lstrip("0.")) for stop in kept.tolist()) < 10

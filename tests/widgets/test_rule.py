@@ -216,3 +216,22 @@ def test_named_levels_are_reported_by_name():
         "fn": 0,
         "reviewed": 4,
     }
+
+
+def test_a_rule_makes_no_promise_that_other_data_or_other_costs_have_broken():
+    widget = rw.ROCWidget(Y, SCORES, costs=rw.Costs(fp=1, fn=1))
+    widget.find("specificity", at_least={"recall": 0.8}, confidence=0.95)
+    again = rw.ROCWidget(Y, SCORES * 0.7, rule=widget.rule).rule.search
+    assert (again.limits, again.confidence) == (widget.rule.search.limits, None)
+    widget.find("recall", at_most={"cost": 900})
+    widget.costs = rw.Costs(fp=10, fn=10)
+    assert widget.rule.search is None
+
+
+def test_a_rule_judges_groups_at_the_prevalence_that_the_table_shows():
+    widget = rw.ROCWidget(Y, SCORES, prevalence=0.3)
+    widget.find("recall", at_least={"precision": 0.6})
+    group = np.where(np.arange(len(Y)) % np.where(Y, 20, 2) == 0, "a", "b")
+    groups = rw.CompareWidget.by_group(Y, SCORES, group, rule=widget.rule)
+    assert groups.to_frame().loc["a", "precision_high"] < 0.6
+    assert "the limit on precision is broken in 'a'." in repr(groups)

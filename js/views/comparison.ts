@@ -187,6 +187,7 @@ export function comparison(session: Session, signal: AbortSignal): View {
       );
       for (const option of match.options) write(option, matchText(option.value as Match, now));
       match.value = state.match;
+      table.classList.toggle("rw-shared", state.match === "threshold");
       set(match, {
         disabled: outcome.hasZone,
         title: outcome.hasZone && "A review zone needs one threshold for all",

@@ -18,7 +18,7 @@ interface NumberField {
 export function numberField(
   attributes: Record<string, string>,
   commit: (value: number) => void,
-  { live = false, refuse = (_value: number): string => "" } = {},
+  { live = false, refuse = (_value: number): string => "", parse = parseNumber } = {},
 ): NumberField {
   const el = h("input", { type: "text", autocomplete: "off", spellcheck: "false", ...attributes });
   let shown: number | null = null;
@@ -36,7 +36,7 @@ export function numberField(
     set(el, { "aria-invalid": problem ? "true" : undefined });
   }
   function submit(): boolean {
-    const value = parseNumber(el.value);
+    const value = parse(el.value);
     const problem = Number.isNaN(value) ? whyNot(el.value) : refuse(value);
     complain(problem);
     if (!problem) commit(value);

@@ -1,18 +1,26 @@
-import { count, percent } from "../core/format";
+import { count, parseNumber, percent } from "../core/format";
 import { button, h, select, set, type View, write } from "../dom";
 import { latest } from "../latest";
 import type { Session } from "../session";
 import type { Snapshot } from "../snapshot";
 import { numberField } from "./fields";
-import { foundOnScreen } from "./sentences";
+import { foundOnScreen, MOVED_SINCE } from "./sentences";
 import { isolated, levelAt, shortened } from "./words";
 
 /** The threshold, in full, with the rule that it belongs to. */
 export function thresholdBox(session: Session): View {
   const [words, level] = [h("span"), h("span", "rw-level")];
-  const field = numberField({ name: "threshold" }, (threshold) => session.move(threshold));
+  /** A number is a place among the levels, even if a level has it as its name. */
+  function parse(typed: string): number {
+    const names = session.now.curve.levels?.map((name) => name.toLowerCase()) ?? [];
+    const [number, place] = [parseNumber(typed), names.indexOf(typed.trim().toLowerCase())];
+    return Number.isNaN(number) && place >= 0 ? place : number;
+  }
+  const field = numberField({ name: "threshold" }, (value) => session.move(value), { parse });
   const [startWords, startLevel] = [h("span"), h("span", "rw-level")];
-  const start = numberField({ name: "review_from" }, (value) => session.put("review_from", value));
+  const start = numberField({ name: "review_from" }, (value) => session.put("review_from", value), {
+    parse,
+  });
   const zone = h("label", "rw-rule", startWords, start.el, startLevel);
   return {
     el: h("div", "rw-rules", h("label", "rw-rule", words, field.el, level), zone),
@@ -154,7 +162,11 @@ export function notes(session: Session): View {
       const { state, moved, overview, search } = now;
       const lines = new Set(aboutData(now.curves, now.members[0]));
       for (const note of state._data.notes) lines.add(note);
-      const found = search && foundOnScreen(search, now);
+      const isLeft =
+        search?.found &&
+        (search.found.threshold !== session.threshold ||
+          search.found.reviewFrom !== state.review_from);
+      const found = search && foundOnScreen(search, now) + (isLeft ? ` ${MOVED_SINCE}` : "");
       if (found) lines.add(found);
       if (overview && state.prevalence !== null)
         lines.add("The prevalence applies once a class is open.");

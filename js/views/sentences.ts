@@ -7,6 +7,7 @@ import { inSentence, isWhole, labelOf, masked, written } from "./words";
 
 export const KEPT_ONLY = "Without Python, only the kept thresholds were searched.";
 
+export const MOVED_SINCE = "The threshold has moved since.";
 const BY_WEIGHT = "With weights, a capacity is a sum of weights and not a number of rows.";
 
 export const named = (metric: string, now: Snapshot): string => inSentence(labelOf(metric, now));
@@ -21,7 +22,7 @@ export function aim(metric: string, now: Snapshot): string {
 
 /** What can be said of the limits beyond this sample. */
 function outlook({ limits, confidence }: Query, { exact, slips }: Found, now: Snapshot): string {
-  const these = limits.length > 1 ? "These limits" : "This limit";
+  const these = limits.length > 1 ? "There, these limits" : "There, this limit";
   if (confidence) {
     const level = `${exact ? "" : "approximately "}${levelText(confidence)}`;
     return `${these} will hold in the population, with ${level} confidence.`;

@@ -71,17 +71,19 @@ class Data:
         if self.rule is None:
             return self
         whole = self.curves.get(None) or joined(list(self.curves.values()))
-        notes = list(checked_on(self.rule, whole, 1).verdicts)
-        if parts := [curve for key, curve in self.curves.items() if key is not None]:
-            broken = [
-                checked_on(self.rule, part, len(parts), self.population).broken for part in parts
-            ]
-            for metric in dict.fromkeys(metric for metrics in broken for metric in metrics):
-                where = [
-                    name for name, own in zip(self.names, broken, strict=False) if metric in own
-                ]
-                notes.append(f"the limit on {metric} is broken in {listed(where, 10)}.")
-        return replace(self, notes=tuple(f"Under the saved rule, {note}" for note in notes))
+        parts = [curve for key, curve in self.curves.items() if key is not None]
+        opening = "Under the saved rule" + (", over all rows," if parts else ",")
+        notes = [f"{opening} {verdict}" for verdict in checked_on(self.rule, whole, 1).verdicts]
+        if notes and parts:
+            checks = [checked_on(self.rule, part, len(parts), self.population) for part in parts]
+            broken: dict[str, list[str]] = {}
+            for name, check in zip(self.names, checks, strict=False):
+                for metric in check.broken:
+                    broken.setdefault(metric, []).append(name)
+            each = [f"the limit on {m} is broken in {listed(at, 10)}" for m, at in broken.items()]
+            verdict = "; ".join(each) or "none breaks a limit"
+            notes.append(f"Allowing for chance among {len(parts)} {self.kind.name}s, {verdict}.")
+        return replace(self, notes=tuple(notes))
 
     @property
     def members(self) -> range:

@@ -18,7 +18,7 @@ from ..panels.view import View, label_of
 from ..stats.metrics import ALIAS_LABELS, ALIASES, METRICS, metric_name
 from .data import Data, Panels, Prepared
 from .protocol import Basis, FlatCosts, Search
-from .sentences import each_sentence, search_sentence
+from .sentences import MOVED_SINCE, each_sentence, search_sentence
 from .settings import Settings
 
 OVERVIEW_TILES = ("flagged_share", "precision", "recall", "specificity")
@@ -245,6 +245,9 @@ class Model:
         elif search:
             whose = "" if data.is_whole(self.selected) else self.track.name
             remarks.append(search_sentence(search, whose, named, self.track.curve.record.written))
+            ends, found = (self.threshold, self.settings.review_from), search["found"]
+            if found and (found["threshold"], found["reviewFrom"]) != ends:
+                remarks.append(MOVED_SINCE)
         if match in METRICS and math.isnan(getattr(self.point, match)):
             remarks.append(
                 f"{self.track.name} has no {named(match)}, so the others are not matched."

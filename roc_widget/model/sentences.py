@@ -9,6 +9,8 @@ from ..stats.metrics import METRICS
 from ..table.decimals import in_full, to_digits
 from .protocol import Query, Search
 
+MOVED_SINCE = "The threshold has moved since."
+
 
 def _aim(query: Query, named: Callable[[str], str]) -> str:
     metric, aim = query["metric"], "closest to equal error rates"
@@ -49,7 +51,7 @@ def search_sentence(
         "" if found["reviewFrom"] is None else f", with review from {written(found['reviewFrom'])}"
     )
     sentences = [f"The {aim}{whose} is at {written(found['threshold'])}{zone}."]
-    these = "These limits" if len(limits) > 1 else "This limit"
+    these = "There, these limits" if len(limits) > 1 else "There, this limit"
     if confidence := search["query"]["confidence"]:
         level = "approximately " * (not found["exact"]) + in_full(to_digits(100 * confidence, 6))
         sentences.append(f"{these} will hold in the population, with {level}% confidence.")

@@ -31,6 +31,7 @@ from .options import (
     checked_rule,
     split,
     with_decisions,
+    with_defaults,
 )
 from .traits import Fixed, OfModel, refused
 
@@ -135,7 +136,8 @@ class CompareWidget(Explorer):
         if (rule := checked_rule(reading.pop("rule", None))) is not None:
             reading = rule_data.options_for(rule, reading)
             y_score = rule_data.scores_like_before(rule, y_score, reading)
-            view = with_decisions(rule, view)
+            watched = rule.search.limits[0].metric if rule.search and rule.search.limits else None
+            view = with_decisions(rule, with_defaults({"trend": watched}, view))
         curves = families.group_curves(y_true, y_score, grouping, **reading)
         families.check_curve_count(argument, len(curves), remedy)
         by_key = places and dict(zip(grouping.keys, places, strict=True))

@@ -1,6 +1,7 @@
 """The saved page, with the network off."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 from sklearn import metrics
@@ -201,3 +202,11 @@ def test_a_right_to_left_name_leaves_the_header_in_order_and_a_phone_does_not_zo
         "(all) => all.map((el) => parseFloat(getComputedStyle(el).fontSize))"
     )
     assert min(sizes) >= 16
+
+
+def test_a_grade_can_be_typed_by_its_name(open_page):
+    grades = pd.Categorical(["mild", "none", "severe"] * 10, ["none", "mild", "severe"], True)
+    root = open_page(rw.ROCWidget([1, 0, 1] * 10, grades))
+    screen.type_in(root, "Severe")
+    assert screen.reading(root) == (2, (10, 0, 10, 10))
+    expect(root).to_contain_text("At “severe”")

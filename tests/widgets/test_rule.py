@@ -235,3 +235,11 @@ def test_a_rule_judges_groups_at_the_prevalence_that_the_table_shows():
     groups = rw.CompareWidget.by_group(Y, SCORES, group, rule=widget.rule)
     assert groups.to_frame().loc["a", "precision_high"] < 0.6
     assert "the limit on precision is broken in 'a'." in repr(groups)
+
+
+def test_a_promise_says_when_the_threshold_has_left_it(tumours):
+    widget = tumours()
+    widget.find("specificity", at_least={"recall": 0.9}, confidence=0.95)
+    assert "moved since" not in repr(widget)
+    widget.threshold = 0.7
+    assert "with 95% confidence. The threshold has moved since." in repr(widget)

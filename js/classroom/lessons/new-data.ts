@@ -52,13 +52,7 @@ function recallChart(catches: (now: Snapshot) => number[]): View {
     ...ticks,
   );
   return {
-    el: h(
-      "div",
-      "rw-samples",
-      h("div", "rw-heading", h("strong", {}, "Recall in new samples")),
-      tally,
-      chart,
-    ),
+    el: h("div", "rw-samples", h("strong", {}, "Recall in new samples"), tally, chart),
     update(now) {
       const caught = catches(now);
       const heights = levels.map(

@@ -153,7 +153,11 @@ def comparison_blocks(
     for block in blocks:
         rows = table[(table[list(block)] != "").any(axis=1)]
         drawer = partial(_draw_block, table=rows, widths=block, start=start, lines=lines)
-        yield 0.16 * len(rows) + 0.45, drawer
+        yield 0.16 * (len(rows) + _heading_lines(block)) + 0.15, drawer
+
+
+def _heading_lines(widths: dict[str, float]) -> int:
+    return max(2, *(fit(name, int(width) - 2, 9).count("\n") + 1 for name, width in widths.items()))
 
 
 def _draw_block(
@@ -164,7 +168,7 @@ def _draw_block(
     lines: dict[Any, Mark],
 ) -> None:
     ax.set_axis_off()
-    ax.set(xlim=(0, _LETTERS), ylim=(len(table) + 0.6, -1.6))
+    ax.set(xlim=(0, _LETTERS), ylim=(len(table) + 0.6, 0.4 - _heading_lines(widths)))
     small: Any = {"va": "bottom", "fontsize": 7, "in_layout": False}
     stretch, right = min((_LETTERS - start) / sum(widths.values()), 1.5), start
     for name, width in widths.items():

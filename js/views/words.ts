@@ -22,7 +22,8 @@ export const labelOf = (metric: string, now: Snapshot): string =>
 /** With a review zone, a metric says which end it speaks for. */
 export function tileLabel(metric: string, now: Snapshot): string {
   const isOfBoth = !now.outcome.hasZone || metric in ZONE_LABELS || metric === "cost";
-  const end = RULE_OUT.includes(metric) ? "rule-out" : "rule-in";
+  // The word joiner keeps a line from breaking at the hyphen.
+  const end = `rule-\u2060${RULE_OUT.includes(metric) ? "out" : "in"}`;
   return labelOf(metric, now) + (isOfBoth ? "" : ` (${end})`);
 }
 

@@ -70,6 +70,8 @@ def test_a_zone_on_a_page_where_lower_is_worse(open_page, width):
     assert screen.threshold(root) == 0.3
     assert screen.metric(root, "reviewed") > widget.triage.reviewed
     assert_zone_true_of(root, y, 1 - scores, direction="lower")
+    for name, end in (("recall", "out"), ("specificity", "in")):
+        expect(root.locator(f"[data-metric={name}]")).to_contain_text(f"(rule-\u2060{end})")
     screen.assert_fits(root)
 
 

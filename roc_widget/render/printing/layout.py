@@ -1,6 +1,5 @@
 """Arrange charts and tables in a figure."""
 
-import math
 import textwrap
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -63,8 +62,7 @@ def _rows(
     if len(view.tracks) > 1:
         rows += [(tall, [drawer]) for tall, drawer in tables.comparison_blocks(view, panels)]
     if view.metrics:
-        tall = 0.5 * math.ceil(len(view.metrics) / tables.TILES_ACROSS)
-        rows.append((tall, [partial(tables.draw_tiles, view=view)]))
+        rows.append((0.5 * tables.tile_lines(view), [partial(tables.draw_tiles, view=view)]))
     if classes is not None:
         rows.append(
             (min(0.3 * len(classes) + 1.4, 6.5), [partial(tables.draw_classes, matrix=classes)])

@@ -72,7 +72,7 @@ def fit(name: str, width: int, lines: int = 1) -> str:
     room = width if lines == 1 else (width - 2) * lines
     if len(name) > room:
         name = f"{name[: room // 2]}…{name[1 - room // 2 :]}"
-    return textwrap.fill(name, width)
+    return textwrap.fill(name, width, break_on_hyphens=False)
 
 
 def line_style(mark: Mark) -> dict[str, Any]:

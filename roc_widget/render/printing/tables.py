@@ -20,7 +20,6 @@ from .. import wording
 from ..text import comparison
 from .style import fit, line_style
 
-TILES_ACROSS = 6
 #: Letters of the table's type across the figure, and those kept for the curves' names.
 _LETTERS, _NAME_LETTERS = 122, 30
 _CENTRED: Any = {"ha": "center", "va": "center"}
@@ -40,6 +39,7 @@ def draw_matrix(ax: Axes, view: View) -> None:
         for x in range(len(columns))
         for side, color in enumerate(("negative", "positive"))
     ]
+    longest = max(len(about + formats.count(value)) for value in columns.ravel())
     for x, y, name, value, share, color in cells:
         shade = 0.05 + 0.35 * np.nan_to_num(share)
         ax.add_patch(
@@ -53,7 +53,7 @@ def draw_matrix(ax: Axes, view: View) -> None:
             x + 0.5,
             y + 0.49,
             text,
-            fontsize="x-large" if len(text) * len(heads) < 13 else "medium",
+            fontsize="x-large" if longest * len(heads) < 13 else "medium",
             **_CENTRED,
         )
         ax.text(
@@ -103,8 +103,14 @@ def draw_classes(ax: Axes, matrix: pd.DataFrame) -> None:
         )
 
 
+def tile_lines(view: View) -> int:
+    """Up to six tiles share a line, or fewer if their labels are long."""
+    longest = max(len(wording.tile_label(view, name)) for name in view.metrics)
+    return math.ceil(len(view.metrics) / min(6, 140 // (longest + 1)))
+
+
 def draw_tiles(ax: Axes, view: View) -> None:
-    lines = math.ceil(len(view.metrics) / TILES_ACROSS)
+    lines = tile_lines(view)
     point, across = view.outcome, math.ceil(len(view.metrics) / lines)
     ax.set_axis_off()
     ax.set(xlim=(0, across), ylim=(lines, 0))

@@ -1,3 +1,4 @@
+import io
 import json
 import re
 import subprocess
@@ -138,3 +139,17 @@ def test_a_printed_comparison_has_its_test(cancer):
     figure = rw.CompareWidget.by_model("diagnosis", ["bayes", "radius"], **about).plot()
     texts = {text.get_text() for ax in figure.axes for text in ax.texts}
     assert f"{rw.delong_test('diagnosis', 'radius', 'bayes', **about).p_value:.3f}" in texts
+
+
+@pytest.mark.parametrize("name", ["breast_cancer", "rand_health"])
+def test_a_legend_keeps_off_the_curve_of_a_strong_or_a_weak_model(name):
+    data = getattr(rw.datasets, name)()
+    labels = data["poor_health"] if name == "rand_health" else data["diagnosis"] == "malignant"
+    figure = rw.ROCWidget(labels, data["score"], threshold=0.1, review_from=0.02).plot()
+    figure.savefig(io.BytesIO(), dpi=figure.dpi, bbox_inches=None)
+    charts = [ax for ax in figure.axes if ax.get_legend()]
+    assert len(charts) == 2
+    for ax in charts:
+        (curve,) = (line for line in ax.lines if line.get_gid() == "curve")
+        path = curve.get_transform().transform_path(curve.get_path())
+        assert not path.intersects_bbox(ax.get_legend().get_window_extent(), filled=False)

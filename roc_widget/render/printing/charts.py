@@ -60,7 +60,7 @@ def _legend(ax: Axes, panel: Panel) -> None:
     is_ours = isinstance(ax.figure.figure, PrintFigure)
     style: Any = {"framealpha": 0.85, "edgecolor": "none", "fontsize": None if is_ours else "small"}
     if 0 < keys <= FEW_KEYS and panel.name != "metrics":
-        ax.legend(loc="lower left" if panel.name == "pr" else "best", **style)
+        ax.legend(loc="best", **style)
     elif keys and (is_ours or keys <= _MOST_KEYS_IN_OWN_AXES):
         ax.legend(
             loc="upper center", bbox_to_anchor=(0.45, -0.2), ncols=2, columnspacing=1, **style

@@ -29,15 +29,17 @@ export function jupyterHost<S extends State>(
 ): Host<S> {
   const read = () => Object.fromEntries(keys.map((key) => [key, model.get(key) ?? null])) as S;
   const write = writer<S>(model, signal);
-  // jslink sets `threshold` alone.
-  listen(model, "change:threshold", signal, () =>
-    queueMicrotask(() => {
-      const state = read();
-      const { threshold, _thresholds: all } = state;
-      if (threshold === all[slotOf(state)]) return;
-      write({ threshold, _thresholds: all.with(slotOf(state), threshold) } as Partial<S>);
-    }),
-  );
+  /** jslink sets `threshold` alone, perhaps before this has loaded. */
+  function followLink(): void {
+    const state = read();
+    const { threshold, _thresholds: all } = state;
+    if (threshold === all[slotOf(state)]) return;
+    write({ threshold, _thresholds: all.with(slotOf(state), threshold) } as Partial<S>);
+    // If it were held, the link would send it along with its next threshold.
+    model.save_changes();
+  }
+  listen(model, "change:threshold", signal, () => queueMicrotask(followLink));
+  followLink();
   const host: Host<S> = {
     read,
     write,

@@ -12,6 +12,7 @@ import ipywidgets
 import traitlets
 
 from ..model import edits, protocol
+from ..model.changes import changed
 from ..model.model import Model
 from ..model.saved import savable
 from ..model.state import fine_message, light_state, plain
@@ -255,10 +256,23 @@ class Connected(Widget):
             self.send(plain(protocol.Pushed(fine=fine), keep_bytes=False))
 
     def set_state(self, sync_data: dict[str, Any]) -> None:
-        """Take an update from the browser, less what a message has brought ahead of it."""
-        if "_edits" not in sync_data:
+        """Take an update from the browser."""
+        if "_edits" in sync_data:
+            self._take_update(sync_data)
+        elif sync_data.keys() == {"threshold"}:
+            self._take_linked(sync_data["threshold"])
+        else:
             super().set_state(sync_data)
-            return
+
+    def _take_linked(self, threshold: float) -> None:
+        """After jslink the browser fills in the rest itself. An answer would undo later moves."""
+        self._echo({"threshold": threshold})
+        model = changed(self._model, "threshold", threshold)
+        with self._lock_property(threshold=threshold, _thresholds=list(model.thresholds)):
+            self.model = model
+
+    def _take_update(self, sync_data: dict[str, Any]) -> None:
+        """Leave out what a message has brought ahead of it."""
         self._take_edits(sync_data)
         own = {path.partition(".")[0] for path in self._stamps} | _THRESHOLD_KEYS
         current = self.get_state([key for key in sync_data if key in own])

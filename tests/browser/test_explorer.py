@@ -111,6 +111,32 @@ def test_python_links_and_two_views(lab, link):
     lab.kernel.until("seen[-1] == other.threshold == 0.7")
 
 
+@pytest.mark.parametrize("link", ["link", "jslink"])
+def test_a_late_answer_does_not_undo_a_linked_drag(lab, busy, link):
+    root = lab.show(
+        "w, other = tumours(threshold=0.9), tumours(panels=['roc'])\n"
+        f"ipywidgets.{link}((w, 'threshold'), (other, 'threshold'))\n"
+        "display(w, other)"
+    )
+    views = lab.page.locator(".rw-outer")
+    assert_true_of(views.last, *TUMOURS, at=0.9)
+    release = busy()
+    screen.slide(root, 0.2, 0.4, 0.7)
+    lab.page.evaluate(
+        """() => {
+            const box = [...document.querySelectorAll("input[name=threshold]")][0];
+            window.shown = new Set();
+            setInterval(() => shown.add(box.value), 1);
+        }"""
+    )
+    release()
+    lab.kernel.until("w.threshold == other.threshold == 0.7")
+    lab.wait_until_idle()
+    for view in views.all():
+        assert_true_of(view, *TUMOURS, at=0.7)
+    assert lab.page.evaluate("[...shown]") == ["0.7"]
+
+
 def test_the_drag_stays_live_while_the_kernel_is_busy(lab, busy):
     root = lab.show("w = rw.ROCWidget(*normal(200_000)); w")
     release = busy()

@@ -107,7 +107,7 @@ def test_a_row_belongs_to_the_week_that_its_clock_shows(when):
     widget = rw.CompareWidget.by_period(
         FLIGHTS["late"], FLIGHTS["score"], when, threshold=0.25, panels=[]
     )
-    mondays = WHEN.dt.normalize() - pd.to_timedelta(WHEN.dt.dayofweek, "D")
+    mondays = WHEN.dt.normalize() - pd.to_timedelta(WHEN.dt.day_of_week, "D")
     wanted = {
         day: counts(rows["late"], rows["score"], 0.25) for day, rows in FLIGHTS.groupby(mondays)
     }

@@ -88,15 +88,15 @@ def test_voila(page, tmp_path):
         "--no-browser",
         "--Voila.ip=127.0.0.1",
         f"--port={server.port}",
+        # Notebook 7 and Panel install these, and they need parts of JupyterLab that Voilà lacks.
+        "--VoilaConfiguration.extension_denylist=@jupyter-notebook/lab-extension",
+        "--VoilaConfiguration.extension_denylist=@pyviz/jupyterlab_pyviz",
     ]
     with serve(command, tmp_path, server.port, server.env):
         page.goto(server.url(""))
         drag_and_hear_back(page, "bqplot")
-    # Voilà fetches fonts from the internet, and trips on an extension that Notebook 7 installs.
-    assert (
-        unexpected(errors, "Failed to load resource: net::", "@jupyter-notebook/lab-extension")
-        == []
-    )
+    # Voilà fetches fonts from the internet.
+    assert unexpected(errors, "Failed to load resource: net::") == []
 
 
 def test_classic_notebook_with_colabs_versions(page, tmp_path):

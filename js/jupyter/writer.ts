@@ -51,7 +51,9 @@ export function writer<S extends State>(model: RootModel, signal: AbortSignal): 
   let [isPressed, isHeld] = [false, false];
 
   function apply(update: Record<string, unknown>): void {
-    for (const [key, value] of Object.entries(update)) model.set(key, value);
+    // marimo reports a change at every set, so the listeners below would never come to an end.
+    for (const [key, value] of Object.entries(update))
+      if (model.get(key) !== value) model.set(key, value);
   }
   function rest(): void {
     if (isHeld) model.save_changes();

@@ -21,7 +21,7 @@ from ..inputs.scoring import Scoring
 from ..table.decimals import in_full
 from . import rule_data, rule_file, rule_parts
 from .curve import Curve
-from .rule_check import RuleCheck, combined
+from .rule_check import RuleCheck
 
 
 @dataclass(frozen=True, repr=False)
@@ -44,7 +44,7 @@ class Rule:
     costs : Costs or None
         The costs that were one number; costs by row are left out.
     prevalence : float or None
-        The prevalence that the figures were rescaled to.
+        The prevalence that the figures were rescaled to, over all groups together.
     search
         The ``metric``, ``limits`` and ``confidence`` of the last search, or None.
     cases : int
@@ -121,9 +121,9 @@ class Rule:
         >>> rw.Rule.load(path)
         Rule(1 when score >= 0.5)
         """
-        by, crossed, parts = rule_file.load(path)
+        split, parts = rule_file.load(path)
         rules = {name: cls(**fields) for name, fields in parts.items()}
-        return joined_rule(by, rules, crossed) if by else rules[None]
+        return joined_rule(rules, **split) if split else rules[None]
 
     def predict(self, new_scores: Any, *, group: Any = None) -> Any:
         """Label new scores as the widget would: in your own labels, and None in the review zone.
@@ -199,13 +199,7 @@ class Rule:
         ('recall',)
         """
         if self.by:
-            curves = rule_parts.curves_of_parts(self, y_true, y_score, **options)
-            return combined(
-                {
-                    name: rule_data.checked_on(self.parts[name], one, len(curves))
-                    for name, one in curves.items()
-                }
-            )
+            return rule_parts.check_parts(self, y_true, y_score, **options)
         options.pop("group", None)
         curve = (
             y_true
@@ -229,7 +223,7 @@ class Rule:
         return f"Rule({self.pos_label!r} when {when}{zone}{limits})"
 
 
-def joined_rule(by: str, parts: Mapping[Any, Rule], crossed: Any = ()) -> Rule:
+def joined_rule(parts: Mapping[Any, Rule], by: str, crossed: Any, prevalence: float | None) -> Rule:
     """One rule from those of several groups or labels."""
     first = next(iter(parts.values()))
     return Rule(
@@ -240,6 +234,7 @@ def joined_rule(by: str, parts: Mapping[Any, Rule], crossed: Any = ()) -> Rule:
         classes=first.classes,
         scoring=first.scoring,
         within_unit_range=all(part.within_unit_range for part in parts.values()),
+        prevalence=prevalence,
         by=by,
         parts=dict(parts),
         crossed=tuple(crossed),

@@ -70,7 +70,8 @@ def _each(convert: Callable[[Any], Any], labels: Any) -> Any:
 
 def save(rule: "Rule", path: str | os.PathLike[str]) -> Path:
     parts = [{"name": _written(name), **_content(part)} for name, part in rule.parts.items()]
-    body = {"by": rule.by, "crossed": rule.crossed, "parts": parts} if rule.by else _content(rule)
+    split = {"by": rule.by, "crossed": rule.crossed, "prevalence": rule.prevalence}
+    body = {**split, "parts": parts} if rule.by else _content(rule)
     content = {"format": FORMAT, "version": VERSION, **body}
     return write_whole(
         path, json.dumps(content, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
@@ -116,8 +117,8 @@ def _content(rule: "Rule") -> dict[str, Any]:
     }
 
 
-def load(path: str | os.PathLike[str]) -> tuple[str | None, list[Any], dict[Any, dict[str, Any]]]:
-    """What a rule is split by, if anything; the columns crossed; and the fields of each part."""
+def load(path: str | os.PathLike[str]) -> tuple[dict[str, Any], dict[Any, dict[str, Any]]]:
+    """The fields that say how a rule is split, if it is, and the fields of each part."""
     name = repr(str(path))
     try:
         content = json.loads(Path(path).expanduser().read_bytes())
@@ -133,29 +134,31 @@ def load(path: str | os.PathLike[str]) -> tuple[str | None, list[Any], dict[Any,
     try:
         as_count("version", content["version"], 1, VERSION)
         if "by" not in content:
-            return None, [], {None: _fields(content)}
+            return {}, {None: _fields(content)}
         check_choice("by", content["by"], ("group", "label"))
         as_count("the number of parts", len(content["parts"]), 1, 2**53)
-        return (
-            content["by"],
-            list(content["crossed"]),
-            {_read(part["name"]): _fields(part) for part in content["parts"]},
-        )
+        split = {
+            "by": content["by"],
+            "crossed": list(content["crossed"]),
+            "prevalence": _optional(as_share, "prevalence", content["prevalence"]),
+        }
+        return split, {_read(part["name"]): _fields(part) for part in content["parts"]}
     except KeyError as error:
         raise ValueError(f"{name} is damaged: it lacks {error}.") from None
     except (AttributeError, TypeError, ValueError, ArithmeticError) as error:
         raise ValueError(f"{name} is damaged: {error}") from None
 
 
-def _fields(content: dict[str, Any]) -> dict[str, Any]:
-    def optional(check: Callable[[str, Any], float], name: str, value: Any) -> float | None:
-        return None if value is None else check(name, value)
+def _optional(check: Callable[[str, Any], float], name: str, value: Any) -> float | None:
+    return None if value is None else check(name, value)
 
+
+def _fields(content: dict[str, Any]) -> dict[str, Any]:
     labels, scores, direction = content["labels"], content["scores"], content["direction"]
     check_choice("direction", direction, ("higher", "lower"))
     check_choice("precision", scores["precision"], ("float64", "float32", "float16"))
     threshold = as_number("threshold", content["threshold"])
-    if (review_from := optional(as_number, "review_from", content["review_from"])) is not None:
+    if (review_from := _optional(as_number, "review_from", content["review_from"])) is not None:
         check_order(review_from, threshold, direction)
     classes = Classes(_read(labels["positive"]), _read(labels["negative"]), labels["column"])
     columns, levels = _each(_read, scores["columns"]), _each(_read, scores["levels"])
@@ -175,14 +178,14 @@ def _fields(content: dict[str, Any]) -> dict[str, Any]:
         ),
         "within_unit_range": bool(scores["within_unit_range"]),
         "costs": costs and Costs(**{name: as_number(name, cost) for name, cost in costs.items()}),
-        "prevalence": optional(as_share, "prevalence", content["prevalence"]),
+        "prevalence": _optional(as_share, "prevalence", content["prevalence"]),
         "search": search and Goal.read(**search),
         "sampling": tuple(content.get("sampling", ())),
         "cases": as_count("cases", content["cases"], 1, 2**53),
         "counts": {name: as_number(name, count) for name, count in content["counts"].items()},
         "figures": {
             name: tuple(
-                optional(as_number, name, figures[key]) for key in ("estimate", "low", "high")
+                _optional(as_number, name, figures[key]) for key in ("estimate", "low", "high")
             )
             for name, figures in content["figures"].items()
         },

@@ -14,7 +14,8 @@ from ..inputs.grouping import Grouping, read_groups
 from ..inputs.multilabel import columns_for, read_matrix
 from .curve import Curve
 from .families import group_curves, label_curves
-from .rule_data import options_for, scores_like_before
+from .rule_check import RuleCheck, combined
+from .rule_data import checked_on, options_for, scores_like_before
 
 if TYPE_CHECKING:
     from .rule import Rule
@@ -74,7 +75,19 @@ def predict_labels(rule: "Rule", new_scores: Any) -> Any:
     return pd.DataFrame(flags, matrix.index, list(rule.parts)) if is_frame else flags
 
 
-def curves_of_parts(rule: "Rule", y_true: Any, y_score: Any, **options: Any) -> dict[Any, Curve]:
+def check_parts(rule: "Rule", y_true: Any, y_score: Any, **options: Any) -> RuleCheck:
+    """As in the widget, a prevalence resizes all groups together, so a group's own can drift."""
+    curves, population = _curves_of_parts(rule, y_true, y_score, **options), None
+    if rule.by == "group":
+        tables = [curve.record.table for curve in curves.values()]
+        population = sum(one.positives for one in tables), sum(one.negatives for one in tables)
+    parts = {name: replace(rule.parts[name], prevalence=rule.prevalence) for name in curves}
+    return combined(
+        {name: checked_on(parts[name], curves[name], len(curves), population) for name in curves}
+    )
+
+
+def _curves_of_parts(rule: "Rule", y_true: Any, y_score: Any, **options: Any) -> dict[Any, Curve]:
     data, options = options.get("data"), options_for(rule, options)
     if rule.by == "label":
         truth, names = read_matrix("y_true", y_true, data), list(rule.parts)

@@ -24,7 +24,7 @@ def rule_of(model: Model) -> Rule:
         raise ValueError("A rule is for one class against the rest. Select a class first.")
     if data.kind.are_labels or (data.kind.has_whole and model.settings.match != "threshold"):
         parts = {data.keys[index]: _of_curve(model, index) for index in data.members}
-        return joined_rule(data.kind.name, parts, data.crossed)
+        return joined_rule(parts, data.kind.name, data.crossed, model.settings.prevalence)
     if data.kind.layout == "folds":
         # The figures are those of all folds, which no search of one fold speaks for.
         whole = Prepared(Data({None: joined(list(data.curves.values()))}), "auto", None)

@@ -237,6 +237,26 @@ def test_a_rule_judges_groups_at_the_prevalence_that_the_table_shows():
     assert "the limit on precision is broken in 'a'." in repr(groups)
 
 
+def test_a_rule_for_each_group_sees_one_groups_prevalence_fall(tmp_path):
+    group = np.where(np.arange(len(Y)) % 2, "a", "b")
+    widget = rw.CompareWidget.by_group(Y, SCORES, group, prevalence=0.2)
+    widget.find_each("recall", at_least={"precision": 0.6})
+    rule = rw.Rule.load(widget.rule.save(tmp_path / "rule.json"))
+    same = rule.check(Y, SCORES, group=group).to_frame().drop("cases", level=1)
+    assert same.filter(like="new").to_numpy() == pytest.approx(
+        same.filter(like="recorded").to_numpy()
+    )
+
+    kept = ~Y | (group == "a") | (np.arange(len(Y)) % 10 == 0)
+    y, scores, group = Y[kept], SCORES[kept], group[kept]
+    check = rule.check(y, scores, group=group)
+    weights = np.where(y, 0.2 / y.mean(), 0.8 / (1 - y.mean()))
+    flagged = (group == "b") & (scores >= rule.thresholds["b"])
+    wanted = np.average(y[flagged], weights=weights[flagged])
+    assert check.to_frame().loc[("b", "precision"), "new"] == pytest.approx(wanted)
+    assert check.broken == ("b: precision",)
+
+
 def test_a_promise_says_when_the_threshold_has_left_it(tumours):
     widget = tumours()
     widget.find("specificity", at_least={"recall": 0.9}, confidence=0.95)

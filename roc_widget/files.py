@@ -4,6 +4,7 @@ import errno
 import os
 import secrets
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 
@@ -13,9 +14,14 @@ def write_safely(path: str | os.PathLike[str], content: str | bytes) -> Path:
         raise FileNotFoundError(f"There is no folder {str(target.parent)!r} to save the file in.")
     # Beside the target, so that it gets that folder's permissions and can be swapped in.
     draft = target.with_name(f".roc_widget-{secrets.token_hex(8)}")
+    encoded = content if isinstance(content, bytes) else content.encode()
     try:
-        draft.write_bytes(content if isinstance(content, bytes) else content.encode())
-        _put_in_place(draft, target)
+        _write_to_disk(draft, encoded)
+        if not target.exists() or _can_stand_in(draft, target):
+            draft.replace(target)
+        else:
+            # The draft has shown that there is room.
+            _write_to_disk(target, encoded)
     except OSError as error:
         raise type(error)(error.errno, error.strerror, str(target)) from None
     finally:
@@ -23,17 +29,22 @@ def write_safely(path: str | os.PathLike[str], content: str | bytes) -> Path:
     return Path(path)
 
 
-def _put_in_place(draft: Path, target: Path) -> None:
-    if not target.exists():
-        draft.replace(target)
-        return
-    old, new = target.stat(), draft.stat()
+def _write_to_disk(path: Path, content: bytes) -> None:
+    """Without the sync, a power cut after the rename could leave an empty file."""
+    with path.open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _can_stand_in(draft: Path, target: Path) -> bool:
+    """Whether the draft has, or can be given, the target's owner and permissions."""
+    old = target.stat()
     # Swapping a file needs no right to write to it, and the superuser has every right.
     if not (old.st_mode & 0o222 and os.access(target, os.W_OK)):
         raise PermissionError(errno.EACCES, "The file is read-only")
-    if (old.st_uid, old.st_gid) == (new.st_uid, new.st_gid):
+    # Some network and USB drives refuse this.
+    with suppress(OSError):
         shutil.copymode(target, draft)
-        draft.replace(target)
-    else:
-        # Swapping would change its owner. The draft has shown that there is room.
-        shutil.copyfile(draft, target)
+    new = draft.stat()
+    return (old.st_uid, old.st_gid, old.st_mode) == (new.st_uid, new.st_gid, new.st_mode)

@@ -266,7 +266,7 @@ export interface FigureIds {
 export interface NotebookExtras {
   _watched: boolean;
   _figures: Record<string, FigureIds>;
-  _edits: Record<string, [string, unknown, string | null]>;
+  _edits: Record<string, [[string, number], unknown, string | null]>;
 }
 
 export interface Outcome {

@@ -19,10 +19,13 @@ export function send(model: RootModel, message: AtRest | Request): boolean {
   }
 }
 
-/** What was written, each with a stamp by which Python tells whether it has seen it. */
+const browser = unique();
+let writes = 0;
+
+/** What was written, each with a stamp by which Python tells whether it has seen a later one. */
 function stamped(model: RootModel, written: Partial<State>): NotebookExtras["_edits"] {
   const edits: NotebookExtras["_edits"] = {};
-  const stamp = unique();
+  const stamp: [string, number] = [browser, writes++];
   const { curves } = model.get("_data") as State["_data"];
   for (const [key, value] of Object.entries(written)) {
     if (key === "_thresholds" || key === "_asked") {

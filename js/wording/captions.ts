@@ -18,7 +18,7 @@ export function aboutCases({ curve, scenario: { table } }: Snapshot): string[] {
     ...(curve.provenance === "out of fold" ? ["scored out of fold"] : []),
     ...(curve.definition ? [`${word}: ${curve.definition}`] : []),
   ];
-  if (table.labelled === 0) return [all, "no labels"];
+  if (table.labelled === 0) return [all, "no labels in use"];
   if (table.labelled) {
     const labelled = `${count(table.labelled)} of ${count(table.cases)} labelled`;
     return [labelled, ...(fp_unknown ? [] : [`≈${share} ${word}`]), ...definition];

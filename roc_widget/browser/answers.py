@@ -6,11 +6,12 @@ from ..choosing.bootstrap import bootstrap
 from ..choosing.decisions import cases_in_cell
 from ..choosing.goal import Goal
 from ..choosing.shortfalls import NoThreshold
+from ..inputs.arrays import value_at
 from ..model import searches
 from ..model.asked import Found, Query, Stability
 from ..model.model import Model
 from . import protocol
-from .cards import field, value_at
+from .cards import field
 from .edits import from_browser, read_goal
 from .state import fine_message
 

@@ -5,17 +5,11 @@ import io
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from ..inputs.labels import plain
 from .protocol import Field
 
 _MOST_LETTERS, _MOST_PIXELS, _FEWEST_PIXELS = 50_000, 384, 4
-
-
-def value_at(column: Any, position: int) -> Any:
-    value = column.iloc[position] if isinstance(column, pd.Series) else column[position]
-    return value.as_py() if hasattr(value, "as_py") else value
 
 
 def field(name: Any, value: Any) -> Field:

@@ -286,8 +286,10 @@ class FigureIds(TypedDict):
     labels: dict[str, str]
 
 
+#: Which browser made an edit, and how many it had made before.
+Stamp = tuple[str, int]
 #: A stamp, the new value, and the id of the curve that it is about, if any.
-Edit = tuple[str, Any, str | None]
+Edit = tuple[Stamp, Any, str | None]
 
 
 class NotebookExtras(TypedDict):

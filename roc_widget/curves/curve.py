@@ -20,7 +20,7 @@ from ..choosing.shortfalls import BY_WEIGHT, best_choice, is_emptied_by_weights
 from ..choosing.triage import Triage, triage_at
 from ..inputs.arrays import Array, is_lazy
 from ..inputs.checks import Hint, as_count, as_share, check_choice, suggests_keywords
-from ..inputs.cross_validation import scores_of
+from ..inputs.cross_validation import Folding, scores_of
 from ..inputs.estimators import frame_or_none
 from ..inputs.sample import read_sample
 from ..stats import areas, auc_intervals, bands, calibration
@@ -104,6 +104,7 @@ class Curve:
                 sample_weight=sample_weight,
                 counts=counts,
                 cluster=cluster,
+                pos_label=pos_label,
                 classes=classes,
                 missing=missing,
                 data=data,
@@ -172,6 +173,7 @@ class Curve:
         y: Any,
         *,
         cv: Any = None,
+        params: Mapping[str, Any] | None = None,
         response_method: str = "auto",
         pos_label: Any = None,
         sample_weight: Any = None,
@@ -188,7 +190,11 @@ class Curve:
         X, y
         cv : int or splitter, optional
             Score each row with a clone that was trained on the other folds, with clusters kept
-            together. A model that is not fitted gets five folds. Weights are not used in fitting.
+            together. A model that is not fitted gets five folds.
+        params : dict, optional
+            What each clone's ``fit`` gets, as in ``cross_val_predict``. Without it, weights and
+            clusters go where scikit-learn's metadata routing asks for them. Where nothing says
+            whether your model is fitted with ``sample_weight``, you are asked to.
         response_method : {"auto", "predict_proba", "decision_function"}
         pos_label, sample_weight, counts, cluster, missing
             As for :class:`Curve`.
@@ -202,7 +208,8 @@ class Curve:
         >>> round(rw.Curve.from_estimator(LogisticRegression(), X, y, cv=5).auc, 2)
         0.93
         """
-        scores, classes = scores_of(model, X, y, response_method, cv, cluster)
+        folding = Folding(cv, params, sample_weight, counts, cluster, pos_label)
+        scores, classes = scores_of(model, X, y, response_method, folding)
         return cls(
             y,
             scores,
@@ -234,7 +241,7 @@ class Curve:
     def n_labelled(self) -> int:
         """How many of them have a label."""
         labelling = self.record.table.labelling
-        return labelling.count if labelling else self.n_rows
+        return labelling.count + labelling.set_aside if labelling else self.n_rows
 
     @property
     def n_clusters(self) -> int | None:
@@ -243,7 +250,7 @@ class Curve:
 
     @property
     def n_dropped(self) -> int:
-        """The number of rows that ``missing="drop"`` left out."""
+        """The number of rows that were empty, or that ``missing="drop"`` left out."""
         return self.record.dropped
 
     @property

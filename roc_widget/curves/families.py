@@ -10,16 +10,17 @@ import pandas as pd
 from ..inputs.arrays import Array
 from ..inputs.cases import Design, Origin
 from ..inputs.checks import check_choice, listed, suggestion, suggests_keywords
-from ..inputs.class_columns import kind_of_matrix
+from ..inputs.class_columns import about_order, kind_of_matrix
 from ..inputs.columns import Column, check_paired, column_names, read_column
 from ..inputs.cross_validation import rows_for
 from ..inputs.estimators import class_scores, find_response_method, frame_or_none, model_classes
 from ..inputs.grouping import Grouping
 from ..inputs.labels import Classes, choose_classes
+from ..inputs.leaks import about_copies, frozen_part
 from ..inputs.missing import check_missing, find_gaps, is_dropping_lopsided
 from ..inputs.multilabel import as_it_came, columns_for, read_indicators, read_matrix
 from ..inputs.numeric import read_numbers
-from ..inputs.sample import read_sample
+from ..inputs.sample import Sample, read_sample
 from ..inputs.scoring import Scoring
 from ..stats.areas import roc_area
 from ..table.counting import outline
@@ -71,6 +72,7 @@ def model_curves(
         sample_weight=sample_weight,
         counts=counts,
         cluster=cluster,
+        pos_label=pos_label,
         classes=classes,
         missing=missing,
         data=data,
@@ -139,6 +141,7 @@ def group_curves(
         counts=counts,
         cluster=cluster,
         group=(grouping.column.argument, grouping.column),
+        pos_label=pos_label,
         classes=classes,
         missing=missing,
         data=data,
@@ -179,7 +182,7 @@ def label_curves(
     _check_has_labels(y_true, missing, "for several labels at once. Make a ROCWidget for each.")
     truth, scored = read_matrix("y_true", y_true, data), read_matrix("y_score", y_score, data)
     check_paired(truth, scored)
-    length, width = truth.values.shape
+    width = truth.values.shape[1]
     check_curve_count("y_true", width, "Pass fewer labels, or transpose it.")
     names = (
         truth.headers
@@ -191,12 +194,12 @@ def label_curves(
     places = columns_for(names, truth.headers is not None, scored)
     labels, scores = read_indicators(truth), np.array(read_numbers(scored)[0].T, order="C")
     # Weights, clusters and the user's rows are checked once, on a stand-in for every label.
-    stand_in = Column(
-        "y_true", np.ones(length, bool), truth.index if truth.index is not None else scored.index
-    )
+    is_blank = (labels != labels).all(axis=0) & (scores != scores).all(axis=0)
+    index = truth.index if truth.index is not None else scored.index
+    stand_in, hint = Column("y_true", np.where(is_blank, np.nan, 1), index), about_order(scores.T)
     sample = read_sample(
         stand_in,
-        {"y_score": replace(stand_in, values=np.zeros(length))},
+        {"y_score": stand_in},
         sample_weight=sample_weight,
         counts=counts,
         cluster=cluster,
@@ -207,7 +210,7 @@ def label_curves(
     for name, marks, place in zip(names, labels, places, strict=True):
         header = scored.headers[place] if scored.headers else None
         own = marks[rows], as_it_came(scores[place][rows], header, y_score, data)
-        scoring = Scoring() if header is None else Scoring(str(header))
+        scoring = Scoring("score" if header is None else str(header), hint=hint)
         cases = sample.cases(own[0] == 1, own[1], Classes(1, 0, str(name)), scoring)
         columns = [replace(column, name=str(name)) for column in (truth, scored)]
         gaps = find_gaps([(c, v != v) for c, v in zip(columns, own, strict=True)], missing)
@@ -275,6 +278,19 @@ def joined(curves: Sequence[Record]) -> Record:
     return Record.count(cases, curves[0].table.direction)
 
 
+def _about_leaks(model: Any, X: Any, positions: Array, sample: Sample) -> str:
+    """These folds are trained already, so a frozen part gets a hint and is not refused."""
+    from sklearn.utils import _safe_indexing
+
+    if name := frozen_part(model):
+        return (
+            f"{name} is frozen or prefitted, so it was not trained fold by fold. If it has seen "
+            "these rows, every figure is too good."
+        )
+    labels = pd.Series(sample.labels.values).to_numpy()[sample.labels.codes]
+    return about_copies(_safe_indexing(X, positions), labels, sample.design.clusters)
+
+
 @suggests_keywords
 def cross_validated_curves(
     cv_results: Mapping[str, Any],
@@ -319,6 +335,7 @@ def cross_validated_curves(
         sample_weight=sample_weight,
         counts=counts,
         cluster=cluster,
+        pos_label=pos_label,
         missing=missing,
         data=frame_or_none(X),
     )
@@ -326,7 +343,7 @@ def cross_validated_curves(
     sides = choose_classes(truth.title, labels.values, pos_label, name=truth.name, rest=True)
     labelled = sample.cases(labels.mask(sides.positive), sample.scores[0][1], sides, Scoring())
     positions = np.arange(length) if labelled.positions is None else labelled.positions
-    curves = {}
+    curves, hint = {}, _about_leaks(models[0], X, positions, sample)
     for fold, (model, train, test) in enumerate(zip(models, trains, tests, strict=True), start=1):
         known = model_classes(model)
         if sides.positive not in known:
@@ -341,6 +358,7 @@ def cross_validated_curves(
             kind=kind_of_matrix(column, column.values),
             method=method,
             provenance="out of fold",
+            hint=hint,
         )
         cases = replace(
             labelled.take(np.searchsorted(positions, test)),

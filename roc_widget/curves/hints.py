@@ -2,14 +2,16 @@
 
 import numpy as np
 
-from ..inputs.labels import Classes
-from ..inputs.missing import LOPSIDED_REMEDY
+from ..inputs.labels import Classes, differ_by_case
+from ..inputs.missing import BLANK_AS_NEGATIVE, LOPSIDED_REMEDY
 from ..inputs.scoring import Scoring
 from ..stats.areas import roc_area
 from ..table.table import Table
 
 
 def about_scores(table: Table, scoring: Scoring) -> str:
+    if scoring.hint:
+        return scoring.hint
     if scoring.provenance and (hint := about_training(roc_area(table), scoring)):
         return hint
     if _looks_like_a_tally(table):
@@ -17,11 +19,6 @@ def about_scores(table: Table, scoring: Scoring) -> str:
             "The weights look like a tally, with one row for each label and score. If each stands "
             "for that many cases, pass them as counts=. As weights they make the intervals too "
             "wide."
-        )
-    if scoring.never_under_half:
-        return (
-            "No score is under 0.5. That is fine for similarities. But if each is the confidence "
-            "in whichever class was predicted, pass the probability of the positive class instead."
         )
     if (
         scoring.levels is None
@@ -70,6 +67,13 @@ def about_labels(table: Table, classes: Classes) -> str:
             "Rows with no label were dropped more often at some scores than at others, so the "
             f"figures are biased and nothing can be promised. {LOPSIDED_REMEDY}"
         )
+    if table.labelling and table.labelling.set_aside:
+        return (
+            f"All {table.labelling.set_aside:,} labels are positive, so nothing is estimated or "
+            f"promised until a negative appears. {BLANK_AS_NEGATIVE}"
+        )
+    if differ_by_case(classes.positive, classes.negative):
+        return f"{classes.positive!r} and {classes.negative!r} are taken for two different classes."
     if table.has_both_classes or table.labelling:
         return ""
     absent = classes.words[1] if table.positives else classes.words[0]

@@ -1,6 +1,7 @@
 """Curves and averages for more than two classes."""
 
 import warnings
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -13,9 +14,9 @@ from ..inputs.arrays import Array
 from ..inputs.cases import Cases, Design
 from ..inputs.checks import Hint, as_number, check_choice, listed, suggestion, suggests_keywords
 from ..inputs.columns import read_column
-from ..inputs.cross_validation import scores_of
+from ..inputs.cross_validation import Folding, scores_of
 from ..inputs.estimators import frame_or_none
-from ..inputs.labels import Classes, check_spelling
+from ..inputs.labels import Classes
 from ..inputs.missing import check_missing
 from ..inputs.sample import read_sample
 from ..inputs.scoring import Scoring
@@ -95,7 +96,6 @@ class Multiclass:
                 f"y_true and proba make {count:,} classes, and at most {MOST_CLASSES} are "
                 "supported. Check that y_true is not an ID, or merge the rare classes."
             )
-        check_spelling(sample.truth.title, labels)
         self._scoring = sample.matrix_scoring(0, classes, are_classes=True)
         #: The class of each column.
         self.classes: list[Any] = list(self._scoring.columns or ())
@@ -104,6 +104,8 @@ class Multiclass:
         self._truth = np.array([self.classes.index(label) for label in labels])[sample.labels.codes]
         self._predicted = scores.argmax(axis=1)
         self._curves: dict[int, Curve] = {}
+        if self._scoring.hint:
+            warnings.warn(self._scoring.hint, Hint, stacklevel=3)
 
     @classmethod
     @suggests_keywords
@@ -114,6 +116,7 @@ class Multiclass:
         y: Any,
         *,
         cv: Any = None,
+        params: Mapping[str, Any] | None = None,
         response_method: str = "auto",
         sample_weight: Any = None,
         counts: Any = None,
@@ -130,7 +133,8 @@ class Multiclass:
         >>> rw.Multiclass.from_estimator(GaussianNB(), *load_iris(return_X_y=True), cv=5).classes
         [0, 1, 2]
         """
-        scores, classes = scores_of(model, X, y, response_method, cv, cluster)
+        folding = Folding(cv, params, sample_weight, counts, cluster)
+        scores, classes = scores_of(model, X, y, response_method, folding)
         result = cls(
             y,
             scores,
@@ -175,7 +179,7 @@ class Multiclass:
             self._truth == self._predicted,
             top,
             Classes("right", "wrong"),
-            Scoring("confidence", provenance=self._scoring.provenance),
+            Scoring("confidence", provenance=self._scoring.provenance, hint=self._scoring.hint),
         )
         return Curve.from_record(Record.count(cases))
 

@@ -38,7 +38,8 @@ class Record:
     @classmethod
     def count(cls, cases: Cases, direction: str = "higher") -> "Record":
         """Count checked cases, which may all belong to one class."""
-        if cases.design.labelled is None or cases.design.labelled.all():
+        labelled = cases.design.labelled
+        if labelled is None or (labelled.all() and not cases.marks_only_positives):
             table = build_table(cases.positive, cases.scores, cases.design, direction)
         else:
             table = estimated_table(cases, direction)

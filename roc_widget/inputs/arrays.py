@@ -48,6 +48,11 @@ def snapshot(source: Any) -> Any:
     return source if isinstance(source, str) else copy.copy(source)
 
 
+def value_at(column: Any, position: int) -> Any:
+    value = column.iloc[position] if isinstance(column, pd.Series) else column[position]
+    return value.as_py() if hasattr(value, "as_py") else value
+
+
 def ordered_levels(source: Any) -> tuple[Any, ...] | None:
     """The categories of an ordered column, lowest first."""
     if isinstance(dtype := getattr(source, "dtype", None), pd.CategoricalDtype):
@@ -147,11 +152,13 @@ def _with_cells_unpacked(argument: str, values: Array) -> Array:
     if not _is_vector(first):
         is_wrapped = first is not unwrapped(first)
         return np.fromiter(map(unwrapped, values), dtype=object) if is_wrapped else values
-    rows = [np.asarray(_in_memory(cell)) if _is_vector(cell) else None for cell in values]
-    if len({row.shape for row in rows if row is not None}) > 1:
+    rows = [np.asarray(_in_memory(cell) if _is_vector(cell) else ()) for cell in values]
+    if len({row.shape for row in rows if row.size}) > 1:
         raise ValueError(
             f"{argument} has rows of different lengths. If they are batches or images, join them "
             "with np.concatenate, after .ravel() for images."
         )
-    gap = np.full(np.asarray(_in_memory(first)).shape, np.nan, dtype=np.float32)
-    return np.stack([gap if row is None else row for row in rows])
+    filled = next((row for row in rows if row.size), rows[0])
+    # Beside text, NumPy would turn a NaN into the word "nan".
+    gap = np.full(filled.shape, np.nan, np.float32 if filled.dtype.kind in "biuf" else object)
+    return np.stack([row if row.size else gap for row in rows])

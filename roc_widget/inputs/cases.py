@@ -25,6 +25,8 @@ class Origin:
     stack: tuple[int, ...] | None = None
     #: How many were dropped that belong to no group's curve.
     ungrouped: int = 0
+    #: How many have no score, since no fold held them out.
+    unscored: int = 0
 
     def columns(self) -> list[tuple[Any, Any]]:
         """Each of the user's columns with its name, as it came. A dict may hold other things."""
@@ -85,6 +87,8 @@ class Cases:
     scoring: Scoring = field(default_factory=Scoring)
     #: Whether rows with no label were dropped more often at some scores than at others.
     is_lopsided: bool = False
+    #: Whether the whole input had only positives beside blanks, which may then mean negative.
+    marks_only_positives: bool = False
 
     def take(self, rows: Array) -> "Cases":
         return replace(

@@ -9,7 +9,7 @@ import numpy as np
 from .arrays import Array
 from .checks import is_within_unit_range, listed, plural, suggestion
 from .columns import Column
-from .labels import as_numbers, check_none_ignored, in_order, plain
+from .labels import about_marks, as_numbers, check_none_ignored, in_order, plain
 
 _WORDS_FOR_BINARY = (
     ("0", "1"),
@@ -18,6 +18,8 @@ _WORDS_FOR_BINARY = (
     ("neg", "pos"),
     ("negative", "positive"),
 )
+#: Under this many rows, three scores may well stand in one order by chance.
+_FEWEST_SORTED = 20
 
 
 def classes_of_columns(
@@ -49,7 +51,7 @@ def classes_of_columns(
         raise ValueError(
             f"{matrix.title} has {plural(width, 'column')} but the labels have {len(labels):,} "
             f"classes ({listed(in_order(labels))}). Pass classes= with the class of each column, "
-            "such as model.classes_."
+            f"such as model.classes_.{f' {about_marks(width)}' if len(labels) > width else ''}"
         )
     as_text, as_counted = in_order(labels), sorted(in_order(labels), key=_by_value)
     if as_text != as_counted:
@@ -88,6 +90,22 @@ def kind_of_matrix(matrix: Column, values: Array) -> str | None:
     return "margins" if is_mirrored else None
 
 
+def about_order(scores: Array) -> str:
+    """A hint on a matrix whose rows are each sorted, so that a column stands for no one class."""
+    if scores.ndim < 2 or scores.shape[1] < 3 or len(scores) < _FEWEST_SORTED:
+        return ""
+    for rows in (scores[:_FEWEST_SORTED], scores):
+        if (rows[:, 1:] > rows[:, :-1]).any():
+            return ""
+    if not (scores[:, 0] > scores[:, -1]).any():
+        return ""
+    return (
+        "In every row the scores are sorted from high to low. If each row lists its labels in an "
+        "order of its own, as a zero-shot pipeline does, first put each label's score in its own "
+        'column: pd.DataFrame(dict(zip(r["labels"], r["scores"])) for r in results).'
+    )
+
+
 def _totals(values: Array) -> Array:
     return np.einsum("ij->i", values, dtype=np.float64)
 
@@ -99,6 +117,12 @@ def adds_up_to_one(values: Array) -> bool:
 def check_class_scores(matrix: Column, values: Array, *, are_classes: bool) -> str:
     """Return the kind of a matrix. ``are_classes`` says that its columns surely are classes."""
     kind, is_pair = kind_of_matrix(matrix, values), values.shape[1] == 2
+    if is_pair and kind is None and adds_up_to_one(values):
+        raise ValueError(
+            f"The two columns of {matrix.title} add up to 1 but go beyond 0 and 1, so the second "
+            "holds raw margins and not probabilities. Pass that column alone as the score, as in "
+            "model.predict_proba(X)[:, 1]. It speaks for the second class."
+        )
     if is_pair and (
         kind is None or (kind == "probabilities" and not are_classes and not adds_up_to_one(values))
     ):
@@ -134,7 +158,7 @@ def _checked(matrix: Column, labels: Sequence[Any], classes: Any) -> list[Any]:
             check_none_ignored("y_true", labels, len(given))
             raise ValueError(
                 f"The labels hold the class {label!r}, which is not in classes, so it has no "
-                f"column. {suggestion(label, given)}"
+                f"column. {suggestion(label, given)} {about_marks(len(given))}"
             )
     return given
 

@@ -40,6 +40,8 @@ class Column:
     provenance: str | None = None
     #: The rows that no fold held out. Their values mean nothing.
     unscored: Array | None = None
+    #: What looks like a slip in how these values came about.
+    hint: str = ""
     coded: Coded | None = None
     #: Whether it came as a plain list, which no model returns.
     is_list: bool = False
@@ -85,8 +87,9 @@ def column_names(data: Any) -> list[Any]:
         return list(data.dtype.names)
     frame = wrap_frame(data)
     if not isinstance(frame, nw.DataFrame):
+        remedy = " Pass data.to_pandas()." if hasattr(data, "to_pandas") else ""
         raise TypeError(
-            f"data must be a data frame or a dict of columns, not {type(data).__name__}."
+            f"data must be a data frame or a dict of columns, not {type(data).__name__}.{remedy}"
         )
     return frame.columns
 

@@ -15,15 +15,15 @@ RESPONSE_METHODS = ("predict_proba", "decision_function")
 
 
 def model_classes(model: Any) -> list[Any]:
-    if hasattr(model, "classes_") and np.ndim(model.classes_[0]):
+    if _has_classes(model) and np.ndim(model.classes_[0]):
         raise ValueError(
             "model was fitted on several columns of labels, so it gives scores for each apart. "
             "Fit it on one label per row, or pass the scores for one of those columns."
         )
-    if hasattr(model, "classes_"):
+    if _has_classes(model):
         return [plain(label) for label in model.classes_]
     name = f"model ({type(model).__name__})"
-    if hasattr(model, "get_params") and not is_fitted(model):
+    if not is_fitted(model):
         raise TypeError(f"{name} is not fitted. Call .fit first, or pass the scores themselves.")
     if hasattr(model, "decision_scores_"):
         scores = "(y_true, model.decision_function(X)), with the anomalies as the positive class"
@@ -40,11 +40,24 @@ def model_classes(model: Any) -> list[Any]:
     )
 
 
+def _has_classes(model: Any) -> bool:
+    """Until it is fitted, CatBoost has None or an empty array there."""
+    classes = getattr(model, "classes_", None)
+    return classes is not None and len(classes) > 0
+
+
 def is_fitted(model: Any) -> bool:
-    """scikit-learn's own convention."""
-    if hasattr(model, "__sklearn_is_fitted__"):
-        return model.__sklearn_is_fitted__()
-    return any(name.endswith("_") and not name.startswith("_") for name in vars(model))
+    """A model that knows its classes has been trained, however it keeps what it learnt."""
+    if _has_classes(model) or not hasattr(model, "get_params"):
+        return True
+    from sklearn.exceptions import NotFittedError
+    from sklearn.utils.validation import check_is_fitted
+
+    try:
+        check_is_fitted(model)
+    except NotFittedError:
+        return False
+    return True
 
 
 def find_response_method(model: Any, response_method: str) -> str:
@@ -108,7 +121,7 @@ def class_scores(model: Any, X: Any, method: str) -> Column:
 
 def _scores_pairs(model: Any) -> bool:
     """Follow pipelines, searches and ensembles to the model that has the last word."""
-    if len(getattr(model, "classes_", ())) <= 2:
+    if not _has_classes(model) or len(model.classes_) <= 2:
         return False
     if getattr(model, "decision_function_shape", "") == "ovo":
         return True

@@ -126,6 +126,28 @@ def _with_one_spelling(codes: Array, distinct: Array) -> tuple[Array, Array]:
     return (codes, distinct) if len(kept) == len(distinct) else (np.append(merged, -1)[codes], kept)
 
 
+def with_two_classes(labels: Labels, preferred: Sequence[Any], rows: Array | None = None) -> Labels:
+    """Merge labels that differ by case or outer spaces, if exactly two classes then remain.
+
+    A class is named by its ``preferred`` spelling if that occurs, and otherwise by its commonest.
+    ``rows`` says how many rows each of the labels stands for, if not one.
+    """
+    values = labels.values
+    if not 2 < len(values) <= 1000 or not all(isinstance(value, str) for value in values):
+        return labels
+    merged, classes = pd.factorize(pd.Series([value.strip().casefold() for value in values]))
+    if len(classes) != 2:
+        return labels
+    times = np.bincount(labels.codes + 1, rows, len(values) + 1)[1:]
+    named = [one for one in preferred if isinstance(one, str)]
+    best_first = [*named, *(values[place] for place in np.argsort(-times, kind="stable"))]
+    names = [
+        next(one for one in best_first if one in values and merged[values.index(one)] == side)
+        for side in (0, 1)
+    ]
+    return Labels(names, np.append(merged, -1)[labels.codes])
+
+
 def read_clusters(column: Column) -> tuple[Array, Array | None]:
     """Return a number for each row's cluster, and a mask of the rows that lack one."""
     labels = read_labels(column)
@@ -147,6 +169,16 @@ def in_order(values: Sequence[Any]) -> list[Any]:
     return sorted(values, key=lambda value: (isinstance(value, str), value))
 
 
+def differ_by_case(a: Any, b: Any) -> bool:
+    return isinstance(a, str) and isinstance(b, str) and a.casefold() == b.casefold()
+
+
+def check_class_names(title: str, values: Sequence[Any]) -> None:
+    """If "A" and "a" are all that there is, they are the two classes."""
+    if not (len(values) == 2 and differ_by_case(*values)):
+        check_spelling(title, values)
+
+
 def check_spelling(title: str, values: Sequence[Any]) -> None:
     seen: dict[str, Any] = {}
     for value in values[:1000]:
@@ -162,6 +194,12 @@ def check_spelling(title: str, values: Sequence[Any]) -> None:
 _IGNORE_MARKS = (-100, -99, -999, -9999, 99, 255, 999, 9999, 65535)
 
 
+def about_marks(classes: int, mark: str = 'a value such as "?"') -> str:
+    """The remedy for a stand-in for no label, which as a class would count as negative."""
+    missing = "estimate" if classes == 2 else "drop"
+    return f'If {mark} means unknown, replace it by NaN or None and pass missing="{missing}".'
+
+
 def check_none_ignored(title: str, values: Sequence[Any], classes: int) -> None:
     """Catch one stray label beside those that number the classes."""
     usual = [-1, 1] if classes == 2 and 0 not in values else range(classes)
@@ -173,9 +211,9 @@ def check_none_ignored(title: str, values: Sequence[Any], classes: int) -> None:
     if stray in _IGNORE_MARKS or (len(values) > classes and stray != classes):
         raise ValueError(
             f"{title} holds {stray} beside {listed(in_order([v for v in values if v != stray]))}. "
-            f"If {stray} marks cases to ignore, leave those rows out of every column: keep = "
-            f"y_true != {stray}. If it is a class, use MulticlassWidget and name each column of "
-            "scores with classes=."
+            f"{about_marks(classes, str(stray))} If it marks what is no case at all, such as "
+            f"padding to ignore, leave those rows out of every column: keep = y_true != {stray}. "
+            "If it is a class, use MulticlassWidget and name each column of scores with classes=."
         )
 
 
@@ -193,9 +231,9 @@ def choose_classes(
         check_none_ignored(title, values, 2)
         remedy = "pass pos_label=" if rest else "pass y_true == that class as the labels"
         raise ValueError(
-            f"{title} has {len(values):,} classes ({listed(values)}), but a curve needs two. To "
-            f"set the class that the scores are about against the rest, {remedy}; "
-            "for all of them use MulticlassWidget."
+            f"{title} has {len(values):,} classes ({listed(values)}), but a curve needs two. "
+            f"{about_marks(2)} If all are real classes, {remedy} to set the one that the scores "
+            "are about against the rest, or use MulticlassWidget."
         )
     numbers, pos_label = as_numbers(values), unwrapped(pos_label)
     if pos_label is None:

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 import scipy
 
-from .arrays import Array
+from .arrays import Array, value_at
+from .cases import Origin
 from .checks import check_choice, plural
 from .columns import Column
 
@@ -16,12 +18,20 @@ ASSUMPTION = (
     "or by what a case looked like"
 )
 LOPSIDED_REMEDY = (
-    'Pass missing="estimate" to keep the rows with no label. If they are truly no part of the '
-    "cases that the threshold is for, filter them out yourself."
+    'Pass missing="estimate" to keep the rows with no label, or fill them in if a blank means '
+    "negative. If they are no part of the cases that the threshold is for, filter them out."
 )
 #: The shares of the labelled rows that lie under each cut at which dropping is tested.
 CUT_SHARES = (0, 0.01, 0.05, 0.2, 0.5, 0.8, 0.95, 0.99, 1)
-_FALSE_HINTS, _FALSE_REFUSALS, _MOST_RATIO = 0.005, 1e-5, 3
+#: How often labels that are missing purely by chance may get a hint, and may be refused.
+_FALSE_HINTS = 0.005
+_FALSE_REFUSALS = 1e-5
+#: A refusal also takes one side of a cut to be labelled this many times as often as the other.
+_MOST_RATIO = 3
+BLANK_AS_NEGATIVE = (
+    "If a blank means negative, as where only the positives were marked, fill it in, as with "
+    ".fillna(0)."
+)
 
 
 def check_missing(missing: str, why_not_estimate: str = "") -> None:
@@ -33,8 +43,9 @@ def check_missing(missing: str, why_not_estimate: str = "") -> None:
 
 def missing_error(title: str, count: int, where: str = "", *, is_label: bool) -> ValueError:
     remedy = (
-        f'Pass missing="estimate" to keep those rows and estimate from the rest, if {ASSUMPTION}. '
-        'Or pass missing="drop" to leave them out, if which rows have a label is down to chance.'
+        f'{BLANK_AS_NEGATIVE} If it means not labelled, pass missing="estimate" to keep those rows '
+        f'and estimate from the rest, which assumes that {ASSUMPTION}. Or pass missing="drop" to '
+        "leave them out, if which rows have a label is down to chance."
         if is_label
         else 'Fill them in, or pass missing="drop" to leave those rows out.'
     )
@@ -53,11 +64,35 @@ def all_missing_error(titles: list[str]) -> ValueError:
     )
 
 
-def find_gaps(gaps: Sequence[tuple[Column, Array | None]], missing: str) -> Array | None:
-    """Return a mask of the rows with a missing value, if there are any and they may be dropped."""
-    found = [(column, mask) for column, mask in gaps if mask is not None and mask.any()]
-    if not found:
+Gaps = Sequence[tuple[Column, Array | None]]
+
+
+def empty_rows(gaps: Gaps, origin: Origin) -> Array | None:
+    """A mask of the rows that are blank throughout: in these columns, and in all of the data's."""
+    masks = [mask for _, mask in gaps]
+    if any(mask is None for mask in masks):
         return None
+    empty, others = np.logical_and.reduce(np.array(masks)), origin.columns()
+    # In a lone column, a blank may just as well be a case that lacks its value.
+    if max(len(masks), len(others)) < 2:
+        return None
+    for _, column in others:
+        rows = np.flatnonzero(empty)
+        cells = (value_at(column, row) for row in rows.tolist())
+        empty[rows] = [np.all(pd.isna(cell)) or not str(cell).strip() for cell in cells]
+    return empty if empty.any() and not empty.all() else None
+
+
+def find_gaps(gaps: Gaps, missing: str, empty: Array | None = None) -> Array | None:
+    """Return a mask of the rows with a missing value, if there are any and they may be dropped.
+
+    The ``empty`` rows always may, since they are no cases.
+    """
+    masks = [(column, mask) for column, mask in gaps if mask is not None]
+    if empty is not None:
+        masks = [(column, mask & ~empty) for column, mask in masks]
+    if not (found := [(column, mask) for column, mask in masks if mask.any()]):
+        return empty
     column, mask = found[0]
     if missing == "raise":
         where, is_label = f", first at position {mask.argmax()}", column.argument == "y_true"
@@ -69,6 +104,7 @@ def find_gaps(gaps: Sequence[tuple[Column, Array | None]], missing: str) -> Arra
             "those rows out."
         )
     anywhere = np.logical_or.reduce([mask for _, mask in found])
+    anywhere = anywhere if empty is None else anywhere | empty
     if anywhere.all():
         raise all_missing_error([column.title for column, _ in found])
     return anywhere

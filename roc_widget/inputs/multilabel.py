@@ -34,14 +34,28 @@ def read_matrix(argument: str, source: Any, data: Any = None) -> Column:
     column = read_column(argument, source, data, matrix=True)
     if column.values.ndim != 2:
         raise ValueError(
-            f"{argument} must be a matrix with a row per case and a column per label. For one "
-            f"case, pass {argument}[None]."
+            f"{argument} must be a matrix with a row per case and a column per label. "
+            f"{_matrix_remedy(column)}"
         )
     is_unnamed = column.headers == [f"column_{place}" for place in range(column.values.shape[1])]
     return replace(
         column,
         headers=None if is_unnamed or not column.headers else list(map(plain, column.headers)),
     )
+
+
+def _matrix_remedy(column: Column) -> str:
+    name, first = column.argument, next(iter(column.values[~pd.isna(column.values)]), None)
+    if column.stack:
+        return (
+            f"It has shape {column.stack}. If it is a head for each label, with a row per case and "
+            f"a column per class, pass list({name}). Otherwise reduce it to one score per label."
+        )
+    if isinstance(first, Mapping):
+        return f"It holds a record for each case, so pass pd.DataFrame(list({name}))."
+    if isinstance(first, str):
+        return f"If each text joins a row's labels, pass {name}.str.get_dummies(separator)."
+    return f"For one case, pass {name}[None]."
 
 
 def _from_heads(argument: str, arrays: Sequence[Any]) -> Array:
@@ -53,8 +67,9 @@ def _from_heads(argument: str, arrays: Sequence[Any]) -> Array:
     ):
         raise ValueError(
             f"{argument} is a list of {len(heads):,} matrices. If they are batches of rows, join "
-            "them with np.concatenate. If each scores one label, pass np.column_stack of each "
-            "one's column for the positive class."
+            "them with np.concatenate. If each holds the two logits of one label, one column does "
+            "not rank the cases, so pass np.column_stack of each one's difference, "
+            "head[:, 1] - head[:, 0]."
         )
     if lone := [place for place, head in enumerate(heads) if head.shape[1] == 1]:
         raise ValueError(

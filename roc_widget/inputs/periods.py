@@ -83,9 +83,7 @@ def _periods(column: Column, every: str) -> pd.PeriodIndex:
             f"{column.title} holds {value!r}, which is neither a date nor ISO text such as "
             f'"2024-03-01". Convert it with pd.to_datetime{_remedy(value)}.'
         )
-    return pd.DatetimeIndex(
-        np.append(times.to_numpy(), np.datetime64("NaT"))[labels.codes]
-    ).to_period(every)
+    return pd.DatetimeIndex(times.array.take(labels.codes, allow_fill=True)).to_period(every)
 
 
 def _as_span(value: Any) -> Any:

@@ -11,14 +11,29 @@ import pandas as pd
 from .arrays import Array, snapshot, wrap_frame
 from .cases import Cases, Design, Origin
 from .checks import suggestion
-from .class_columns import check_class_scores, classes_of_columns
+from .class_columns import about_order, check_class_scores, classes_of_columns
 from .columns import Column, check_paired, per_pixel, read_column
 from .grouping import read_cluster_column
 from .label_shapes import check_are_labels, from_one_hot
-from .labels import Classes, Labels, check_spelling, choose_classes, read_clusters, read_labels
-from .missing import KEEP_SCORED, check_missing, check_no_total, find_gaps, is_dropping_lopsided
+from .labels import (
+    Classes,
+    Labels,
+    check_class_names,
+    choose_classes,
+    read_clusters,
+    read_labels,
+    with_two_classes,
+)
+from .missing import (
+    KEEP_SCORED,
+    check_missing,
+    check_no_total,
+    empty_rows,
+    find_gaps,
+    is_dropping_lopsided,
+)
 from .numeric import named_levels, read_counts, read_scores, read_weights
-from .scoring import Scoring
+from .scoring import Scoring, about_range
 
 
 @dataclass(frozen=True)
@@ -64,12 +79,12 @@ class Sample:
             kind=kind,
             method=column.method,
             provenance=column.provenance,
+            hint=column.hint if column.provenance else about_order(scores),
         )
 
     def binary(self, which: int = 0, *, pos_label: Any, classes: Any = None) -> Cases:
         """Set the positive class against the rest, on one of the score columns."""
         (column, scores), truth, labels = self.scores[which], self.truth, self.labels.values
-        check_spelling(truth.title, labels)
         if scores.ndim == 2:
             scoring = self.matrix_scoring(which, classes, are_classes=False)
         elif classes is not None and scores.ndim == 1:
@@ -78,10 +93,8 @@ class Sample:
                 "single column. Leave classes out, and name the positive class with pos_label."
             )
         else:
-            doubtful = bool(scores[:100].min() >= 0.5 and 0.5 <= scores.min() < scores.max() <= 1)
-            scoring = Scoring(
-                column.name or "score", named_levels(column), never_under_half=doubtful
-            )
+            hint = about_range(scores.min(), scores.max()) if scores[:100].min() >= 0.5 else ""
+            scoring = Scoring(column.name or "score", named_levels(column), hint=hint)
         rest = len(scoring.columns or ()) > 2
         sides = choose_classes(truth.title, labels, pos_label, name=truth.name, rest=rest)
         dropped = None if self.unlabelled is None else self.unlabelled[which]
@@ -99,7 +112,9 @@ class Sample:
         own = scores.copy() if np.may_share_memory(scores, column.values) else scores
         cases = self.cases(self.labels.mask(sides.positive), own, sides, scoring.of(sides.positive))
         return replace(
-            cases, is_lopsided=dropped is not None and is_dropping_lopsided(own, dropped)
+            cases,
+            is_lopsided=dropped is not None and is_dropping_lopsided(own, dropped),
+            marks_only_positives=labels == [sides.positive] and self.labels.gaps is not None,
         )
 
 
@@ -111,6 +126,7 @@ def read_sample(
     counts: Any = None,
     cluster: Any = None,
     group: tuple[str, Any] | None = None,
+    pos_label: Any = None,
     classes: Any = None,
     missing: str = "raise",
     data: Any = None,
@@ -126,6 +142,7 @@ def read_sample(
         truth = from_one_hot(truth, scored[0], classes)
         labels = read_labels(truth)
         check_are_labels(truth, labels.values, scored[0])
+        labels = with_two_classes(labels, [pos_label, *(classes if np.ndim(classes) else ())])
     keeps_unlabelled = y_true is None or missing in ("estimate", KEEP_SCORED)
 
     def read_more(argument: str, source: Any) -> Column:
@@ -150,30 +167,34 @@ def read_sample(
     if grouped:
         groups = read_labels(grouped)
         gaps.append((grouped, groups.gaps))
+    every_gap = gaps if y_true is None else [(truth, unlabelled), *gaps]
+    if (empty := empty_rows(every_gap, origin)) is not None and unlabelled is not None:
+        unlabelled = unlabelled & ~empty if (unlabelled & ~empty).any() else None
     if keeps_unlabelled and unlabelled is not None:
         _check_can_estimate(list(given), bool(labels.values))
         design = replace(design, labelled=~unlabelled)
         if unlabelled[-1]:
             check_no_total(scored[0], numbers[0][0])
-    incomplete = find_gaps(gaps if keeps_unlabelled else [(truth, unlabelled), *gaps], missing)
-    if (unscored := scored[0].unscored) is not None:
-        incomplete = unscored if incomplete is None else incomplete | unscored
-    left_out = (
-        incomplete if incomplete is None or design.counts is None else incomplete * design.counts
-    )
+    left_out = incomplete = find_gaps(gaps if keeps_unlabelled else every_gap, missing, empty)
+    if incomplete is not None and design.counts is not None:
+        left_out = incomplete * design.counts
     dropped = 0 if left_out is None else int(left_out.sum())
+    if (unscored := scored[0].unscored) is not None:
+        origin = replace(origin, unscored=int(unscored.sum()))
+        incomplete = unscored if incomplete is None else incomplete | unscored
 
     values = [values for values, _ in numbers]
     positions, of_unlabelled = _counted_rows(incomplete, design.masses), None
     # Pixels that are marked to be ignored are no cases at all.
     if unlabelled is not None and not keeps_unlabelled and not truth.stack:
-        otherwise = find_gaps(gaps, missing)
+        otherwise = find_gaps(gaps, missing, empty)
         rows = unlabelled if otherwise is None else unlabelled & ~otherwise
         of_unlabelled = [column[rows] for column in values]
     if positions is not None:
         check_classes_survive(truth, labels, labels.codes[positions])
         labels, values = labels.take(positions), [column[positions] for column in values]
         design, groups = design.take(positions), groups and groups.take(positions)
+    check_class_names(truth.title, labels.values)
     paired = list(zip(scored, values, strict=True))
     return Sample(
         truth, labels, paired, design, groups, origin, positions, dropped, of_unlabelled, left_out

@@ -1,18 +1,35 @@
 """What kind of scores a curve was made from, and reading new ones of the same kind."""
 
 import math
+import warnings
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from .arrays import Array
-from .checks import as_number, is_within_unit_range, listed, plural, suggestion
-from .class_columns import adds_up_to_one, classes_from_headers, classes_of_columns, kind_of_matrix
+from .checks import Hint, as_number, is_within_unit_range, listed, plural, suggestion
+from .class_columns import (
+    about_order,
+    adds_up_to_one,
+    classes_from_headers,
+    classes_of_columns,
+    kind_of_matrix,
+)
 from .columns import Column
 from .numeric import as_places, named_levels, read_numbers
 
 PREMISE = ", if the model was not trained on these rows"
+
+
+def about_range(low: float, high: float) -> str:
+    """A hint on a single column of scores that runs from ``low`` to ``high``."""
+    if not 0.5 <= low < high <= 1:
+        return ""
+    return (
+        "No score is under 0.5. That is fine for similarities. But if each is the confidence in "
+        "whichever class was predicted, pass the probability of the positive class instead."
+    )
 
 
 @dataclass(frozen=True)
@@ -28,8 +45,8 @@ class Scoring:
     method: str | None = None
     #: "fitted model" or "out of fold", where this package had a model score the rows.
     provenance: str | None = None
-    #: Whether they look like the confidence in whichever class was predicted.
-    never_under_half: bool = False
+    #: What looked like a slip when they were read.
+    hint: str = ""
 
     @property
     def is_one_margin(self) -> bool:
@@ -79,6 +96,8 @@ class Scoring:
             )
         if scores.size:
             self._check_kind(column, scores)
+        if hint := about_order(scores):
+            warnings.warn(hint, Hint, stacklevel=5)
         if scores.ndim == 1 or self.columns is None:
             return scores, None
         # New columns stand in the same order as the old ones, unless their names say otherwise.

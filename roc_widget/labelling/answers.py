@@ -25,9 +25,13 @@ class Answers:
     def __init__(self, rows: Rows, classes: Classes, file: AnswerFile | None, seed: int) -> None:
         self.rows, self._file, self._seed = rows, file, seed
         cases, table = rows.record.cases, rows.record.table
-        self._cases, self._direction = replace(cases, classes=classes), table.direction
+        self._cases = replace(cases, classes=classes, marks_only_positives=False)
+        self._direction = table.direction
         known = cases.design.labelled
         self._known = np.ones(len(cases.scores), bool) if known is None else known
+        #: Positives that were marked alone are no sample, so each counts once its row is drawn.
+        self.marked = self._known & cases.marks_only_positives
+        self._known = self._known & ~self.marked
         self._ranked = build_table(self._known & False, cases.scores, cases.design, table.direction)
         self._order = ranking(cases.scores, table.sign, seed)
         self._ranks = np.empty_like(self._order)
@@ -110,9 +114,9 @@ class Answers:
         """An answer that was given before the scores changed counts once its row is drawn."""
         while True:
             self.queue = [row for row in self.queue if row not in self.counted]
-            waiting = [row for row in self.queue if row not in self.given]
-            if self.queue and self.queue[0] in self.given:
-                self.give(self.queue[0], self.given[self.queue[0]])
+            waiting = [row for row in self.queue if row not in self.given and not self.marked[row]]
+            if self.queue and self.queue[:1] != waiting[:1]:
+                self.give(self.queue[0], self.given.get(self.queue[0], "positive"))
             elif len(waiting) >= _FEWEST_WAITING or not self._draw_more(goal, flagged):
                 return waiting
 
@@ -128,7 +132,7 @@ class Answers:
 
     def labels(self, rows: set[int]) -> tuple[Array, Array]:
         """Which rows have a label and which are positive, by the known labels and these answers."""
-        labelled, positive = self._known.copy(), self._cases.positive.copy()
+        labelled, positive = self._known.copy(), self._cases.positive & self._known
         for answer in ("positive", "negative"):
             own = self._marked(rows, answer)
             labelled[own], positive[own] = True, answer == "positive"

@@ -54,6 +54,10 @@ def progress(model: Model, answers: Answers) -> list[str]:
             f"The scores have changed since {plural(waiting, 'earlier answer')}. Each is kept, and "
             "counts again if its row is picked anew."
         )
+    if answers.marked.any():
+        sentences.append(
+            "The labels that you passed are all positive, so each counts once its row is picked."
+        )
     if answers.absent:
         sentences.append(
             f"The file also keeps {plural(len(answers.absent), 'answer')} for other rows."

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..browser.cards import as_image, field, value_at
+from ..browser.cards import as_image, field
 from ..browser.protocol import Card
 from ..curves.record import Record
+from ..inputs.arrays import value_at
 from ..inputs.checks import listed
 from ..inputs.columns import check_column_name, read_column
 from ..inputs.labels import plain

@@ -13,7 +13,7 @@ from ..choosing.confidence import TESTED, as_rate
 from ..choosing.goal import Goal
 from ..choosing.search import Search, check_sense
 from ..curves.curve import Bounds, Curve
-from ..inputs.checks import as_count
+from ..inputs.checks import as_count, plural
 from ..inputs.labels import Classes, plain
 from ..model import changes
 from ..model.asked import Asked
@@ -99,6 +99,8 @@ class LabelWidget(Explorer):
         reading: Any = {"pos_label": pos_label, "direction": direction, "data": data}
         with hints_on_screen():
             known = Curve(labels, y_score, missing="estimate", **reading).record
+        if known.cases.positions is not None:
+            raise ValueError(f"data has {plural(known.dropped, 'empty row')}. Remove those first.")
         classes = _classes(known.classes, plain(neg_label), has_labels=labels is not None)
         rows, goal = Rows.read(known, show, id), _goal(at_least, at_most, confidence)
         if goal:
@@ -124,9 +126,12 @@ class LabelWidget(Explorer):
             if self._answers.catch_up():
                 self.apply(self._with_answers)
             labelled, positive = self._answers.labels(set(self._answers.given))
+            marked = self._answers.marked & ~labelled
         record = self.model.track.record
         sides = {1: record.classes.positive, 0: record.classes.negative}
-        codes = pd.Series(np.where(labelled, positive, -1), record.cases.origin.index)
+        codes = pd.Series(
+            np.where(labelled | marked, positive | marked, -1), record.cases.origin.index
+        )
         return codes.map(sides).rename(record.classes.column or "label")
 
     def _with_answers(self, model: Model) -> Model:

@@ -45,6 +45,8 @@ def _data(view: View) -> Iterator[str]:
         yield f"{plural(record.dropped, 'row')} with missing values had been excluded."
     if record.scoring.provenance == "out of fold":
         yield "Each score came from a model that was trained on other folds, by cross-validation."
+    if record.held_cases and (unscored := record.held_cases.origin.unscored):
+        yield f"No fold held out {plural(unscored, 'other row')}, which therefore had no score."
     if table.is_weighted:
         yield "Cases were weighted by their sampling weights."
     if table.labelling and table.is_estimated:

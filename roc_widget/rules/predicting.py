@@ -133,7 +133,7 @@ def in_order_of_labels(rule: Decision, argument: str, source: Any, data: Any = N
 
 def _predict_labels(rule: Decision, new_scores: Any) -> Any:
     if isinstance(new_scores, Mapping | pd.Series) and all(
-        np.isscalar(one) for _, one in new_scores.items()
+        one is None or np.isscalar(one) for _, one in new_scores.items()
     ):
         one_case = _predict_labels(rule, {name: [score] for name, score in new_scores.items()})
         return {name: plain(flag) for name, flag in one_case.iloc[0].items()}

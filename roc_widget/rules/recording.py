@@ -67,7 +67,7 @@ def recorded_rule(
         direction=table.direction,
         score_type=table.ascending.dtype.name,
         classes=record.classes,
-        scoring=replace(record.scoring, never_under_half=False),
+        scoring=replace(record.scoring, hint=""),
         within_unit_range=table.within_unit_range,
         costs=None if costs is UNIT_COSTS or costs.per_row else costs,
         # A group of one class has no prevalence to rescale to.

@@ -20,10 +20,10 @@ from .table import Labelling, Table
 _GRAIN = 2.0**-16
 
 
-def without_labels(table: Table) -> Table:
+def without_labels(table: Table, set_aside: int = 0) -> Table:
     """``table`` counts every row as a negative."""
     columns = {"tp_labelled": table.tp, "fp_labelled": table.tp, "fp_unknown": table.fp}
-    return replace(table, labelling=Labelling(0, columns))
+    return replace(table, labelling=Labelling(0, columns, set_aside))
 
 
 def estimated_table(cases: Cases, direction: str, ranked: Table | None = None) -> Table:
@@ -31,8 +31,8 @@ def estimated_table(cases: Cases, direction: str, ranked: Table | None = None) -
     design, labelled = cases.design, cases.design.labelled
     assert labelled is not None
     ranked = ranked or build_table(np.zeros(len(labelled), bool), cases.scores, design, direction)
-    if not labelled.any():
-        return without_labels(ranked)
+    if cases.marks_only_positives or not labelled.any():
+        return without_labels(ranked, int(labelled.sum()))
     flagged = ranked.fp if not ranked.positives else (ranked.tp + ranked.fp).astype(np.int64)
     members = np.flatnonzero(labelled if design.skipped is None else labelled | design.skipped)
     members = members[np.argsort(cases.scores[members] * -ranked.sign)]
@@ -134,5 +134,6 @@ def summed(tables: Sequence[Table]) -> Table:
     tp, fp = columns.pop("tp"), columns.pop("fp")
     if count and squares is None:
         squares = tp, fp
-    labelling = Labelling(count, dict(sorted(columns.items())))
+    set_aside = sum(table.labelling.set_aside for table in tables if table.labelling)
+    labelling = Labelling(count, dict(sorted(columns.items())), set_aside)
     return replace(frame, tp=tp, fp=fp, squares=squares, labelling=labelling)

@@ -1,6 +1,8 @@
 """Check and count a frame inside its own engine, with the same rules as in memory."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from typing import Any, NamedTuple
 
 import narwhals.stable.v2 as nw
@@ -14,7 +16,13 @@ from ..inputs.columns import (
     check_paired,
 )
 from ..inputs.label_shapes import check_are_labels
-from ..inputs.labels import Classes, check_spelling, choose_classes, read_labels
+from ..inputs.labels import (
+    Classes,
+    check_class_names,
+    choose_classes,
+    read_labels,
+    with_two_classes,
+)
 from ..inputs.missing import (
     CUT_SHARES,
     all_missing_error,
@@ -37,7 +45,7 @@ from ..inputs.numeric import (
 )
 from ..inputs.progress import progress_bar
 from ..inputs.sample import check_classes_survive, read_sample
-from ..inputs.scoring import Scoring
+from ..inputs.scoring import Scoring, about_range
 from .buckets import bucket_table, collect
 from .table import Table
 
@@ -106,7 +114,14 @@ def _count(
         for argument, name in names._asdict().items()
         if name is not None or argument in ("y_true", "y_score")
     }
-    frame = _select(wrap_frame(data), given)
+    everything, frame = _select(wrap_frame(data), given)
+
+    @cache
+    def count_empty() -> int:
+        """This reads every column, so it waits until a value is found missing."""
+        is_empty = nw.all_horizontal(nw.all().is_null(), ignore_nulls=True)
+        return int(collect(everything.filter(is_empty).select(nw.len()))["len"].sum())
+
     titles = {argument: f"{argument} (column {name!r})" for argument, name in given.items()}
     numeric = [argument for argument in given if argument != "y_true"]
     frame, scoring = _one_score(frame, names, pos_label, classes)
@@ -125,7 +140,7 @@ def _count(
         progress.update()
         truth = Column("y_true", by_label["y_true"].to_numpy(), name=names.y_true)
         counted, sides, positive = _check(
-            by_label, truth, titles, pos_label, missing, rest=len(scoring.columns or ()) > 2
+            by_label, truth, titles, pos_label, missing, len(scoring.columns or ()) > 2, count_empty
         )
         low, high = float(counted["y_score_low"].min()), float(counted["y_score_high"].max())
         if schema["y_score"].is_integer():
@@ -138,14 +153,14 @@ def _count(
         )
         rows = scored.filter(is_labelled)
         rows = rows.with_columns(
-            positive=nw.col("y_true") == positive[0] if positive else nw.lit(False)
+            positive=nw.col("y_true").is_in(positive) if positive else nw.lit(False)
         )
         score_type = np.float32 if schema["y_score"] == nw.Float32 else np.float64
         total = int(counted["counted"].sum())
         check_total_count(titles.get("counts", ""), float(counted["cases"].sum()))
         if "sample_weight" in numeric:
             _check_weights(rows, counted, titles["sample_weight"])
-        scoring = replace(scoring, never_under_half=not scoring.kind and 0.5 <= low < high <= 1)
+        scoring = scoring if scoring.kind else replace(scoring, hint=about_range(low, high))
         table = bucket_table(rows, (low, high), total, direction, score_type, progress.update)
         if unlabelled := int(by_label["counted"].sum()) - total:
             table = replace(
@@ -171,8 +186,8 @@ def _is_lopsided(scored: Any, is_labelled: Any, table: Table, kept: int, dropped
     return are_lopsided(kept_under, dropped_under, kept, dropped)
 
 
-def _select(frame: Any, given: dict[str, Any]) -> Any:
-    """Rename first: each engine reads dots, stars or quotes in a column name as syntax."""
+def _select(frame: Any, given: dict[str, Any]) -> tuple[Any, Any]:
+    """All columns, and those given. Engines read dots, stars or quotes in a name as syntax."""
     schema = frame.collect_schema()
     names = schema.names()
     for argument, name in given.items():
@@ -195,7 +210,7 @@ def _select(frame: Any, given: dict[str, Any]) -> Any:
     else:
         native = frame.rename(dict(zip(names, plain, strict=True))).to_native()
     renamed = wrap_frame(native).lazy()
-    return renamed.select(
+    return renamed, renamed.select(
         **{argument: nw.col(plain[names.index(name)]) for argument, name in given.items()}
     )
 
@@ -219,6 +234,7 @@ def _one_score(
         sample = read_sample(
             first["y_true"].rename(names.y_true),
             {"y_score": first["y_score"].rename(names.y_score)},
+            pos_label=pos_label,
             missing="drop",
         )
         cases = sample.binary(pos_label=pos_label, classes=classes)
@@ -317,11 +333,13 @@ def _check(
     pos_label: Any,
     missing: str,
     rest: bool,
+    count_empty: Callable[[], int],
 ) -> tuple[pd.DataFrame, Classes, Any]:
-    """Return the lines that count, the classes, and the engine's positive label if it has one."""
+    """Return the lines that count, the classes, and each way that the positive one is spelt."""
     check_paired(truth)
     labels = read_labels(truth)
     check_are_labels(truth, labels.values, None)
+    labels = with_two_classes(labels, [pos_label], by_label["rows"].to_numpy())
     totals = by_label.drop(columns="y_true").sum()
     gaps = {"y_true": int(by_label["rows"][labels.codes < 0].sum())}
     for argument in list(titles)[1:]:
@@ -335,14 +353,14 @@ def _check(
     if fractions := int(totals.get("fractions", 0)):
         raise fractional_count_error(titles["counts"], fractions)
     for argument, count in gaps.items():
-        if count and missing == "raise":
-            raise missing_error(titles[argument], count, is_label=argument == "y_true")
+        if count and missing == "raise" and (lacking := count - count_empty()):
+            raise missing_error(titles[argument], lacking, is_label=argument == "y_true")
     if not by_label["complete"][labels.codes >= 0].any():
         raise all_missing_error([titles[argument] for argument, count in gaps.items() if count])
 
     lines = np.flatnonzero((labels.codes >= 0) & (by_label["counted"] > 0).to_numpy())
     check_classes_survive(truth, labels, labels.codes[lines])
     labels, counted = labels.take(lines), by_label.iloc[lines]
-    check_spelling(truth.title, labels.values)
+    check_class_names(truth.title, labels.values)
     classes = choose_classes(truth.title, labels.values, pos_label, name=truth.name, rest=rest)
     return counted, classes, counted["y_true"][labels.mask(classes.positive)].tolist()

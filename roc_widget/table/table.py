@@ -69,6 +69,8 @@ class Labelling:
     #: rows in stretches with no labels, which stand in ``fp`` only to keep the number flagged
     #: exact. "tp_skipped" and "fp_skipped" are the parts of the estimates that nobody could label.
     columns: dict[str, Array]
+    #: The labels that are not counted, since they are all positive and a blank may mean negative.
+    set_aside: int = 0
 
 
 @dataclass(frozen=True, eq=False)

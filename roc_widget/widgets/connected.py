@@ -1,5 +1,6 @@
 """Keep the browser and the figures in step with the model."""
 
+import threading
 import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -81,7 +82,10 @@ class Connected(Holder):
         self._told, self._light = model, light_state(model)
         self._savable = lru_cache(maxsize=1)(savable)
         self._sent = self._savable(model).state
-        self._stamps: dict[str, str] = {}
+        #: For each path and each browser, the number of the latest edit that was taken.
+        self._stamps: dict[tuple[str, str], int] = {}
+        #: Edits may arrive on two threads at once.
+        self._editing = threading.RLock()
         self._outbox = Outbox(self._send_now, self._lock)
         self._pool_again = Later(lambda: self._outbox.flush([_POOLED]), self._lock)
         self._charts: dict[PanelKey, Chart] = {}
@@ -188,7 +192,8 @@ class Connected(Holder):
     def set_state(self, sync_data: dict[str, Any]) -> None:
         """Take an update from the browser."""
         if "_edits" in sync_data:
-            self._take_update(sync_data)
+            with self._editing:
+                self._take_update(sync_data)
         elif sync_data.keys() == {"threshold"}:
             self._take_linked(sync_data["threshold"])
         else:
@@ -204,7 +209,7 @@ class Connected(Holder):
     def _take_update(self, sync_data: dict[str, Any]) -> None:
         """Leave out what a message has brought ahead of it, and correct what was not taken."""
         self._take_edits(sync_data)
-        own = {path.partition(".")[0] for path in self._stamps} | _THRESHOLD_KEYS
+        own = {path.partition(".")[0] for path, _ in self._stamps} | _THRESHOLD_KEYS
         current = self.get_state([key for key in sync_data if key in own])
         others = {key: value for key, value in sync_data.items() if key not in {*own, "_edits"}}
         self._echo(current)
@@ -218,9 +223,12 @@ class Connected(Holder):
             super().set_state(current)
 
     def _take_edits(self, changes: dict[str, Any]) -> None:
-        sent = changes["_edits"]
-        fresh = {path: edit for path, edit in sent.items() if self._stamps.get(path) != edit[0]}
-        self._stamps |= {path: edit[0] for path, edit in sent.items()}
+        """Messages can overtake one another, so an edit counts only if it is the latest yet."""
+        fresh = {}
+        for path, edit in changes["_edits"].items():
+            browser, number = edit[0]
+            if number > self._stamps.get((path, browser), -1):
+                fresh[path], self._stamps[path, browser] = edit, number
         try:
             # Writing a value back during a drag would make the handle jump. The lock prevents that.
             with self._lock_property(**changes), self.hold_trait_notifications():
@@ -233,7 +241,8 @@ class Connected(Holder):
 
     def _take_message(self, _widget: Any, message: Any, _buffers: Any) -> None:
         if isinstance(message, dict) and "changes" in message:
-            self._take_edits(message["changes"])
+            with self._editing:
+                self._take_edits(message["changes"])
         elif isinstance(message, dict) and "ask" in message:
             request: Any = message
             self.send(plain(answers.answer(self._model, request), keep_bytes=False))

@@ -78,6 +78,7 @@ class RuleOptions(CurveOptions, total=False):
 class EstimatorOptions(ResponseOptions, ViewOptions, total=False):
     pos_label: Any
     cv: Any
+    params: Mapping[str, Any] | None
 
 
 class GroupOptions(Reading, Comparing, total=False):
@@ -104,6 +105,7 @@ class ClassOptions(Columns, Selecting): ...
 
 class ClassEstimatorOptions(ResponseOptions, Selecting, total=False):
     cv: Any
+    params: Mapping[str, Any] | None
 
 
 #: What a widget is made from, and so cannot be assigned to it.

@@ -106,7 +106,7 @@ def about_cases(view: View) -> list[str]:
     ]
     if table.labelling:
         if not table.labelling.count:
-            return [parts[0], "no labels"]
+            return [parts[0], "no labels in use"]
         parts = [f"{count(table.labelling.count)} of {count(table.cases)} labelled"]
         parts += [] if table.has_unknown else [f"≈{share} {positive}"]
     if view.track.record.scoring.provenance == "out of fold":

@@ -41,13 +41,15 @@ def notes_on(record: Record) -> list[str]:
         notes.append(
             f"{plural(ungrouped, 'row')} with missing values fit no curve, and are left out."
         )
+    if record.held_cases and (unscored := record.held_cases.origin.unscored):
+        notes.append(f"No fold held out {plural(unscored, 'row')}, so those have no score.")
     return [note for note in notes if note]
 
 
 def _about_unknown(record: Record) -> str:
     """Name the first stretch of scores with no labels."""
     table = record.table
-    if not (table.labelling and table.has_unknown):
+    if not (table.labelling and table.has_unknown) or table.labelling.set_aside:
         return ""
     if not table.labelling.count:
         return "No case has a label, so only the number flagged is known."

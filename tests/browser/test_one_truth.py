@@ -174,26 +174,32 @@ def test_a_late_echo_does_not_pull_a_drag_back(lab, busy):
     lab.kernel.until("w.threshold == 0.69")
 
 
-def test_a_drag_on_a_subshell_outlasts_the_cell_beside_it(browser, tmp_path):
+@pytest.mark.parametrize("subshells", ["perCommTarget", "disabled"])
+def test_the_last_drag_wins_whichever_way_it_travels(browser, tmp_path, subshells):
+    """The kernel hands a drag to the thread that last spoke, so later ones can arrive first."""
     server = Server(tmp_path)
-    server.setting(
-        "@jupyterlab/apputils-extension/kernels-settings", commsOverSubshells="perCommTarget"
-    )
+    server.setting("@jupyterlab/apputils-extension/kernels-settings", commsOverSubshells=subshells)
+    gates = [tmp_path / "first", tmp_path / "second"]
     with server.running(), closing(Lab(browser, server)) as lab:
         root = lab.show("w = tumours(); w")
-        # Newer kernels would hand the drag to whichever thread last spoke, which is the busy one.
-        lab.kernel.run("w.comm._reply_subshell_for = None")
-        # This bootstrap ends only once the drag has arrived, which takes another thread.
-        lab.kernel.client.execute(
-            "import time, roc_widget.widgets.explorer as explorer\n"
-            "def slow(*arguments, real=explorer.bootstrap):\n"
-            "    w.title = 'Resampling'\n"
-            "    while w.threshold != 0.8: time.sleep(0.01)\n"
-            "    return real(*arguments)\n"
-            "explorer.bootstrap = slow; w.bootstrap_best(n=50)"
-        )
-        expect(root).to_contain_text("Resampling")
-        screen.slide(root, 0.5, 0.8)
-        expect(root.locator(".rw-track > .rw-shade")).to_be_visible()
-        assert_true_of(root, *TUMOURS, at=0.8)
-        assert (lab.kernel.value("w.threshold"), lab.errors) == (0.8, [])
+        for speaks in ("", "w.title += '!'"):
+            for gate, shares in zip(gates, [(0.2, 0.3), (0.5, 0.4)], strict=True):
+                gate.touch()
+                lab.kernel.client.execute(
+                    f"import os, time\n{speaks}\n"
+                    f"while os.path.exists({gate.name!r}): time.sleep(0.02)"
+                )
+                lab.page.wait_for_timeout(300)
+                screen.slide(root, *shares)
+                lab.page.wait_for_timeout(300)
+            for gate, shares in zip(gates, [(0.6, 0.7), ()], strict=True):
+                gate.unlink()
+                lab.page.wait_for_timeout(500)
+                if shares:
+                    screen.slide(root, *shares)
+                    lab.page.wait_for_timeout(300)
+            assert lab.kernel.value("w.threshold") == 0.7
+            assert_true_of(root, *TUMOURS, at=0.7)
+            lab.kernel.run("w.threshold = 0.5")
+            assert_true_of(root, *TUMOURS, at=0.5)
+        assert lab.errors == []

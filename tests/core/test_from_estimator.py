@@ -11,7 +11,7 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.neighbors import KNeighborsClassifier
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
@@ -52,7 +52,11 @@ def test_a_precomputed_kernel_is_split_both_ways():
 )
 def test_any_splitter_counts_each_held_out_row_once(cv, rows):
     curve = rw.Curve.from_estimator(FITTED, X, Y, cv=cv)
-    assert (curve.n_rows, curve.n_dropped) == (rows, 400 - rows)
+    assert (curve.n_rows, curve.n_dropped) == (rows, 0)
+    widget = rw.ROCWidget(curve)
+    for text in (repr(widget), str(widget.report())):
+        assert "missing values" not in text
+        assert (f"No fold held out {400 - rows} rows" in text) == (rows < 400)
 
 
 def test_clusters_stay_together():
@@ -70,6 +74,10 @@ def test_clusters_stay_together():
         CalibratedClassifierCV(FrozenEstimator(FITTED)),
         make_pipeline(FrozenEstimator(StandardScaler().fit(X)), LogisticRegression()),
         StackingClassifier([("one", FITTED)], cv="prefit"),
+        splitting.GridSearchCV(
+            Pipeline([("last", LogisticRegression())]), [{"last": [SVC(), FrozenEstimator(FITTED)]}]
+        ),
+        splitting.RandomizedSearchCV(StackingClassifier([("one", FITTED)]), {"cv": [3, "prefit"]}),
     ],
 )
 def test_a_part_that_stays_trained_is_refused(model):

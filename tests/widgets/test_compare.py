@@ -148,11 +148,15 @@ def test_each_curve_keeps_its_threshold_however_the_selection_changes(models, ca
 def test_a_drag_that_arrives_late_stays_with_its_curve(models):
     models.match, models.selected = "separate", "small"
     before = models.thresholds
-    models.set_state({"threshold": 0.61, "_edits": {"_thresholds.0": ["a", 0.61, "'score'"]}})
+    models.set_state(
+        {"threshold": 0.61, "_edits": {"_thresholds.0": [("tab", 0), 0.61, "'score'"]}}
+    )
     assert models.thresholds == before | {"score": 0.61}
     models.curves = dict(reversed(models.curves.items()))
-    late = {"selected": ["b", 0, "'score'"], "_thresholds.0": ["b", 0.7, "'score'"]}
-    models.set_state({"_edits": late | {"_thresholds.1": ["b", 0.9, "a curve that has gone"]}})
+    late = {"selected": [("tab", 1), 0, "'score'"], "_thresholds.0": [("tab", 1), 0.7, "'score'"]}
+    models.set_state(
+        {"_edits": late | {"_thresholds.1": [("tab", 1), 0.9, "a curve that has gone"]}}
+    )
     assert (models.selected, models.thresholds) == ("score", before | {"score": 0.7})
 
 

@@ -1,5 +1,6 @@
 """One model behind every widget: live data, observers, and claims that stay true."""
 
+import itertools
 import pickle
 import time
 
@@ -157,13 +158,28 @@ def test_a_change_that_came_as_a_message_is_not_applied_again(tumours):
     changes = {
         "threshold": 0.8,
         "title": "Mine",
-        "_edits": {"_thresholds.-1": ["a", 0.8, None], "title": ["a", "Mine", None]},
+        "_edits": {"_thresholds.-1": [("tab", 0), 0.8, None], "title": [("tab", 0), "Mine", None]},
     }
     widget._take_message(widget, {"changes": changes}, [])
     assert (widget.threshold, widget.title) == (0.8, "Mine")
     widget.threshold = 0.1
     widget.set_state(changes)
     assert widget.threshold == 0.1
+
+
+@pytest.mark.parametrize("order", list(itertools.permutations(range(4))))
+def test_the_last_edit_wins_in_any_order_of_arrival(tumours, order):
+    widget = tumours()
+    for number in order:
+        edits = {"_thresholds.-1": [("tab", number), number / 10, None]}
+        changes = {"threshold": number / 10, "_edits": edits}
+        if number % 2:
+            widget.set_state(changes)
+        else:
+            widget._take_message(widget, {"changes": changes}, [])
+    assert widget.threshold == 0.3
+    widget.set_state({"_edits": {"_thresholds.-1": [("another tab", 0), 0.9, None]}})
+    assert widget.threshold == 0.9
 
 
 def test_a_flood_of_changes_is_merged_and_ends_on_the_last(tumours, monkeypatch):

@@ -32,8 +32,8 @@ def interrupt(monkeypatch, module, name, action):
     monkeypatch.setattr(module, name, interrupted)
 
 
-def drag(widget, threshold, stamp="a"):
-    edits = {"_thresholds.-1": [stamp, threshold, None]}
+def drag(widget, threshold, tab="a"):
+    edits = {"_thresholds.-1": [(tab, 0), threshold, None]}
     widget.set_state({"threshold": threshold, "_thresholds": [None, threshold], "_edits": edits})
 
 

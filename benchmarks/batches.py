@@ -1,5 +1,6 @@
 """How often a report's range holds a batch of new cases: python -m benchmarks.batches"""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ DESIGNS: dict[str, tuple[int, int, str]] = {
     "3,000, then 3,000, with a review zone": (3000, 3000, "zone"),
     "3,000, then 3,000, in clusters of 10": (3000, 3000, "clusters"),
 }
-NAMES = ("flagged", "missed", "cost")
+NAMES = ("flagged", "fn", "cost")
 
 
 def _outcome(rng: np.random.Generator, size: int, special: str) -> Any:
@@ -27,7 +28,9 @@ def _outcome(rng: np.random.Generator, size: int, special: str) -> Any:
     amounts: Array | float = rng.lognormal(3, 1, size) if special == "amounts" else 20
     costs = rw.Costs(fp=1, fn=amounts, review=0.2)
     curve = rw.Curve(y, scores, cluster=cluster if special == "clusters" else None)
-    return curve.triage(0.5, 1.5, costs=costs) if special == "zone" else curve.at(1, costs=costs)
+    return curve.triage(
+        0.5 if special == "zone" else 1, 1.5 if special == "zone" else 1, costs=costs
+    )
 
 
 def coverage_of(design: str, draws: int = 1000) -> list[float]:
@@ -37,12 +40,13 @@ def coverage_of(design: str, draws: int = 1000) -> list[float]:
         for nth, (name, value) in enumerate(
             zip(NAMES, (after.flagged, after.fn, after.cost), strict=True)
         ):
-            _, low, high = forecast(before, name, batch, 0.2)
+            _, low, high = forecast(before._outcome, name, batch)
             held[nth] += low <= value <= high
     return (held / draws).tolist()
 
 
 if __name__ == "__main__":
+    warnings.simplefilter("ignore", rw.Hint)
     print("| design |", " | ".join(NAMES), "|")
     for design in DESIGNS:
         print(

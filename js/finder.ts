@@ -1,13 +1,19 @@
 // Run a search in the browser or in Python, and record what was asked.
-import { foundForOne, outcomeOf } from "./core/outcome";
-import type { Found, Outcome, Query, Questions } from "./core/protocol";
+import { ZONE_LABELS } from "./core/outcome";
+import type { Found, Query, Questions, Result, Searched, State } from "./core/protocol";
+import { foundForOne, resultOf } from "./core/results";
+import { Search } from "./core/search";
 import { NoKernel } from "./host";
-import { searchOf } from "./limits";
 import { PATIENCE, type Session } from "./session";
 import type { Snapshot } from "./snapshot";
-import { holds } from "./state";
-import { failureSentence } from "./wording/problems";
-import { KEPT_ONLY } from "./wording/searches";
+import { goalKey, holds, slotOf } from "./state";
+import { failureSentence, NEEDS_PYTHON } from "./wording/problems";
+import { inexactNote } from "./wording/searches";
+
+export function searchOf({ scenarios }: Snapshot, { goal, basis }: Query, index: number): Search {
+  const needsZone = [goal, ...goal.limits].some(({ metric }) => metric in ZONE_LABELS);
+  return new Search(scenarios[index], { ...goal, zone: basis.zone || needsZone });
+}
 
 type Text = string | ((now: Snapshot) => string);
 
@@ -18,7 +24,41 @@ export class Finder {
   constructor(
     private readonly session: Session,
     private readonly onMessage: () => void,
+    private readonly saved = session.host.read()._searches,
   ) {}
+
+  /** What Python found for this very question before a page was saved, on the true totals. */
+  private savedFor({ goal }: Query, index: number): Found | undefined {
+    const { state, curves } = this.session.now;
+    return this.saved.find(
+      (one) =>
+        one?.found?.complete &&
+        one.source !== "rule" &&
+        one.curve === curves[index].id &&
+        goalKey(one.goal ?? goal) === goalKey(goal) &&
+        holds(one.basis, state),
+    )?.found as Found | undefined;
+  }
+
+  /** The changes that record a search. Its limits take the place of those that its curves had. */
+  private recorded(source: Searched["source"], query: Query, results: Map<number, Found | null>) {
+    const [state, { goal, basis }] = [this.session.host.read(), query];
+    const changes: Pick<State, "_limits" | "_searches"> = {
+      _limits: [...state._limits],
+      _searches: [...state._searches],
+    };
+    for (const [index, found] of results) {
+      changes._limits[index] = goal.limits.length ? goal : null;
+      changes._searches[source === "each" ? index : slotOf(state)] = {
+        source,
+        curve: state._data.curves[index].id,
+        goal,
+        found,
+        basis: { ...basis, zone: Boolean(found && found.reviewFrom !== null) },
+      };
+    }
+    return changes;
+  }
 
   say(query: Query, text?: Text, isMet = false): void {
     this.last = { query, threshold: this.session.threshold, text, isMet };
@@ -48,7 +88,10 @@ export class Finder {
     return typeof text === "function" ? text(now) : text;
   }
 
-  /** Only Python has every row. If it is slow to answer, the browser's own result stands in. */
+  /**
+   * Only Python has every row, and only Python can promise. Where no promise is wanted and it is
+   * slow to answer, the browser's own result stands in.
+   */
   private search<K extends "best" | "each">(
     question: K,
     query: Query,
@@ -57,13 +100,19 @@ export class Finder {
   ): void {
     const { host, now } = this.session;
     const searched = question === "best" ? [now.scenario] : now.scenarios;
-    const makeDo = () => this.isCurrent(query) && settle(here(this.session.now), true);
-    this.say(query, "Searching every threshold…");
-    if (!host.ask || searched.every(({ table }) => table.complete)) {
+    const isSure = query.goal.confidence !== null;
+    const makeDo = () =>
+      this.isCurrent(query) &&
+      (isSure ? this.say(query, NEEDS_PYTHON) : settle(here(this.session.now), true));
+    this.say(
+      query,
+      isSure ? "Waiting for Python to test the limits…" : "Searching every threshold…",
+    );
+    if (!host.ask || (!isSure && searched.every(({ table }) => table.isExact))) {
       makeDo();
       return;
     }
-    const impatient = setTimeout(makeDo, PATIENCE);
+    const impatient = isSure ? undefined : setTimeout(makeDo, PATIENCE);
     host
       .ask(question, query as never)
       .then(
@@ -77,46 +126,45 @@ export class Finder {
   }
 
   find(query: Query): void {
-    const [{ session }, { goal, curve, basis }] = [this, query];
-    const settle = (outcome: Outcome, isHere: boolean) => {
-      const { found } = outcome;
+    const [{ session }, { goal, curve }] = [this, query];
+    const settle = (result: Result, isHere: boolean) => {
+      const { found } = result;
       if (found) {
-        const asked = { goal, found, basis: { ...basis, zone: found.reviewFrom !== null } };
-        session.move(found.threshold, {
-          review_from: found.reviewFrom,
-          _asked: session.host.read()._asked.with(curve, asked),
-        });
+        const changes = this.recorded("find", query, new Map([[curve, found]]));
+        session.move(found.threshold, { review_from: found.reviewFrom, ...changes });
         this.say(query);
       } else {
-        const caveat = isHere && !session.now.scenario.table.complete ? ` ${KEPT_ONLY}` : "";
-        this.say(query, (now) => failureSentence(goal, outcome, now) + caveat, outcome.isMet);
+        const caveat = isHere ? inexactNote(goal, session.now) : "";
+        this.say(
+          query,
+          (now) => `${failureSentence(goal, result, now)} ${caveat}`.trim(),
+          result.isMet,
+        );
       }
     };
-    this.search(
-      "best",
-      query,
-      (now) => outcomeOf(searchOf(now, curve, goal), basis.version),
-      settle,
-    );
+    const here = (now: Snapshot): Result => {
+      const found = this.savedFor(query, curve);
+      return found
+        ? { found, shortfalls: [], isMet: false }
+        : resultOf(searchOf(now, query, curve));
+    };
+    this.search("best", query, here, settle);
   }
 
   findEach(query: Query): void {
-    const [{ session }, { goal, basis }] = [this, query];
     const settle = (each: (Found | null)[]) => {
-      const _asked = session.host
-        .read()
-        ._asked.map((asked, index) =>
-          index in each ? { goal, found: each[index], basis } : asked,
-        );
-      session.match(
+      const thresholds = each.map((found) => found?.threshold);
+      this.session.match(
         "separate",
-        each.map((found) => found?.threshold),
-        { _asked },
+        thresholds,
+        this.recorded("each", query, new Map(each.entries())),
       );
       this.say(query);
     };
     const here = (now: Snapshot) =>
-      now.members.map((index) => foundForOne(searchOf(now, index, goal), basis.version));
+      now.members.map(
+        (index) => this.savedFor(query, index) ?? foundForOne(searchOf(now, query, index)),
+      );
     this.search("each", query, here, settle);
   }
 

@@ -1,112 +1,172 @@
-// The limits that the state holds, each with its verdicts. roc_widget/model/limits.py does the same.
-import type { Asked, Exact, Goal, Limit, State } from "./core/protocol";
-import type { Scenario } from "./core/scenario";
-import { type Search, searchFor } from "./core/search";
-import { ZONE_LABELS } from "./core/triage";
-import { judge, type Verdict } from "./core/verdicts";
-import type { Snapshot } from "./snapshot";
-import { goalKey, holds, limitKey } from "./state";
+// The decision's limits, each with its verdicts. roc_widget/model/limits.py reads them alike.
+// The browser tells whether a limit is met. Where it is promised or broken, only Python can say.
+import { slack } from "./core/best";
+import { isCount } from "./core/format";
+import type { Interval } from "./core/intervals";
+import { ZONE_LABELS } from "./core/outcome";
+import type { Goal, Limit, State, Tested } from "./core/protocol";
+import { type Scenario, UNIT_COSTS } from "./core/scenario";
+import { isJoint, type Snapshot, valueOn } from "./snapshot";
+import { amountsKey, basisOf, goalKey, holds, limitKey } from "./state";
+
+/** From the best to the worst. A limit is "broken" if it is missed by more than chance. */
+export const STANDINGS = ["promised", "met", "unknown", "missed", "broken"] as const;
+export type Standing = (typeof STANDINGS)[number];
+
+export interface Verdict {
+  standing: Standing;
+  /** The metric's value. A total is scaled to `per` cases, if its limit was set for so many. */
+  value: number;
+  per: number | null;
+  /** Whether Python has tested the limit under these settings. */
+  isTested: boolean;
+}
 
 /** One limit, on every curve that has it. */
-export interface Judged extends Pick<Goal, "confidence" | "per"> {
+export interface Judged {
   limit: Limit;
+  confidence: number | null;
   /** Whether it came with a rule that never promised it, on data that shows no change. */
   isExcused: boolean;
   /** By the curve's place. */
   verdicts: Map<number, Verdict>;
-  /** For a limit on all rows that is watched in each period, group or fold, the verdicts there. */
-  parts: Map<number, Verdict>;
+  /** For a limit on all periods, the verdict in each. */
+  periods: Map<number, Verdict>;
 }
 
-/** Every move of a threshold asks for the same tests again. */
-const SEARCHES = new WeakMap<Scenario, { key: string; search: Search }>();
+const isAmong = (ranges: Interval[], value: number) =>
+  ranges.some(([low, high]) => low <= value && value <= high);
 
-/** What Python found on the true table, if that was for this goal under these settings. */
-const testedBy = (state: State, index: number, goal: Goal) =>
-  state._exact?.qualifying.find(
-    (one) =>
-      one.curve === index &&
-      goalKey(one.goal) === goalKey(goal) &&
-      holds((state._exact as Exact).basis, state),
+/** Python's tests of each of a goal's limits, where those were made under these settings. */
+function testsOf(state: State, index: number, goal: Goal, isWatched = false) {
+  const [exact, basis] = [state._exact, basisOf(state)];
+  const isCurrent =
+    exact?.basis.version === basis.version && exact.basis.prevalence === basis.prevalence;
+  const sent = isCurrent ? exact[isWatched ? "watched" : "tested"] : [];
+  const isRepriced = isCurrent && amountsKey(exact.basis) !== amountsKey(basis);
+  return goal.limits.map((limit) =>
+    sent.find(
+      (one) =>
+        one.curve === index &&
+        limitKey(one.limit) === limitKey(limit) &&
+        one.confidence === goal.confidence &&
+        (isWatched || one.per === goal.per) &&
+        !(limit.metric === "cost" && isRepriced),
+    ),
   );
-
-/** A search of one curve, with Python's tests of every row if it has sent them. */
-export function searchOf({ state, scenarios }: Snapshot, index: number, goal: Goal): Search {
-  const tested = goal.confidence ? testedBy(state, index, goal) : undefined;
-  const needsZone = [goal, ...goal.limits].some(({ metric }) => metric in ZONE_LABELS);
-  const zone = state.review_from !== null || needsZone;
-  const [key, last] = [`${[goalKey(goal), zone, tested?.ends]}`, SEARCHES.get(scenarios[index])];
-  const search = last?.key === key ? last.search : searchFor(scenarios[index], goal, zone, tested);
-  SEARCHES.set(scenarios[index], { key, search });
-  return search;
 }
 
-/** The selected curve's search, if it was asked for with confidence. The slider shades its result. */
-export function searchWithConfidence(now: Snapshot): Search | undefined {
-  const { selected, _asked } = now.state;
-  const goal = _asked[selected]?.goal;
-  return goal?.confidence ? searchOf(now, selected, goal) : undefined;
+/** A sample with one class was probably picked by its labels, so it tells only that class's rates. */
+function canSpeak({ costs, table, population }: Scenario, metric: string): boolean {
+  if (metric === "cost" && costs === UNIT_COSTS) return false;
+  const isUnpicked = table.hasBothClasses || population || table.labelled !== null;
+  return Boolean(isUnpicked) || /^(flagged|reviewed|recall|fnr|fpr|specificity)/.test(metric);
 }
 
-/** The curves that the rule is made of. */
-function ruled({ kind, state, members }: Snapshot): number[] {
-  if (kind.are_labels || (kind.has_all && state.match !== "threshold")) return members;
-  return [kind.has_all ? members.length : state.selected];
+function judge(now: Snapshot, index: number, goal: Goal, isWatched = false): Verdict[] {
+  const [{ state }, outcome] = [now, now.outcomes[index]];
+  const [{ scenario }, tests] = [outcome, testsOf(state, index, goal, isWatched)];
+
+  function isIn(tested: Tested | undefined, ranges: "promised" | "broken"): boolean {
+    if (!tested || isJoint(now, index)) return false;
+    const { metric } = tested.limit;
+    if (metric in ZONE_LABELS) return isAmong(tested[ranges], outcome.value("reviewed"));
+    const { table } = scenario;
+    const row = table.exactRow(outcome.endFor(metric).threshold);
+    return row !== undefined && isAmong(tested[ranges], table.thresholds[row]);
+  }
+
+  const verdicts = goal.limits.map(({ metric, sign, bound }, nth): Verdict => {
+    const scale = goal.per && isCount(metric) ? goal.per / scenario.total : 1;
+    const [own, per] = [valueOn(now, index, metric), Math.abs(scale - 1) > 1e-9 ? goal.per : null];
+    const leeway = slack(metric, bound / scale, metric === "cost" ? scenario.costSize : 0);
+    let standing: Standing = isIn(tests[nth], "broken") ? "broken" : "missed";
+    if ((own - bound / scale) * sign >= -leeway) standing = "met";
+    if (Number.isNaN(own) || !canSpeak(scenario, metric)) standing = "unknown";
+    return { standing, value: own * scale, per, isTested: Boolean(tests[nth]) };
+  });
+  // Python's answer to a search comes just ahead of its tests.
+  const origin = now.origins[index];
+  const wasFound =
+    origin?.goal && holds(origin.basis, state) && goalKey(origin.goal) === goalKey(goal);
+  const isPromised =
+    goal.confidence &&
+    verdicts.every((one) => one.standing === "met") &&
+    tests.every((one) => (one ? isIn(one, "promised") : wasFound));
+  // Averaged weights or costs must not overturn what the true ones showed.
+  const isAsTested = isAsAnswered(now, isJoint(now, index) ? now.members : [index]);
+  return verdicts.map((verdict, nth) => ({
+    ...verdict,
+    standing: (isAsTested && tests[nth]?.standing) || (isPromised ? "promised" : verdict.standing),
+  }));
 }
 
-/** The limits of the rule's curves, and of the selected one. Several views ask for the same. */
+/** Whether these curves stand exactly where they did for Python's last answer. */
+function isAsAnswered({ state, points }: Snapshot, curves: number[]): boolean {
+  const { _exact: exact, review_from, match } = state;
+  return (
+    exact?.reviewFrom === review_from &&
+    exact.match === match &&
+    curves.every((index) => exact.thresholds[index] === points[index].threshold)
+  );
+}
+
+const JUDGED = new WeakMap<Snapshot["outcomes"], Judged[]>();
+
+/** Several views ask for the same. */
 export function judgedLimits(now: Snapshot): Judged[] {
   if (!JUDGED.has(now.outcomes)) JUDGED.set(now.outcomes, judgeAll(now));
   return JUDGED.get(now.outcomes) as Judged[];
 }
 
-const JUDGED = new WeakMap<Snapshot["outcomes"], Judged[]>();
-
 function judgeAll(now: Snapshot): Judged[] {
-  const { state, members, outcomes, scenarios } = now;
-  const [limits, inRule] = [new Map<string, Judged>(), ruled(now)];
-  const verdicts = (index: number, goal: Goal, among: number) =>
-    judge(outcomes[index], goal, among, () =>
-      searchOf(now, index, goal).qualifies(outcomes[index]),
-    );
-  for (const index of new Set([...inRule, state.selected])) {
-    const asked = state._asked[index];
-    if (!asked) continue;
-    const [{ goal }, isAll] = [asked, now.kind.has_all && index === members.length];
-    const inParts = { ...goal, confidence: null, per: goal.per ?? scenarios[index].total };
-    // All rows take half the risk of a false alarm, and their parts share the other half.
-    const watched = isAll && (state._data.places || !asked.basis) ? members : [];
-    const parts = watched.map((part) => verdicts(part, inParts, 2 * members.length));
-    const { threshold } = outcomes[index].ruleIn;
-    const isAsSaved =
-      state._exact?.thresholds[index] === threshold &&
-      state._exact.reviewFrom === state.review_from;
-    // Averaged weights or costs must not overturn what the true ones showed.
-    const known =
-      isAsSaved && state._data.pooled ? testedBy(state, index, goal)?.standings : undefined;
-    verdicts(index, goal, parts.length ? 2 : inRule.length).forEach((own, nth) => {
-      const verdict = { ...own, standing: known?.[nth] ?? own.standing };
-      const terms = {
-        limit: goal.limits[nth],
-        confidence: goal.confidence,
-        per: goal.per,
-        isExcused: state._data.isExcused && !asked.basis,
-      };
-      const key = `${[limitKey(terms.limit), goal.confidence, goal.per, isAll]}`;
-      const inEach = new Map(parts.map((each, part) => [part, each[nth]]));
-      if (!limits.has(key)) limits.set(key, { ...terms, verdicts: new Map(), parts: inEach });
+  const [{ state, members, shown }, limits] = [now, new Map<string, Judged>()];
+  for (const index of shown) {
+    const [goal, isAll] = [state._limits[index], !members.includes(index)];
+    if (!goal) continue;
+    const inEach = { ...goal, confidence: null, per: goal.per ?? now.scenarios[index].total };
+    const watched = isAll && state._data.places ? members : [];
+    const inPeriods = watched.map((period) => judge(now, period, inEach, true));
+    // Only a saved rule's limits say how many cases they were set for.
+    const [{ confidence }, isExcused] = [goal, state._data.isExcused && goal.per !== null];
+    judge(now, index, goal).forEach((verdict, nth) => {
+      const limit = goal.limits[nth];
+      const key = `${[limitKey(limit), confidence, isExcused, isAll]}`;
+      const periods = new Map(inPeriods.map((each, period) => [period, each[nth]]));
+      if (!limits.has(key))
+        limits.set(key, { limit, confidence, isExcused, verdicts: new Map(), periods });
       limits.get(key)?.verdicts.set(index, verdict);
     });
   }
   return [...limits.values()];
 }
 
-/** What is asked of each curve, once a limit is taken off those that it was judged on. */
-export function withoutLimit(all: (Asked | null)[], { limit, verdicts }: Judged): (Asked | null)[] {
-  return all.map((asked, index) => {
-    if (!asked || !verdicts.has(index)) return asked;
-    const limits = asked.goal.limits.filter((one) => limitKey(one) !== limitKey(limit));
-    // The threshold was the best under the old limits, so the search no longer speaks for it.
-    return limits.length ? { ...asked, goal: { ...asked.goal, limits }, found: null } : null;
+/** The ranges of thresholds at which the selected curve's limits are promised, for each handle. */
+export function promisedRanges({ state, scenario, outcome }: Snapshot): Interval[] {
+  const [goal, { table }] = [state._limits[state.selected], scenario];
+  // A capacity ties the ends of a zone together, so neither qualifies by itself.
+  if (!goal?.confidence || goal.limits.some(({ metric }) => metric in ZONE_LABELS)) return [];
+  const tests = testsOf(state, state.selected, goal);
+  const endOf = (nth: number) => outcome.endFor(goal.limits[nth].metric);
+  return [...new Set(goal.limits.map((_, nth) => endOf(nth)))].flatMap((end) =>
+    tests
+      .filter((_, nth) => endOf(nth) === end)
+      .map((tested) => tested?.promised ?? [])
+      .reduce(overlap)
+      .map((range) => range.map((at) => table.shortThreshold(table.rowAt(at))) as Interval),
+  );
+}
+
+const overlap = (some: Interval[], others: Interval[]): Interval[] =>
+  some
+    .flatMap(([a, b]) => others.map(([c, d]): Interval => [Math.max(a, c), Math.min(b, d)]))
+    .filter(([low, high]) => low <= high);
+
+/** Each curve's limits, once one is taken off the curves that it was judged on. */
+export function withoutLimit(all: State["_limits"], { limit, verdicts }: Judged): State["_limits"] {
+  return all.map((goal, index) => {
+    if (!goal || !verdicts.has(index)) return goal;
+    const limits = goal.limits.filter((one) => limitKey(one) !== limitKey(limit));
+    return limits.length ? { ...goal, limits } : null;
   });
 }

@@ -1,9 +1,9 @@
 // One widget in the browser: its snapshot and the user's moves. All its views share this.
 import { type Scale, shareOf, valueAt } from "./core/axis";
-import type { State } from "./core/protocol";
+import type { Matched, State } from "./core/protocol";
 import { type Costs, UNIT_COSTS } from "./core/scenario";
 import type { Host } from "./host";
-import { type Snapshot, snapshotter } from "./snapshot";
+import { type Snapshot, snapshotter, standingMatch } from "./snapshot";
 import { isMatched, slotOf, thresholdOf } from "./state";
 
 /** How long to wait for Python before making do with the kept rows, in milliseconds. */
@@ -147,10 +147,17 @@ export class Session {
     else
       this.move(this.current(selected), {
         ...changes,
+        ...(isMatched(state) && { _matched: standingMatch(state) ?? this.matched() }),
         pinned: null,
         _pinned_from: null,
         shaded: null,
       });
+  }
+
+  private matched(): Matched {
+    const { match, prevalence, selected: leader, _data } = this.host.read();
+    const thresholds = this.now.points.map((_, index) => this.current(index));
+    return { match, prevalence, leader, thresholds, version: _data.version };
   }
 
   /** `own` gives some curves new thresholds of their own. */

@@ -3,18 +3,20 @@ import { matchingThreshold } from "./core/best";
 import type { Interval } from "./core/intervals";
 import { measure, type Row } from "./core/metrics";
 import { range } from "./core/numbers";
+import { Outcome } from "./core/outcome";
 import type {
   CurveState,
   DataState,
   ExactRow,
-  Found,
   Kind,
+  Matched,
+  Searched,
   Stability,
   State,
 } from "./core/protocol";
 import { Scenario, UNIT_COSTS } from "./core/scenario";
+import { together } from "./core/summaries";
 import { Table, type Totals } from "./core/table";
-import { Triage } from "./core/triage";
 import { latest } from "./latest";
 import { holds, isMatched, thresholdOf } from "./state";
 
@@ -32,7 +34,9 @@ export interface Snapshot {
   scenarios: Scenario[];
   points: Point[];
   /** What the metrics are read from: each curve's point, and the start of any review zone. */
-  outcomes: Triage[];
+  outcomes: Outcome[];
+  /** The search that put each curve where it is, if one did. */
+  origins: (Searched | undefined)[];
   shown: number[];
   /** The same, less the curve that holds the rows of them all. */
   members: number[];
@@ -40,9 +44,9 @@ export interface Snapshot {
   curve: CurveState;
   scenario: Scenario;
   point: Point;
-  outcome: Triage;
+  outcome: Outcome;
   /** The policy that was pinned, with its review zone if it had one. */
-  pinned: Triage | null;
+  pinned: Outcome | null;
   /** The tiles that are chosen, and those on show. */
   chosen: string[];
   metrics: string[];
@@ -93,7 +97,8 @@ export function snapshotter(): (state: State) => Snapshot {
     const scenarios = read(data, JSON.stringify([state.costs, state.prevalence]));
     const { answers } = decode(data);
     if (answers.size > MOST_ANSWERS) answers.clear();
-    for (const row of exact?.basis.version === data.version ? exact.rows : []) {
+    const isOfData = exact?.basis.version === data.version && exact.basis.amounts === data.amounts;
+    for (const row of isOfData ? exact.rows : []) {
       answers.set(`${row.curve}:${row.threshold}`, row);
     }
 
@@ -120,14 +125,12 @@ export function snapshotter(): (state: State) => Snapshot {
         index === selected ? point : pointAt(index, follow(state, point, scenarios[index], index));
     }
     const { review_from: start } = state;
+    const origins = points.map((_, index) => originOf(state, scenarios, points, index));
     const outcomes = points.map((end, index) => {
-      const asked = state._asked[index];
-      // A curve that follows another was not put there by its own search.
+      const [origin, isAll] = [origins[index], kind.has_all && index === curves.length - 1];
       const searched =
-        asked?.found?.version === data.version &&
-        (index === selected || !isMatched(state)) &&
-        isAtFound(asked.found, scenarios[index].table, [end.threshold, start]);
-      return new Triage(
+        origin?.basis.version === data.version && (origin.curve === curves[index].id || isAll);
+      return new Outcome(
         scenarios[index],
         end,
         start === null ? end : pointAt(index, start),
@@ -137,7 +140,7 @@ export function snapshotter(): (state: State) => Snapshot {
     const [pin, pinStart] = [state.pinned, state._pinned_from].map((end) =>
       end === null ? undefined : pointAt(selected, end),
     );
-    const pinned = pin ? new Triage(scenarios[selected], pin, pinStart) : null;
+    const pinned = pin ? new Outcome(scenarios[selected], pin, pinStart) : null;
     const overview = selected === 0 ? classes : null;
     const chosen = state.metrics ?? (overview ? overview.tiles : data.tiles);
     const meant = chosen.map((name) => overview?.aliases[name] ?? name);
@@ -151,6 +154,7 @@ export function snapshotter(): (state: State) => Snapshot {
       scenarios,
       points,
       outcomes,
+      origins,
       shown,
       members: kind.has_all ? shown.slice(0, -1) : shown,
       curve: curves[selected],
@@ -173,6 +177,7 @@ export function snapshotter(): (state: State) => Snapshot {
       looselyMatched:
         isMatched(state) &&
         !isAnswered(state, point) &&
+        !standingMatch(state) &&
         scenarios.some(({ table }) => !table.complete),
       awaited: null,
       lit: null,
@@ -196,20 +201,47 @@ function follow(state: State, leader: Point, scenario: Scenario, index: number):
   const { match, selected, _exact: exact, _data: data } = state;
   if (match === "threshold") return leader.threshold;
   if (match === "separate") return state._thresholds[index] ?? leader.threshold;
-  if (exact && isAnswered(state, leader)) return exact.thresholds[index];
+  const known = standingMatch(state) ?? (isAnswered(state, leader) ? exact : null);
+  if (known) return known.thresholds[index];
   const matched = matchingThreshold(scenario, match, measure(match, leader));
   // Where there is nothing to match, a curve on the same scale takes the same threshold.
   const isAlike = data.curves[index].family === data.curves[selected].family;
   return matched ?? (isAlike ? leader.threshold : scenario.table.shortThreshold(0));
 }
 
-/** Whether a curve's thresholds still flag the rows that its search found. */
-function isAtFound(
-  found: Found | null | undefined,
-  table: Table,
-  ends: (number | null)[],
-): boolean {
-  const isSame = (a: number | null, b: number | null) =>
-    a === b || (a !== null && b !== null && table.complete && table.rowAt(a) === table.rowAt(b));
-  return Boolean(found && isSame(found.threshold, ends[0]) && isSame(found.reviewFrom, ends[1]));
+/** Matched curves stay where they were when another was selected, until the slider moves. */
+export function standingMatch(state: State): Matched | null {
+  const { _matched: last, match, prevalence, selected, _data } = state;
+  const holdsStill =
+    last?.match === match &&
+    last.version === _data.version &&
+    last.prevalence === prevalence &&
+    last.thresholds[selected] === thresholdOf(state);
+  return holdsStill ? last : null;
 }
+
+/** roc_widget/model/model.py finds the origin in the same way. */
+function originOf(state: State, scenarios: Scenario[], points: Point[], index: number) {
+  const { _searches, _data: data, review_from } = state;
+  const mayShare = data.matches.includes("threshold") && !isMatched(state);
+  return [_searches[index], _searches.at(-1)].find((searched): searched is Searched => {
+    const isOwn = searched?.curve === data.curves[index].id;
+    if (!searched?.found || !(isOwn || mayShare)) return false;
+    const { table } =
+      scenarios[isOwn ? index : data.curves.findIndex(({ id }) => id === searched.curve)] ??
+      scenarios[index];
+    const isSame = (a: number | null, b: number | null) =>
+      a === b || (a !== null && b !== null && table.complete && table.rowAt(a) === table.rowAt(b));
+    const { threshold, reviewFrom } = searched.found;
+    return isSame(threshold, points[index].threshold) && isSame(reviewFrom, review_from);
+  });
+}
+
+/** Whether this curve holds all rows, while its parts have thresholds of their own. */
+export const isJoint = ({ state, members }: Snapshot, index: number): boolean =>
+  state.match !== "threshold" && !members.includes(index);
+
+export const valueOn = (now: Snapshot, index: number, metric: string): number =>
+  isJoint(now, index)
+    ? together(metric, now.outcomes.slice(0, -1))
+    : now.outcomes[index].value(metric);

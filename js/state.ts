@@ -4,7 +4,7 @@ export type PanelKey = State["panels"][number];
 
 export const panelName = (key: PanelKey): string => (Array.isArray(key) ? key.join(":") : key);
 
-/** The entry of `_thresholds` that the slider moves. */
+/** The entry of `_thresholds` and `_searches` that the slider moves. */
 export const slotOf = ({ match, selected, _thresholds }: State): number =>
   match === "separate" ? selected : _thresholds.length - 1;
 
@@ -14,13 +14,17 @@ export const thresholdOf = (state: State): number =>
 
 export const basisOf = ({ _data, costs, prevalence, review_from }: State): Basis => ({
   version: _data.version,
+  amounts: _data.amounts,
   costs,
   prevalence,
   zone: review_from !== null,
 });
 
-const basisKey = ({ version, costs, prevalence, zone }: Basis) =>
-  `${[version, prevalence, costs?.tp, costs?.fp, costs?.fn, costs?.tn, costs?.review, !costs, zone]}`;
+export const amountsKey = ({ costs, amounts }: Basis): string =>
+  `${[amounts, costs?.tp, costs?.fp, costs?.fn, costs?.tn, costs?.review, !costs]}`;
+
+const basisKey = (basis: Basis) =>
+  `${[basis.version, basis.prevalence, basis.zone, amountsKey(basis)]}`;
 
 /** Whether something that was worked out on this basis is still true. */
 export const holds = (basis: Basis, state: State): boolean =>

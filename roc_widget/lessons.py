@@ -74,7 +74,7 @@ def _lesson(plan: _Plan, y_true: Any, y_score: Any, options: Mapping[str, Any]) 
     own = y_true is not None
     given = y_true if own else _tumours(plan.cases, plan.seed)
     curve, chosen = curve_and_options("A lesson", given, y_score, options)
-    table, about = curve.record.table, ""
+    table, about = curve._record.table, ""
     if min(np.count_nonzero(np.diff(flagged)) for flagged in (table.tp, table.fp)) < plan.least:
         about = (
             f"This lesson needs {plan.least} different scores in each class, so it uses tumours."

@@ -10,7 +10,6 @@ from nbclient import NotebookClient
 from traitlets import TraitType
 
 import roc_widget as rw
-from roc_widget.rules.decision import Decision
 from roc_widget.widgets.connected import Connected
 from tests import reader
 from tests.widgets.test_saving import people, secrets_of
@@ -84,9 +83,7 @@ def test_public_names_are_documented():
             for member, value in vars(owner).items():
                 if member.startswith("_") or not hasattr(value, "__get__"):
                     continue
-                if member in vars(Decision):
-                    continue
                 assert getattr(public, member).__doc__ or isinstance(value, TraitType), member
                 if inspect.isroutine(method := getattr(public, member)) and callable(method):
-                    assert ">>>" in method.__doc__ or member == "from_record", member
+                    assert ">>>" in method.__doc__, member
                 assert member in documented, f"{name}.{member}"

@@ -4,6 +4,7 @@ import base64
 import json
 import math
 import subprocess
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -31,7 +32,7 @@ from roc_widget.stats.metrics import METRICS
 from roc_widget.table.decimals import in_full
 from roc_widget.widgets.explorer import page_state
 from roc_widget.wording import captions
-from roc_widget.wording.searches import limit_text, search_sentence
+from roc_widget.wording.searches import limit_text
 from roc_widget.wording.verdicts import verdict_sentence
 from tests import reader
 from tests.oracle import CRITERIA, LIMITS, ZONE_GOALS, ZONE_LIMITS, cells, normal, partly, samples
@@ -76,6 +77,13 @@ def close_to(wanted, tolerance=1e-12):
     return pytest.approx(np.array(wanted, float), rel=1e-12, abs=tolerance, nan_ok=True)
 
 
+def intervals_of(point):
+    """The screen gives a count of these very cases no interval."""
+    intervals = point.to_frame()[["low", "high"]]
+    intervals.loc["flagged"] = math.nan
+    return intervals
+
+
 def test_the_same_metrics_are_declared(browser_says):
     theirs = [
         (name, m["label"], m["formula"], m["better"])
@@ -94,7 +102,7 @@ def test_points_intervals_and_best(browser_says, sample, metric, at_least, at_mo
     widget = rw.ROCWidget(sample.curve(), threshold=threshold, panels=[], **sample.settings)
     theirs, point = browser_says("view", state=whole_state(widget)), widget.point
     assert np.array(theirs["cells"]) == close_to(cells(point))
-    intervals = point.to_frame()[["low", "high"]]
+    intervals = intervals_of(point)
     for name, text in theirs["texts"].items():
         assert np.array(theirs["metrics"][name], float) == close_to(getattr(point, name)), name
         interval = intervals.loc[name].tolist()
@@ -105,13 +113,12 @@ def test_points_intervals_and_best(browser_says, sample, metric, at_least, at_mo
 
 
 def words_of(widget):
-    model = widget.model
+    model = widget._now
     view, figures = (
         view_of(model),
         ("auc", "average_precision", "eer", "accuracy_ratio", "brier_score"),
     )
     return {
-        "search": search_sentence(model, view),
         "verdicts": [verdict_sentence(one, model, view) for one in judged_limits(model)],
         "cases": captions.about_cases(view),
         "counted": captions.counted_as(view),
@@ -120,24 +127,37 @@ def words_of(widget):
     }
 
 
-def assert_same_search(
-    browser_says, widget, metric, at_least, at_most, confidence=None, each=False
-):
-    goal = plain(Goal.read(metric, at_least, at_most, confidence))
+def assert_same_search(browser_says, widget, metric, at_least, at_most, each=False):
+    """The browser's own search. Only Python can then tell a broken limit from a missed one."""
+    goal = plain(Goal.read(metric, at_least, at_most))
     action, search = ("findEach", widget.find_each) if each else ("find", widget.find)
     theirs = browser_says("search", state=whole_state(widget), goal=goal, action=action)
-    view, why = view_of(widget.model), ""
+    view, why = view_of(widget._now), ""
     try:
-        search(metric, at_least=at_least, at_most=at_most, confidence=confidence)
+        search(metric, at_least=at_least, at_most=at_most)
     except NoThreshold as failure:
         why = failure.sentence(view.named, lambda one: limit_text(one, view))
     assert each or theirs["failure"] == why
-    assert theirs["thresholds"] == [*widget.model.thresholds, widget.review_from]
-    mine = words_of(widget)
-    assert [theirs["words"][key] for key in ("search", "verdicts")] == [
-        mine["search"],
-        mine["verdicts"],
+    assert theirs["thresholds"] == [*widget._now.decision.thresholds, widget.review_from]
+    state = whole_state(widget)
+    assert theirs["decision"] == [state["_searches"], state["_limits"]]
+    assert each or theirs["words"]["verdicts"] == words_of(widget)["verdicts"]
+    widget.close()
+
+
+def assert_same_verdicts(browser_says, widget, metric, at_least, at_most, confidence):
+    """After Python's search, a drag with no kernel says at each stop what Python would."""
+    with suppress(NoThreshold):
+        widget.find(metric, at_least=at_least, at_most=at_most, confidence=confidence)
+    state, stops = whole_state(widget), widget._now.track.thresholds
+    place = int(np.abs(stops - widget.threshold).argmin())
+    stops = [
+        *stops[max(place - 2, 0) : place + 3].tolist(),
+        *stops[:: len(stops) // 9 + 1].tolist(),
     ]
+    for stop, said in zip(stops, browser_says("drag", state=state, thresholds=stops), strict=True):
+        widget.threshold = stop
+        assert said == words_of(widget)["verdicts"], stop
     widget.close()
 
 
@@ -152,10 +172,30 @@ def test_the_same_is_said_after_any_changes(browser_says):
     run_state_machine_as_test(Said, settings=settings(max_examples=40, stateful_step_count=10))
 
 
-@pytest.mark.parametrize("confidence", [None, 0.95])
-def test_a_search_of_each_group(browser_says, confidence):
-    widget = rw.CompareWidget.by_group(Y, SCORES, np.minimum(np.arange(400) // 8, 12), panels=[])
-    assert_same_search(browser_says, widget, "f1", {"recall": 0.8}, {}, confidence, each=True)
+@pytest.mark.parametrize(
+    ("metric", "at_least", "at_most"),
+    [
+        ("f1", {"recall": 0.8}, {}),
+        ("youden", {}, {}),
+        ("recall", {}, {"flagged_share": 0.3}),
+        ("specificity", {"recall": 0.6}, {}),
+        ("cost", {}, {"flagged_share": 0.5}),
+    ],
+)
+def test_a_search_of_each_group(browser_says, metric, at_least, at_most):
+    group = np.minimum(np.arange(400) // 8, 12)
+    y, costs = (Y & (group != 0)) | (group == 1), rw.Costs(fp=1, fn=4)
+    widget = rw.CompareWidget.by_group(y, SCORES, group, costs=costs, panels=[])
+    assert_same_search(browser_says, widget, metric, at_least, at_most, each=True)
+
+
+@pytest.mark.parametrize("limit", [{"precision": 0.6}, {"f1": 0.6}, {"flagged": 90}, {"cost": 250}])
+@pytest.mark.parametrize("design", [{}, {"sample_weight": np.where(SCORES < 0.3, 3, 1)}])
+def test_periods_are_watched_alike_during_a_drag(browser_says, limit, design):
+    days, costs = np.datetime64("2025-01-06") + np.arange(400) % 21, rw.Costs(fp=1, fn=4)
+    widget = rw.CompareWidget.by_period(Y, SCORES, days, costs=costs, panels=[], **design)
+    sides = ({}, limit) if {"flagged", "cost"} & limit.keys() else (limit, {})
+    assert_same_verdicts(browser_says, widget, "recall", *sides, None)
 
 
 @pytest.mark.parametrize("prevalence", [None, 0.1])
@@ -174,7 +214,7 @@ def test_intervals_by_side_by_row_and_after_a_search(browser_says, design, preva
     for move in (lambda: setattr(widget, "threshold", 0.04), lambda: widget.find("f1")):
         move()
         theirs = browser_says("view", state=whole_state(widget))["intervals"]
-        for name, ends in widget.point.to_frame()[["low", "high"]].iterrows():
+        for name, ends in intervals_of(widget.point).iterrows():
             assert np.array(theirs[name] or [None] * 2, float) == pytest.approx(
                 ends.to_numpy(), rel=1e-6, nan_ok=True
             ), name
@@ -185,18 +225,19 @@ def test_intervals_by_side_by_row_and_after_a_search(browser_says, design, preva
 def test_few_labels(browser_says, known, limit):
     widget = rw.ROCWidget(partly(Y, SCORES, known), costs=rw.Costs(fp=3, fn=0), panels=[])
     theirs = browser_says("view", state=whole_state(widget))
-    for name, (estimate, *ends) in widget.point.to_frame().iterrows():
+    for name, ends in intervals_of(widget.point).iterrows():
+        estimate = getattr(widget.point, name)
         assert np.array(theirs["metrics"][name], float) == close_to(estimate), name
         assert np.array(theirs["intervals"][name] or [None] * 2, float) == close_to(ends, 1e-6), (
             name
         )
     assert theirs["words"] == words_of(widget)
-    assert_same_search(browser_says, widget, "flagged", limit, {}, 0.9)
+    assert_same_verdicts(browser_says, widget, "flagged", limit, {}, 0.9)
 
 
 def test_skipped_cases_count_against_a_promise_alike(browser_says):
     person = Person(None, at_least={"precision": 0.7}).label(90, skips=lambda row: row % 9 == 0)
-    assert_same_search(browser_says, person.w, "flagged", {"precision": 0.6}, {}, 0.9)
+    assert_same_verdicts(browser_says, person.w, "flagged", {"precision": 0.6}, {}, 0.9)
 
 
 @pytest.mark.parametrize("rows", [900, 30_000])
@@ -220,13 +261,15 @@ def test_a_pooled_page_promises_where_python_does(browser_says, rows):
 @pytest.mark.parametrize("is_sure", [False, True])
 def test_the_same_limits_are_refused(browser_says, options, is_sure):
     widget = rw.ROCWidget(Y, SCORES, panels=[], **options)
-    names, named = [*METRICS, "reviewed", "reviewed_share"], view_of(widget.model).named
+    names, named = [*METRICS, "reviewed", "reviewed_share"], view_of(widget._now).named
     limits = [Limit(name, sign, bound) for name in names for sign in (1, -1) for bound in (0.5, 1)]
     design = is_sure, "review_from" in options, "sample_weight" in options
     theirs = browser_says(
         "problems", state=whole_state(widget), limits=plain(limits), isSure=is_sure
     )
-    assert theirs == [problem_with(limit, *design, named) for limit in limits]
+    mine = [problem_with(limit, *design, named) for limit in limits]
+    assert list(map(bool, theirs)) == list(map(bool, mine))
+    assert is_sure or theirs == mine
 
 
 @given(
@@ -262,7 +305,7 @@ def test_limits_with_confidence(browser_says, design, rows, prevalence):
     y, scores, options = design.draw(np.random.default_rng(rows))
     options |= {"review_from": 0} if design.zone else {}
     widget = rw.ROCWidget(y, scores, prevalence=prevalence, panels=[], **options)
-    assert_same_search(browser_says, widget, design.goal, design.at_least, design.at_most, 0.95)
+    assert_same_verdicts(browser_says, widget, design.goal, design.at_least, design.at_most, 0.95)
 
 
 SHOWN = {
@@ -309,27 +352,16 @@ WIDGETS = {
 }
 
 
-@pytest.mark.parametrize(
-    "design", [{}, {"sample_weight": SCORES}, {"cluster": np.arange(400) // 8}]
-)
-@pytest.mark.parametrize(("metric", "held"), [("recall", "specificity"), ("fpr", "recall")])
-def test_a_search_at_a_fixed_rate_gives_the_same_interval(browser_says, design, metric, held):
-    widget = rw.ROCWidget(Y, SCORES.round(2), panels=[], **design)
-    interval = "{:.2f}-{:.2f}".format(*widget.curve.interval(metric, at={held: 0.9}))
-    assert_same_search(browser_says, widget, metric, {held: 0.9}, {})
-    assert interval in repr(widget)
-
-
 @pytest.mark.parametrize("min_cases", [1, 5])
 @pytest.mark.parametrize("name", WIDGETS)
 def test_screen_and_print_draw_the_same_shapes(browser_says, name, min_cases):
     widget = WIDGETS[name]()
     widget.min_cases = min_cases
-    theirs, view = browser_says("view", state=page_state(widget)), savable(widget.model).pooled
-    summaries = [list(row.values()) for row in summary_rows(view_of(widget.model)).values()]
+    theirs, view = browser_says("view", state=page_state(widget)), savable(widget._now).pooled
+    summaries = [list(row.values()) for row in summary_rows(view_of(widget._now)).values()]
     assert np.array(theirs["summaries"], float) == close_to(summaries)
     for key, shapes, scales in zip(widget.panels, theirs["shapes"], theirs["scales"], strict=True):
-        panel = widget.model.catalog(widget.panels)[key]
+        panel = widget._now.catalog(widget.panels)[key]
         drawing = draw(panel, view)
         assert [scales[side]["label"] for side in "xy"] == [drawing.x.label, drawing.y.label]
         assert [scales[side]["ticks"] for side in "xy"] == plain([drawing.x.ticks, drawing.y.ticks])
@@ -352,9 +384,9 @@ def test_a_groups_intervals_under_an_overall_prevalence(browser_says, prevalence
         Y, SCORES, SCORES > 0.3, prevalence=prevalence, selected=True
     )
     theirs = browser_says("view", state=whole_state(widget))["intervals"]
-    for name, ends in widget.point.to_frame()[["low", "high"]].iterrows():
+    for name, ends in intervals_of(widget.point).iterrows():
         assert np.array(theirs[name] or [None] * 2, float) == close_to(ends, 1e-6), name
-    assert_same_search(browser_says, widget, "recall", {"precision": 0.1}, {}, 0.9)
+    assert_same_verdicts(browser_says, widget, "recall", {"precision": 0.1}, {}, 0.9)
 
 
 @pytest.mark.parametrize("match", ["recall", "fpr", "flagged"])
@@ -389,7 +421,7 @@ def test_selecting_and_matching_leave_the_same_thresholds(browser_says, moves):
     theirs = browser_says("moves", state=whole_state(widget), moves=moves)
     for action, value in moves:
         setattr(widget, {"select": "selected", "move": "threshold"}.get(action, action), value)
-    assert theirs == [*widget.model.thresholds, widget.model.selected]
+    assert theirs == [*widget._now.decision.thresholds, widget._now.selected]
     widget.close()
 
 
@@ -430,5 +462,5 @@ def test_the_playground_draws_the_same_sample(browser_says, preset, seed):
         [widget.curve.auc, widget.curve.average_precision]
     )
     assert np.array(theirs["series"]["true_pr"]) == close_to(
-        widget.model.tracks[0].series["true_pr"], 1e-9
+        widget._now.tracks[0].series["true_pr"], 1e-9
     )

@@ -2,9 +2,9 @@
 import { along, forward, inverse, type Scale, valueAt } from "../core/axis";
 import { measure, type Row } from "../core/metrics";
 import { clamp, defined, deviation, mean, range } from "../core/numbers";
+import { Outcome } from "../core/outcome";
 import { unpack } from "../core/packed";
 import type { Axis, Mark, Panel } from "../core/protocol";
-import { Triage } from "../core/triage";
 import type { Snapshot } from "../snapshot";
 import { axisLabel } from "../wording/words";
 import { allBars, flaggedBars } from "./bars";
@@ -192,7 +192,7 @@ function unclipped(panel: Panel, mark: Mark, now: Snapshot, scales: Scales, inde
 export const isOfCost = ({ x, y }: Panel): boolean => x.metric === "cost" || y.metric === "cost";
 
 /** With a review zone, a threshold's cost is that of the whole policy. */
-const withCost = (outcome: Triage): Row => ({ ...outcome.ruleIn, cost: outcome.value("cost") });
+const withCost = (outcome: Outcome): Row => ({ ...outcome.ruleIn, cost: outcome.value("cost") });
 
 function curve(panel: Panel, mark: Mark, now: Snapshot, index: number): Shape {
   const scenario = now.scenarios[index];
@@ -214,7 +214,7 @@ function curve(panel: Panel, mark: Mark, now: Snapshot, index: number): Shape {
     rows = rows.map((row, nth) => {
       if ((row.threshold - ruleOut.threshold) * table.sign <= 0) return row;
       const ruleIn = { ...row, totals: table.totals(Math.floor(nth / places)) };
-      return withCost(new Triage(scenario, ruleIn, ruleOut));
+      return withCost(new Outcome(scenario, ruleIn, ruleOut));
     });
   }
   const shape = rows.map((row) => pairOf(panel, now, row, mark.of ?? panel.y.metric));

@@ -5,7 +5,6 @@ import { decimal } from "../core/format";
 import { above } from "../core/normal";
 import { clamp, range, shortestBetween } from "../core/numbers";
 import type { CurveState, Dials, TableState } from "../core/protocol";
-import { SIMPLE } from "../core/rates";
 import { Scenario, UNIT_COSTS } from "../core/scenario";
 import { Table } from "../core/table";
 
@@ -63,7 +62,11 @@ function tableOf(classes: number[][]): TableState {
     everything,
     cases: tp[tp.length - 1] + fp[fp.length - 1],
     columns: { tp, fp },
-    sampling: SIMPLE,
+    isWeighted: false,
+    bySide: false,
+    isFair: true,
+    penalties: null,
+    costSigns: {},
   };
 }
 

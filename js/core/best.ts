@@ -28,11 +28,10 @@ export function bestRows(
   scenario: Scenario,
   { metric, limits }: Pick<Goal, "metric" | "limits">,
   sign = GOALS[metric].better,
-  qualifying?: boolean[],
 ): number[] {
   const allowed = within(scenario, limits);
-  const merits = scenario.rows.map((row, index) =>
-    allowed(row) && qualifying?.[index] !== false ? GOALS[metric].compute(row) * sign : Number.NaN,
+  const merits = scenario.rows.map((row) =>
+    allowed(row) ? GOALS[metric].compute(row) * sign : Number.NaN,
   );
   const top = Math.max(...defined(merits));
   const enough = top - slack(metric, top, scenario.costSize);

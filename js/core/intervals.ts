@@ -1,107 +1,74 @@
-// A confidence interval for any count-based metric. roc_widget/stats/intervals.py does the same.
-import { CELLS, type Cell, everyone, METRICS, measure, type Row, total } from "./metrics";
-import { clamp, range, sum } from "./numbers";
-import {
-  carefulLimit,
-  effectiveSize,
-  FEW_CASES,
-  limit,
-  type Rates,
-  ratesAt,
-  squaresOf,
-  zFor,
-} from "./rates";
+// A confidence interval for any count-based metric, from the effective sizes that Python sends.
+// roc_widget/stats/intervals.py draws the same, and explains each step.
+import { CELLS, type Cell, METRICS, measure, type Row, total } from "./metrics";
+import { clamp, range } from "./numbers";
+import { carefulLimit, limit, NOTHING } from "./proportions";
 import type { Scenario } from "./scenario";
 import type { Totals } from "./table";
 
 export type Interval = [low: number, high: number];
 
+/** The normal deviates for 95%, and for the 98% that keeps 95% after a search. */
+const DEVIATES = [1.959963984540054, 2.326347874040841];
 /** Stands in for an empty cell, so that a ratio over it is huge instead of undefined. */
 const TRACE = 1e-100;
 const HUGE = 1e50;
+const FEW_CASES = 10;
 const TURNS = range(32).map((nth) => (nth * Math.PI) / 16);
 const DIRECTIONS = TURNS.slice(0, 17).flatMap((latitude) => {
   const ring = Math.sin(latitude);
   return TURNS.map((turn) => [ring * Math.cos(turn), ring * Math.sin(turn), Math.cos(latitude)]);
 });
 
-/** With this share of the risk, an interval at a threshold that was searched for keeps its level. */
-const RISK_AFTER_SEARCH = 0.4;
-const UNSEEN_AMOUNTS = 3;
-const UNSEEN_WEIGHTED_AMOUNTS = 12;
-
-/** The cells' shares at the estimate, and then all around the edge of the plausible region. */
-export function plausibleCells(rates: Rates, reach: number, careful = false): number[][] {
-  const { shares, sizes, correlation, bySide } = rates;
-  const [a, b, c] = [correlation(0, 1), correlation(0, 2), correlation(1, 2)];
-  const across = Math.sqrt(1 - a * a);
-  const shared = across > 1e-6 ? clamp((c - a * b) / across, -1, 1) : 0;
-  const third = Math.sqrt(Math.max(1 - b * b - shared * shared, 0));
-  const limits = sizes.map((size) =>
-    bySide && (careful || size < FEW_CASES) ? carefulLimit : limit,
-  );
-  return [[0, 0, 0], ...DIRECTIONS].map(([x, y, z]) => {
-    const first = limits[0](shares[0], sizes[0], reach * x);
-    const second = limits[1](shares[1], sizes[1], reach * (a * x + across * y));
-    const split = limits[2](shares[2], sizes[2], reach * (b * x + shared * y + third * z));
-    const [up, down] = [second * (1 - split), (1 - first) * split];
-    const cells = [
-      first * split,
-      bySide ? down : up,
-      bySide ? up : down,
-      (1 - second) * (1 - split),
-    ];
-    return cells.map((share) => Math.max(share, TRACE));
-  });
-}
-
 const tidied = (end: number) => (end > HUGE ? Infinity : Math.abs(end) < 1e-40 ? 0 : end);
 
-/** The intervals at one threshold and one level. */
+/** The 95% intervals at one threshold. */
 export class Intervals {
-  readonly rates: Rates;
+  /** The effective number of cases behind each of the three rates. */
+  private readonly sizes: number[];
   private readonly z: number;
   private edge?: Row[];
 
   constructor(
     private readonly scenario: Scenario,
     private readonly row: Row & { totals: Totals },
-    level: number,
     searched: boolean,
-    sampling = scenario.table.sampling,
   ) {
-    const own = searched ? 1 - (1 - level) * RISK_AFTER_SEARCH : level;
-    this.rates = ratesAt(row.totals, scenario.table.total, sampling, own);
-    this.z = zFor(own);
+    const { total: all, cases, state } = scenario.table;
+    const penalties = state.penalties?.[Number(searched)];
+    this.z = DEVIATES[Number(searched)];
+    this.sizes = [all.tp, all.fp, all.tp + all.fp].map((mass, rate) => {
+      const size = row.totals[`size_${rate}`] ?? (mass * cases) / (all.tp + all.fp);
+      return size / (penalties?.[rate] ?? 1) || NOTHING;
+    });
   }
 
   /** The effective number of cases behind a metric, if it is a plain proportion. */
-  casesBehind(name: string): number | undefined {
-    const [{ table, factors, isRescaled }, { sizes, bySide }] = [this.scenario, this.rates];
-    const among = METRICS[name].parts?.[1];
+  private casesBehind(name: string): number | undefined {
+    const [{ table, factors, isRescaled }, { sizes }] = [this.scenario, this];
+    const [among, { bySide }] = [METRICS[name].parts?.[1], table.state];
     if (!among) return undefined;
     const isResized = isRescaled || !(Math.abs(factors.tp / factors.fp - 1) <= 1e-9);
     const place = (bySide ? ["fp,tp", "fn,tn"] : ["fn,tp", "fp,tn"]).indexOf(`${among.toSorted()}`);
     if (bySide) return isResized ? undefined : sizes[name === "flagged_share" ? 2 : place];
     if (place >= 0) return sizes[place];
-    if (isResized || !table.sampling.simple) return undefined;
+    if (isResized || !table.isSimple) return undefined;
     const all = table.total.tp + table.total.fp;
-    const share = name === "flagged_share" ? 1 : total(this.row, among) / all;
-    return share * effectiveSize(all, sum(squaresOf(table.total)));
+    return (name === "flagged_share" ? 1 : total(this.row, among) / all) * table.cases;
+  }
+
+  private limitOf(share: number, size: number, z: number): number {
+    const isCareful = this.scenario.table.state.bySide && size < FEW_CASES;
+    return (isCareful ? carefulLimit : limit)(share, size, z);
   }
 
   ofShare(share: number, size: number): Interval {
-    const end = this.rates.bySide && size < FEW_CASES ? carefulLimit : limit;
-    return [end(share, size, -this.z), end(share, size, this.z)];
+    return [this.limitOf(share, size, -this.z), this.limitOf(share, size, this.z)];
   }
 
   /** Null where a metric has none. */
   of(name: string): Interval | null {
     const { scenario, row } = this;
-    if (name === "flagged") {
-      const shares = this.of("flagged_share");
-      return shares && [shares[0] * everyone(row), shares[1] * everyone(row)];
-    }
     const [estimate, size] = [measure(name, row), this.casesBehind(name)];
     if (size && !Number.isNaN(estimate)) return this.ofShare(estimate, size);
     if (Number.isNaN(estimate) && scenario.table.total.fp_unknown) return null;
@@ -113,17 +80,43 @@ export class Intervals {
     const [low, high] = [tidied(Math.min(...values)), tidied(Math.max(...values))];
     if (name !== "cost") return [low, high];
     const [down, up] = this.reachOfAmounts();
+    const { costSigns } = scenario.table.state;
+    const hasNoGains = CELLS.every((cell) => (scenario.costs[cell] ?? costSigns[cell] - 1) >= 0);
+    const floor = estimate > 0 && hasNoGains ? low * (1 - down / estimate) : -Infinity;
     return [
-      estimate - Math.hypot(estimate - low, down),
+      Math.max(estimate - Math.hypot(estimate - low, down), floor),
       estimate + Math.hypot(high - estimate, up),
     ];
+  }
+
+  /** The cells' shares at the estimate, and then all around the edge of the plausible region. */
+  private plausibleCells(): number[][] {
+    const [{ totals }, { total: all, state }] = [this.row, this.scenario.table];
+    const [flagged, everyone] = [totals.tp + totals.fp, all.tp + all.fp];
+    const rates = state.bySide
+      ? [totals.tp / flagged, (all.tp - totals.tp) / (everyone - flagged), flagged / everyone]
+      : [totals.tp / all.tp, totals.fp / all.fp, all.tp / everyone];
+    const [a, b, c] = ["01", "02", "12"].map((pair) => totals[`correlation_${pair}`] ?? 0);
+    // Cholesky's factor of those correlations.
+    const across = Math.sqrt(1 - a * a);
+    const shared = across > 1e-6 ? clamp((c - a * b) / across, -1, 1) : 0;
+    const third = Math.sqrt(Math.max(1 - b * b - shared * shared, 0));
+    return [[0, 0, 0], ...DIRECTIONS].map(([x, y, z]) => {
+      const [first, second, split] = [x, a * x + across * y, b * x + shared * y + third * z].map(
+        (step, rate) =>
+          this.limitOf(clamp(rates[rate] || 0, 0, 1), this.sizes[rate], this.z * step),
+      );
+      const wrong = [second * (1 - split), (1 - first) * split];
+      const [fp, fn] = state.bySide ? wrong.reverse() : wrong;
+      return [first * split, fp, fn, (1 - second) * (1 - split)].map((one) => Math.max(one, TRACE));
+    });
   }
 
   private plausible(): Row[] {
     const [{ table, factors, isRescaled }, { threshold, risk }] = [this.scenario, this.row];
     const costs = CELLS.map((cell) => this.meanCost(cell));
     const all = table.total.tp + table.total.fp;
-    return plausibleCells(this.rates, this.z).map(([a, b, c, d]) => {
+    return this.plausibleCells().map(([a, b, c, d]) => {
       const up = factors.tp * (isRescaled ? table.total.tp / (a + c) : all);
       const down = factors.fp * (isRescaled ? table.total.fp / (b + d) : all);
       const [tp, fp, fn, tn] = [a * up, b * down, c * up, d * down];
@@ -132,53 +125,28 @@ export class Intervals {
     });
   }
 
-  /** A column's sum over a cell and over its class. Without weights, squares are counts. */
-  private inCell(cell: Cell, suffix = ""): number[] {
-    const side = cell === "tp" || cell === "fn" ? "tp" : "fp";
-    const [flagged, all] = [this.row.totals, this.scenario.table.total].map(
-      (one) => one[side + suffix] ?? one[side],
-    );
-    return [cell === side ? flagged : all - flagged, all];
-  }
-
-  /** The same for a cost by row. */
-  private amounts(cell: Cell, suffix = ""): number[] {
-    const name = `cost_${cell}${suffix}`;
-    const column = this.scenario.table.columns[name];
-    return [this.row.totals[name], column[0] + column[column.length - 1]];
-  }
-
+  /** An empty cell takes the mean cost of its class. */
   private meanCost(cell: Cell): number {
-    const each = this.scenario.costs[cell];
-    if (each !== null) return each;
-    const [[cases, inClass], [own, all]] = [this.inCell(cell), this.amounts(cell)];
-    return cases > 0 ? own / cases : all / (inClass || 1);
+    const [{ costs, table }, { totals }] = [this.scenario, this.row];
+    if (costs[cell] !== null) return costs[cell];
+    const [side, column] = [/tp|fn/.test(cell) ? "tp" : "fp", table.columns[`cost_${cell}`]];
+    const cases = cell === side ? totals[side] : table.total[side] - totals[side];
+    const ofClass = (column[0] + column[table.last]) / (table.total[side] || 1);
+    return cases > 0 ? totals[`cost_${cell}`] / cases : ofClass;
   }
 
   /** How far down and up the cost may be because amounts differ within a cell. */
   private reachOfAmounts(): number[] {
-    const { costs, factors, table } = this.scenario;
+    const [{ factors, table }, { totals }] = [this.scenario, this.row];
     let [down, up] = [0, 0];
-    CELLS.forEach((cell, place) => {
-      const [[, inClass], [squares, classSquares]] = [
-        this.inCell(cell),
-        this.inCell(cell, "_squares"),
-      ];
-      if (costs[cell] !== null || !inClass) return;
-      const [[amount, all], [ofOwn, ofAll]] = [this.amounts(cell), this.amounts(cell, "_squares")];
-      const spread = Math.max(ofAll - (all / inClass) ** 2 * classSquares, 0);
-      const own = Math.max(ofOwn - this.meanCost(cell) ** 2 * squares, 0);
-      const unseen = table.sampling.simple ? UNSEEN_AMOUNTS : UNSEEN_WEIGHTED_AMOUNTS;
-      const variance = own + (unseen * spread) / effectiveSize(inClass, classSquares);
-      const alike = table.sampling.clusters
-        ? table.total[place % 2 ? "fp_n" : "tp_p"] / classSquares
-        : 1;
-      const reach = this.z * Math.sqrt(variance * alike);
-      const lean = amount ? 1 + Math.min((2 * reach) / Math.abs(amount), 1) : 1;
-      const [inward, outward] = [lean ** -0.25, lean].map((one) => reach * factors[cell] * one);
-      down = Math.hypot(down, amount >= 0 ? inward : outward);
-      up = Math.hypot(up, amount >= 0 ? outward : inward);
-    });
+    for (const [cell, sign] of Object.entries(table.state.costSigns)) {
+      const size = Math.abs(totals[`cost_${cell}`]);
+      const normal = this.z * (totals[`cost_${cell}_error`] ?? 0);
+      const outward = normal * (size ? 1 + Math.min((2 * normal) / size, 1) : 1);
+      const inward = size && -size * Math.expm1(-normal / size);
+      down = Math.hypot(down, factors[cell as Cell] * (sign > 0 ? inward : outward));
+      up = Math.hypot(up, factors[cell as Cell] * (sign < 0 ? inward : outward));
+    }
     return [down, up];
   }
 }

@@ -1,83 +1,69 @@
-// A search's result, or why it has none.
-// roc_widget/model/searches.py and roc_widget/choosing/shortfalls.py do the same.
-import { rateAtOther } from "./bands";
-import type { Found, Limit, Outcome, Shortfall } from "./protocol";
-import type { Choice, Search } from "./search";
+// What thresholds lead to. roc_widget/choosing/outcome.py is its twin.
+import { type Interval, Intervals } from "./intervals";
+import { type Cell, everyone, measure, type Row } from "./metrics";
+import { sum } from "./numbers";
+import type { Scenario } from "./scenario";
+import type { Totals } from "./table";
 
-/** Search the rows that the browser holds. */
-export function outcomeOf(search: Search, version: string): Outcome {
-  const choice = search.best();
-  if (choice) return { found: found(search, choice, version, true), shortfalls: [], isMet: false };
-  // With no shortfalls, the goal's own metric is undefined.
-  if (isPossible(search)) return { found: null, shortfalls: [], isMet: false };
-  const shortfalls = search.terms.limits.map((limit) => shortfall(search, limit));
-  return { found: null, shortfalls, isMet: isPossible(search.with({ risk: null })) };
+/** These are about the cases that are cleared. Every other metric speaks for the rule-in end. */
+export const RULE_OUT = ["recall", "fnr", "npv", "lr_negative"];
+export const ZONE_LABELS: Record<string, string> = {
+  reviewed: "Cases to review",
+  reviewed_share: "Share to review",
+};
+
+export interface End extends Row {
+  totals: Totals;
 }
 
-/** A curve's result when all are searched. With no positive, every threshold would tie. */
-export function foundForOne(search: Search, version: string): Found | null {
-  const hasAim = search.scenario.table.total.tp || search.terms.metric === "flagged";
-  const choice = hasAim ? search.best() : undefined;
-  return choice ? found(search, choice, version, false) : null;
-}
+/** Without a review zone, both ends are the same point. */
+export class Outcome {
+  private readonly intervals = new Map<End, Intervals>();
 
-function found(search: Search, choice: Choice, version: string, withInterval: boolean): Found {
-  const [{ table }, { metric, limits, zone }] = [search.scenario, search.terms];
-  const outcome = search.outcome(choice);
-  const [held] = limits;
-  const isEmpty: Record<string, boolean> = {
-    flagged: !choice[0],
-    reviewed: choice[0] === choice[1],
-  };
-  const hasInterval =
-    withInterval && limits.length === 1 && !search.tests && !zone && table.hasBothClasses;
-  return {
-    threshold: outcome.ruleIn.threshold,
-    reviewFrom: zone ? outcome.ruleOut.threshold : null,
-    emptied: table.isWeighted && limits.some((one) => one.sign < 0 && isEmpty[one.metric]),
-    interval: hasInterval ? rateAtOther(table, metric, held.metric, Math.max(held.bound, 0)) : null,
-    complete: table.complete,
-    version,
-  };
-}
+  constructor(
+    readonly scenario: Scenario,
+    readonly ruleIn: End,
+    readonly ruleOut: End = ruleIn,
+    /** Whether a search of this table picked the thresholds, which intervals then allow for. */
+    readonly searched = false,
+  ) {}
 
-const isPossible = (search: Search): boolean => Boolean(search.with({ metric: "flagged" }).best(1));
-
-/** Push a limit as far as it goes, with the others held where that is possible. */
-function shortfall(search: Search, limit: Limit): Shortfall {
-  const others = search.terms.limits.filter((other) => other !== limit);
-  const push = search.tests ? promise : furthest;
-  const held = others.length ? push(search, limit, others) : null;
-  return {
-    limit,
-    reach: held ?? push(search, limit, []),
-    held: held !== null,
-    clusters: search.tests?.tooFewClusters(limit) ?? null,
-  };
-}
-
-function furthest(search: Search, { metric, sign }: Limit, held: Limit[]): number | null {
-  const pushed = search.with({ metric, limits: held });
-  const choice = pushed.best(sign);
-  if (!choice) return null;
-  const value = pushed.outcome(choice).value(metric);
-  // Three digits or a whole number, rounded so that it can be typed back as the limit.
-  const power = 10 ** Math.max(2 - Math.floor(Math.log10(Math.abs(value) || 1)), 0);
-  return (sign * Math.floor(value * sign * power + 1e-10)) / power + 0;
-}
-
-/** The most demanding bound, in thousandths, that passes. */
-function promise(search: Search, limit: Limit, held: Limit[]): number | null {
-  const bound = (thousandths: number) => (limit.sign > 0 ? thousandths : 1000 - thousandths) / 1000;
-  let [passing, failing] = [0, Math.ceil(1000 * (limit.sign > 0 ? limit.bound : 1 - limit.bound))];
-  // It may be another limit that fails, while this one could ask for more.
-  if (isPossible(search.with({ limits: [...held, limit] }))) failing = 1000;
-  while (failing - passing > 1) {
-    const middle = (passing + failing) >> 1;
-    const passes = isPossible(
-      search.with({ limits: [...held, { ...limit, bound: bound(middle) }] }),
-    );
-    [passing, failing] = passes ? [middle, failing] : [passing, middle];
+  get hasZone(): boolean {
+    return this.ruleOut !== this.ruleIn;
   }
-  return passing ? bound(passing) : null;
+
+  endFor(metric: string): End {
+    return RULE_OUT.includes(metric) ? this.ruleOut : this.ruleIn;
+  }
+
+  /** What the cases that end up in a cell cost. A review decides each case rightly. */
+  costOf(cell: Cell): number {
+    const end = cell === "tp" || cell === "fn" ? this.ruleOut : this.ruleIn;
+    return this.scenario.costOf(cell, end, end.totals);
+  }
+
+  value(metric: string): number {
+    const { ruleIn, ruleOut } = this;
+    const isOfBoth = metric in ZONE_LABELS || (metric === "cost" && this.hasZone);
+    if (!isOfBoth) return measure(metric, this.endFor(metric));
+    const reviewed = measure("flagged", ruleOut) - measure("flagged", ruleIn);
+    if (metric in ZONE_LABELS)
+      return metric === "reviewed" ? reviewed : reviewed / everyone(ruleIn);
+    const cells = (["tp", "fn", "fp", "tn"] as const).map((cell) => this.costOf(cell));
+    return sum(cells) + reviewed * (this.scenario.costs.review ?? 0);
+  }
+
+  /** The 95% interval. A count of these very cases has none. */
+  interval(metric: string): Interval | null {
+    if (metric === "flagged" || metric === "reviewed") return null;
+    if (metric === "cost" && this.value("reviewed")) return null;
+    const end = metric in ZONE_LABELS ? this.ruleOut : this.endFor(metric);
+    const intervals = this.intervals.get(end) ?? new Intervals(this.scenario, end, this.searched);
+    this.intervals.set(end, intervals);
+    if (!(metric in ZONE_LABELS)) return intervals.of(metric);
+    return intervals.ofShare(
+      this.value(metric),
+      end.totals.size_flagged ?? this.scenario.table.cases,
+    );
+  }
 }

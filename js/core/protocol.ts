@@ -1,13 +1,8 @@
 // Generated from roc_widget/browser/protocol.py, which explains each field. Do not edit.
 
-export interface Asked {
-  goal: Goal;
-  found: Found | null;
-  basis: Basis | null;
-}
-
 export interface Basis {
   version: string;
+  amounts: number;
   costs: Record<"tp" | "fp" | "fn" | "tn" | "review", number | null> | null;
   prevalence: number | null;
   zone: boolean;
@@ -16,15 +11,28 @@ export interface Basis {
 export interface Found {
   threshold: number;
   reviewFrom: number | null;
-  emptied: boolean;
-  interval: [number, number] | null;
   complete: boolean;
-  version: string | null;
+}
+
+export interface Matched {
+  match: "threshold" | "recall" | "fpr" | "flagged" | "flagged_share" | "separate";
+  version: string;
+  prevalence: number | null;
+  leader: number;
+  thresholds: number[];
 }
 
 export interface Query {
   goal: Goal;
   curve: number;
+  basis: Basis;
+}
+
+export interface Searched {
+  source: "find" | "each" | "opening" | "rule";
+  curve: string;
+  goal: Goal | null;
+  found: Found | null;
   basis: Basis;
 }
 
@@ -50,7 +58,11 @@ export interface TableState {
   cases: number;
   labelled: number | null;
   columns: Record<string, Packed | Float64Array>;
-  sampling: Sampling;
+  isWeighted: boolean;
+  bySide: boolean;
+  isFair: boolean;
+  penalties: number[][] | null;
+  costSigns: Record<string, number>;
 }
 
 export interface CurveState {
@@ -101,6 +113,7 @@ export interface ClassesState {
 
 export interface DataState {
   version: string;
+  amounts: number;
   edition: string;
   pooled: boolean;
   kind: Kind;
@@ -115,6 +128,7 @@ export interface DataState {
   places: number[] | null;
   aboutRule: string[];
   hasChanged: boolean;
+  changedPeriods: number[];
   isExcused: boolean;
 }
 
@@ -125,12 +139,14 @@ export interface ExactRow {
   matrix: Packed | Float64Array | null;
 }
 
-export interface Qualifying {
+export interface Tested {
   curve: number;
-  goal: Goal;
-  standings: ("promised" | "met" | "unknown" | "missed" | "broken")[];
-  ends: [number, number][][];
-  capacity: number | null;
+  limit: Limit;
+  confidence: number | null;
+  per: number | null;
+  standing: "promised" | "met" | "unknown" | "missed" | "broken";
+  promised: [number, number][];
+  broken: [number, number][];
 }
 
 export interface Exact {
@@ -140,7 +156,8 @@ export interface Exact {
   thresholds: number[];
   reviewFrom: number | null;
   rows: ExactRow[];
-  qualifying: Qualifying[];
+  tested: Tested[];
+  watched: Tested[];
 }
 
 export interface FirstView {
@@ -167,7 +184,9 @@ export interface Light {
   selected: number;
   match: "threshold" | "recall" | "fpr" | "flagged" | "flagged_share" | "separate";
   _thresholds: (number | null)[];
-  _asked: (Asked | null)[];
+  _searches: (Searched | null)[];
+  _limits: (Goal | null)[];
+  _matched: Matched | null;
   _stability: Stability | null;
   _back_to_all: boolean;
   _pinned_from: number | null;
@@ -199,7 +218,9 @@ export interface State {
   selected: number;
   match: "threshold" | "recall" | "fpr" | "flagged" | "flagged_share" | "separate";
   _thresholds: (number | null)[];
-  _asked: (Asked | null)[];
+  _searches: (Searched | null)[];
+  _limits: (Goal | null)[];
+  _matched: Matched | null;
   _stability: Stability | null;
   _back_to_all: boolean;
   _pinned_from: number | null;
@@ -269,7 +290,7 @@ export interface NotebookExtras {
   _edits: Record<string, [[string, number], unknown, string | null]>;
 }
 
-export interface Outcome {
+export interface Result {
   found: Found | null;
   shortfalls: Shortfall[];
   isMet: boolean;
@@ -328,7 +349,7 @@ export interface PastAnswer {
 }
 
 export interface Questions {
-  best: [Query, Outcome];
+  best: [Query, Result];
   each: [Query, (Found | null)[]];
   bootstrap: [Query, Stability];
   rows: [RowsQuery, RowsPreview];
@@ -364,15 +385,6 @@ export interface Goal {
   per: number | null;
 }
 
-export interface Sampling {
-  simple: boolean;
-  inflation: [number, number];
-  clusters: [number, number, number] | null;
-  holding: [number, number, number] | null;
-  by_side: boolean;
-  is_fair: boolean;
-}
-
 export interface ScoreAxis {
   transform: "linear" | "log" | "logit" | "probit";
   domain: [number, number];
@@ -400,6 +412,12 @@ export interface Kind {
   are_labels: boolean;
 }
 
+export interface Limit {
+  metric: string;
+  sign: number;
+  bound: number;
+}
+
 export interface Panel {
   name: string;
   title: string;
@@ -418,12 +436,6 @@ export interface Shortfall {
   reach: number | null;
   held: boolean;
   clusters: [number, number] | null;
-}
-
-export interface Limit {
-  metric: string;
-  sign: number;
-  bound: number;
 }
 
 export interface Axis {
@@ -449,6 +461,6 @@ export interface Mark {
   legend: string | null;
 }
 
-export const STATE_KEYS = ["threshold", "title", "panels", "metrics", "scale", "costs", "prevalence", "pinned", "review_from", "overlays", "shaded", "hide_numbers", "large_type", "trend", "selected", "match", "_thresholds", "_asked", "_stability", "_back_to_all", "_pinned_from", "_first_view", "_labels", "_panels", "_data", "_exact"] as const;
+export const STATE_KEYS = ["threshold", "title", "panels", "metrics", "scale", "costs", "prevalence", "pinned", "review_from", "overlays", "shaded", "hide_numbers", "large_type", "trend", "selected", "match", "_thresholds", "_searches", "_limits", "_matched", "_stability", "_back_to_all", "_pinned_from", "_first_view", "_labels", "_panels", "_data", "_exact"] as const;
 
 export const CLASSROOM_KEYS = ["separation", "spread", "n", "seed", "_classroom"] as const;

@@ -36,12 +36,6 @@ export class Scenario {
     return this.prevalence !== null && !this.population;
   }
 
-  /** The share of positives here, after rescaling. */
-  get ownPrevalence(): number | null {
-    if (this.prevalence === null || !this.population) return this.prevalence;
-    return 1 - (this.table.total.fp * this.factors.fp) / this.total;
-  }
-
   /** The number of cases after rescaling; with weights, their sum. */
   get total(): number {
     return this.table.total.tp * this.factors.tp + this.table.total.fp * this.factors.fp;

@@ -1,87 +1,26 @@
 // Search every threshold, or every pair. roc_widget/choosing/search.py does the same.
 import { bestRows, ROUNDING, within } from "./best";
-import { Tests } from "./confidence";
-import type { Interval } from "./intervals";
 import { GOALS, measure } from "./metrics";
 import { shortestBetween } from "./numbers";
-import type { Goal, Limit, Qualifying } from "./protocol";
+import { Outcome, RULE_OUT, ZONE_LABELS } from "./outcome";
+import type { Goal, Limit } from "./protocol";
 import type { Scenario } from "./scenario";
-import { RULE_OUT, Triage, ZONE_LABELS } from "./triage";
 
 /** The row of the threshold, and that of the review zone's start. Without a zone they are one. */
 export type Choice = [ruleIn: number, ruleOut: number];
 
 interface Terms extends Pick<Goal, "metric" | "limits"> {
   zone: boolean;
-  /** With confidence, the chance of being wrong that each limit may take. */
-  risk: number | null;
-}
-
-const isAmong = (ranges: Interval[], threshold: number) =>
-  ranges.some(([low, high]) => low <= threshold && threshold <= high);
-
-export function searchFor(
-  scenario: Scenario,
-  goal: Goal,
-  zone: boolean,
-  tested?: Qualifying,
-): Search {
-  const { metric, limits, confidence } = goal;
-  const risk = confidence && (1 - confidence) / limits.length;
-  return new Search(scenario, { metric, limits, zone, risk }, tested);
 }
 
 export class Search {
-  readonly tests: Tests | null;
-  /** With confidence, the rows that pass: for the threshold, and then for the zone's start. */
-  readonly qualifying: boolean[][] = [];
-
-  /** `tested` is Python's answer, which stands in for tests of the rows that the browser holds. */
   constructor(
     readonly scenario: Scenario,
     readonly terms: Terms,
-    private readonly tested?: Qualifying,
-  ) {
-    const { zone, risk, limits } = terms;
-    const tests = risk && limits.length ? new Tests(scenario, risk) : null;
-    this.tests = tests;
-    if (tested) {
-      const thresholds = [...scenario.table.thresholds];
-      this.qualifying = tested.ends.map((ranges) => thresholds.map((at) => isAmong(ranges, at)));
-      return;
-    }
-    for (const isRuleOut of zone ? [false, true] : [false]) {
-      const each = tests && this.limitsOf(isRuleOut).map((limit) => tests.passing(limit));
-      if (each) this.qualifying.push(scenario.rows.map((_, row) => each.every((one) => one[row])));
-    }
-  }
+  ) {}
 
-  /** Whether the limits are promised at these thresholds. */
-  qualifies(outcome: Triage): boolean {
-    const { table, total } = this.scenario;
-    if (outcome.value("reviewed") > this.capacity + total * ROUNDING) return false;
-    return this.qualifying.every((rows, end) => {
-      const { threshold } = end ? outcome.ruleOut : outcome.ruleIn;
-      const isBetweenRows = this.tested && table.exactRow(threshold) === undefined;
-      return isBetweenRows
-        ? isAmong(this.tested.ends[end], threshold)
-        : rows[table.rowAt(threshold)];
-    });
-  }
-
-  /** The ranges of thresholds that qualify, where that is worth shading. */
-  get shading(): Interval[] {
-    // A capacity ties the ends together, so neither qualifies by itself.
-    if (this.terms.limits.some(({ metric }) => metric in ZONE_LABELS)) return [];
-    const { table } = this.scenario;
-    const limited = this.qualifying.filter((rows) => rows.includes(false));
-    return limited.flatMap((rows) => {
-      const starts = rows.flatMap((passes, row) => (passes && !rows[row - 1] ? row : []));
-      const ends = rows.flatMap((passes, row) => (passes && !rows[row + 1] ? row : []));
-      return starts.map(
-        (row, nth): Interval => [table.shortThreshold(row), table.shortThreshold(ends[nth])],
-      );
-    });
+  get better(): number {
+    return GOALS[this.terms.metric]?.better ?? -1;
   }
 
   with(changes: Partial<Terms>): Search {
@@ -97,10 +36,10 @@ export class Search {
   }
 
   /** `sign` is 1 to seek the highest value and -1 the lowest; by default, the better. */
-  best(sign = GOALS[this.terms.metric]?.better ?? -1): Choice | undefined {
+  best(sign = this.better): Choice | undefined {
     if (this.terms.zone) return this.bestPair(sign);
     const { fp } = this.scenario.table.columns;
-    const tied = bestRows(this.scenario, this.terms, sign, this.qualifying[0]);
+    const tied = bestRows(this.scenario, this.terms, sign);
     // The first flags fewest, unless a later one finds more for the same false alarms.
     const row = tied.findLast((other) => fp[other] === fp[tied[0]]);
     return row === undefined ? undefined : [row, row];
@@ -119,8 +58,7 @@ export class Search {
       const cost = (place: number) =>
         scenario.costOf(cells[place], row, scenario.table.totals(index));
       const value = metric === "cost" ? cost(0) + cost(1) : isOwn ? GOALS[metric].compute(row) : 0;
-      const qualifies = this.qualifying[Number(isRuleOut)]?.[index] ?? true;
-      return qualifies && allowed(row) && !Number.isNaN(value) ? value * sign : -Infinity;
+      return allowed(row) && !Number.isNaN(value) ? value * sign : -Infinity;
     });
   }
 
@@ -157,16 +95,11 @@ export class Search {
 
   /** The most cases that the zone may hold. */
   private get capacity(): number {
-    if (this.tested) return this.tested.capacity ?? Infinity;
-    const everyone = this.scenario.total;
-    const capacities = this.terms.limits.map((limit) => {
-      const { metric, bound } = limit;
-      if (metric !== "reviewed_share") return metric === "reviewed" ? bound : Infinity;
-      if (this.tests?.tooFewClusters(limit)) return -1;
-      // An empty zone holds nobody, whatever the population.
-      return Math.max(this.tests?.mostReviewed(bound) ?? bound, Math.min(bound, 0)) * everyone;
-    });
-    return Math.min(...capacities);
+    const limits = this.terms.limits.filter(({ metric }) => metric in ZONE_LABELS);
+    const { total } = this.scenario;
+    return Math.min(
+      ...limits.map(({ metric, bound }) => bound * (metric === "reviewed" ? 1 : total)),
+    );
   }
 
   /** Net benefit changes within a gap, so go towards the score until its limits hold. */
@@ -184,12 +117,12 @@ export class Search {
     return threshold;
   }
 
-  outcome(choice: Choice): Triage {
+  outcome(choice: Choice): Outcome {
     const { scenario } = this;
     const [ruleIn, ruleOut] = choice.map((row) => ({
       ...scenario.row(row, this.threshold(row)),
       totals: scenario.table.totals(row),
     }));
-    return new Triage(scenario, ruleIn, this.terms.zone ? ruleOut : ruleIn);
+    return new Outcome(scenario, ruleIn, this.terms.zone ? ruleOut : ruleIn);
   }
 }

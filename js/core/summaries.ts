@@ -1,12 +1,13 @@
 // The rows that sum up several curves. roc_widget/panels/summaries.py does the same.
-
 import { isCount } from "./format";
 import { cleared, flagged, measure } from "./metrics";
 import { defined, mean, sum } from "./numbers";
-import type { Triage } from "./triage";
+import type { Outcome } from "./outcome";
 
 /** A metric over all curves' cases, each at its own threshold. */
-function together(metric: string, outcomes: Triage[]): number {
+export function together(metric: string, outcomes: Outcome[]): number {
+  if (isCount(metric)) return sum(outcomes.map((outcome) => outcome.value(metric)));
+  if (metric === "reviewed_share") return 0;
   const points = outcomes.map((outcome) => outcome.endFor(metric));
   const sums = { tp: 0, fp: 0, fn: 0, tn: 0 };
   for (const { tp, fp, fn, tn } of points) {
@@ -37,13 +38,11 @@ export function summary(
   label: string,
   name: string,
   values: number[],
-  outcomes: Triage[],
+  outcomes: Outcome[],
   overallAuc: number | null,
 ): number {
-  if (label === "All" || label === "Micro") {
-    if (name === "auc") return overallAuc ?? Number.NaN;
-    return isCount(name) ? sum(values) : together(name, outcomes);
-  }
+  if (label === "All" || label === "Micro")
+    return name === "auc" ? (overallAuc ?? Number.NaN) : together(name, outcomes);
   const isZeroed = label === "Macro" && ZERO_IF_UNDEFINED.includes(name);
   const known = isZeroed ? values.map((value) => value || 0) : defined(values);
   return known.length ? OF_VALUES[label](known) : Number.NaN;

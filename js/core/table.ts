@@ -1,8 +1,8 @@
 import { digitCount, firstWhere, shortestBetween, toPrecisionOf } from "./numbers";
 import { unpack } from "./packed";
-import type { Sampling, TableState } from "./protocol";
+import type { TableState } from "./protocol";
 
-/** One row: `tp` and `fp`, and where they exist the sums for intervals and per-row cost totals. */
+/** One row: `tp` and `fp`, and where they exist the effective sizes and the costs by row. */
 export type Totals = Record<string, number>;
 
 export class Table {
@@ -16,26 +16,30 @@ export class Table {
   /** How many of them have a label, if not all do. */
   readonly labelled: number | null;
   readonly total: Totals;
-  readonly sampling: Sampling;
 
   /** `last` is the table before this one, whose thresholds it may share. */
   constructor(
-    private readonly state: TableState,
+    readonly state: TableState,
     last?: Table,
   ) {
     this.sign = state.sign;
     this.cases = state.cases;
     this.labelled = state.labelled;
     this.complete = state.complete;
-    this.sampling = state.sampling;
     this.thresholds = state.thresholds ? unpack(state.thresholds) : (last as Table).thresholds;
     for (const [name, column] of Object.entries(state.columns)) this.columns[name] = unpack(column);
     this.last = this.thresholds.length - 1;
     this.total = this.totals(this.last);
   }
 
-  get isWeighted(): boolean {
-    return "tp_squares" in this.total && !this.labelled;
+  /** Whether all cases are independent and weigh the same. */
+  get isSimple(): boolean {
+    return !("size_0" in this.columns);
+  }
+
+  /** Whether it has every threshold, with no weights or costs averaged. */
+  get isExact(): boolean {
+    return this.complete && !("rough" in this.columns);
   }
 
   /** Whether there are positives and negatives, and their numbers are known. */

@@ -27,7 +27,11 @@ export function jupyterHost<S extends State>(
   messages: Messages,
   signal: AbortSignal,
 ): Host<S> {
-  const read = () => Object.fromEntries(keys.map((key) => [key, model.get(key) ?? null])) as S;
+  function read(): S {
+    const state = Object.fromEntries(keys.map((key) => [key, model.get(key) ?? null])) as S;
+    // Only a comparison has a choice of matches.
+    return { ...state, match: state.match ?? state._data.matches[0] };
+  }
   const write = writer<S>(model, signal);
   /** jslink sets `threshold` alone, perhaps before this has loaded. */
   function followLink(): void {

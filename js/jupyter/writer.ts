@@ -28,9 +28,9 @@ function stamped(model: RootModel, written: Partial<State>): NotebookExtras["_ed
   const stamp: [string, number] = [browser, writes++];
   const { curves } = model.get("_data") as State["_data"];
   for (const [key, value] of Object.entries(written)) {
-    if (key === "_thresholds" || key === "_asked") {
+    if (key === "_thresholds" || key === "_searches" || key === "_limits") {
       (value as unknown[]).forEach((own, place, all) => {
-        const isShared = key === "_thresholds" && place === all.length - 1;
+        const isShared = key !== "_limits" && place === all.length - 1;
         if (own === model.get(key)[place]) return;
         // The playground's state holds no curve, since the browser draws its only one.
         edits[`${key}.${isShared ? -1 : place}`] = [

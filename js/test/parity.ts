@@ -6,17 +6,16 @@ import { drawCurve } from "../classroom/binormal";
 import { mark } from "../classroom/lessons/exercise";
 import { compact, count, decimal, intervalText, percent } from "../core/format";
 import { CELLS, METRICS } from "../core/metrics";
-import { outcomeOf } from "../core/outcome";
+import { resultOf } from "../core/results";
 import { summary } from "../core/summaries";
-import { Finder } from "../finder";
+import { Finder, searchOf } from "../finder";
 import { memoryHost } from "../host";
-import { judgedLimits, searchOf } from "../limits";
+import { judgedLimits } from "../limits";
 import { Session } from "../session";
 import { basisOf, panelName } from "../state";
 import { aboutCases, countedAs, summaryFigure } from "../wording/captions";
 import { toldApart } from "../wording/names";
-import { failureSentence, problemWith } from "../wording/problems";
-import { searchSentence } from "../wording/searches";
+import { failureSentence, problemWith, whyNoPromise } from "../wording/problems";
 import { verdictSentence } from "../wording/verdicts";
 import { tileLabel } from "../wording/words";
 
@@ -24,7 +23,6 @@ const byMetric = (read) =>
   Object.fromEntries(Object.keys(METRICS).map((name) => [name, read(name)]));
 
 const wordsOf = (now) => ({
-  search: searchSentence(now),
   verdicts: judgedLimits(now).map((judged) => verdictSentence(judged, now)),
   cases: aboutCases(now),
   counted: countedAs(now),
@@ -37,19 +35,22 @@ const wordsOf = (now) => ({
 const answers = {
   names: ({ names, most }) => toldApart(names, most),
   ticks: ({ scale, letters }) => thinned(scale, letters, Infinity).ticks,
-  problems: ({ state, limits, isSure }) =>
-    limits.map((limit) => problemWith(limit, isSure, new Session(memoryHost(state)).now)),
+  problems({ state, limits, isSure }) {
+    const { now } = new Session(memoryHost(state));
+    return limits.map((one) => problemWith(one, now) || (isSure ? whyNoPromise([one], now) : ""));
+  },
   async search({ state, goal, action }) {
     const session = new Session(memoryHost(state));
-    const outcome = outcomeOf(searchOf(session.now, state.selected, goal), "");
-    const failure = outcome.found ? "" : failureSentence(goal, outcome, session.now);
-    await new Finder(session, () => {})[action]({
-      goal,
-      curve: state.selected,
-      basis: basisOf(state),
-    });
-    const { _thresholds, review_from } = session.now.state;
-    return { failure, thresholds: [..._thresholds, review_from], words: wordsOf(session.now) };
+    const query = { goal, curve: state.selected, basis: basisOf(state) };
+    const result = resultOf(searchOf(session.now, query, state.selected));
+    const failure = result.found ? "" : failureSentence(goal, result, session.now);
+    await new Finder(session, () => {})[action](query);
+    const { _thresholds, review_from, _searches, _limits } = session.now.state;
+    const [thresholds, decision] = [
+      [..._thresholds, review_from],
+      [_searches, _limits],
+    ];
+    return { failure, thresholds, decision, words: wordsOf(session.now) };
   },
   mark: ({ state }) => mark(state._classroom.task, new Session(memoryHost(state)).now),
   declarations: () => METRICS,
@@ -81,6 +82,14 @@ const answers = {
     for (const [action, value] of moves) await session[action](value);
     const { _thresholds, selected } = session.host.read();
     return [..._thresholds, selected];
+  },
+  async drag({ state, thresholds }) {
+    const [session, verdicts] = [new Session(memoryHost(state)), []];
+    for (const threshold of thresholds) {
+      await session.move(threshold);
+      verdicts.push(wordsOf(session.now).verdicts);
+    }
+    return verdicts;
   },
   playground: ({ settings, seed }) => drawCurve(settings, seed, {}),
 };

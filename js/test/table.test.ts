@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { SIMPLE } from "../core/rates";
 import { Table } from "../core/table";
 
 const table = (complete, thresholds, tp, fp, bits = 53) =>
@@ -10,7 +9,6 @@ const table = (complete, thresholds, tp, fp, bits = 53) =>
     complete,
     everything: 0,
     cases: 0,
-    sampling: SIMPLE,
     thresholds: Float64Array.from(thresholds),
     columns: { tp: Float64Array.from(tp), fp: Float64Array.from(fp) },
   });

@@ -123,9 +123,11 @@ export function comparison(session: Session, signal: AbortSignal): View {
           if (!metric && choose && !disabled) write(cells[place], text(all, now));
           else if (!metric) write(cells[place], "");
           if (!metric) return;
-          const figure = summary(label, metric, values[place], outcomes, state._data.overallAuc);
-          // All's own mark says whether the sum is exact, while the groups share a threshold.
-          const mark = choose && !disabled ? about(metric, now.outcomes[all]) : marks[place];
+          // While the threshold is shared, All has a curve of its own. Repeated folds need that.
+          const whole = choose && !disabled ? [now.outcomes[all]] : undefined;
+          const { overallAuc } = state._data;
+          const figure = summary(label, metric, values[place], whole ?? outcomes, overallAuc);
+          const mark = whole ? about(metric, ...whole) : marks[place];
           write(
             set(cells[place], { "data-value": figure }),
             masked(now, (Number.isNaN(figure) ? "" : mark) + metricValue(metric, figure)),

@@ -1,5 +1,4 @@
 // The Find drawer: the best threshold for a question, without code.
-import { canPromise } from "../core/confidence";
 import { levelText } from "../core/format";
 import { GOALS } from "../core/metrics";
 import type { Goal, Query } from "../core/protocol";
@@ -10,7 +9,7 @@ import { derived } from "../latest";
 import type { Session } from "../session";
 import type { Snapshot } from "../snapshot";
 import { basisOf, goalKey } from "../state";
-import { problemWith } from "../wording/problems";
+import { NEEDS_PYTHON, problemWith, whyNoPromise } from "../wording/problems";
 import { aim, searchSentence, stabilitySentence } from "../wording/searches";
 import { offered } from "../wording/words";
 import { checkbox, NOT_A_NUMBER } from "./fields";
@@ -23,7 +22,11 @@ type Action = "find" | "findEach" | "bootstrap";
 export function findDrawer(session: Session): View {
   const { host } = session;
   const criterion = select("What to find", []);
-  const sure = checkbox("Make it hold on new data", () => {});
+  let wantsPromise = true;
+  const sure = checkbox("Make it hold on new data", (on) => {
+    wantsPromise = on;
+    changed();
+  });
   const sureness = h("span", "rw-muted");
   let level = 0.95;
   const limits = limitRows(session, changed);
@@ -34,12 +37,11 @@ export function findDrawer(session: Session): View {
   const go = button("Go", () => run("find"), { class: "rw-primary" });
   const forEach = button(`For each ${session.now.kind.name}`, () => run("findEach"));
   const onSample = button("Take the threshold that meets it on this sample", () => {
-    sure.input.checked = false;
+    sure.input.click();
     run("find");
   });
   explain(stability, "Search again on 500 resamples, and shade where the best threshold falls.");
   explain(forEach, "Give each its own best threshold. A limit is then for each by itself.");
-  sure.input.checked = true;
   sure.el.append(sureness);
   // Not a form: Jupyter serves a saved page in a sandbox that blocks those.
   const el = h(
@@ -76,12 +78,11 @@ export function findDrawer(session: Session): View {
     if (!questions.isOther()) fillIn(questions.aim(session.now));
     form.hidden = !questions.isOther();
     const all = limits.read();
-    sure.el.hidden = !(
-      all.length &&
-      all.every(canPromise) &&
-      session.now.scenario.table.sampling.is_fair
-    );
-    write(sureness, `(${levelText(level)} confidence)`);
+    const obstacle = host.ask ? whyNoPromise(all, session.now) : NEEDS_PYTHON;
+    sure.el.hidden = !all.length;
+    sure.input.disabled = Boolean(obstacle);
+    sure.input.checked = wantsPromise && !obstacle;
+    write(sureness, obstacle || `(${levelText(level)} confidence)`);
   }
   /** What was said of the last search is not true of another. */
   function changed(): void {
@@ -89,7 +90,6 @@ export function findDrawer(session: Session): View {
     finder.forget();
   }
   form.addEventListener("input", changed);
-  sure.input.addEventListener("change", changed);
   // Costs that a search depends on must be on screen.
   form.addEventListener("change", () => {
     changed();
@@ -125,14 +125,11 @@ export function findDrawer(session: Session): View {
       // Resampling repeats the search on each sample as it is.
       if (action === "bootstrap") goal.confidence = null;
       const query: Query = { goal, curve: now.state.selected, basis: basisOf(host.read()) };
-      const isSure = goal.confidence !== null;
       const isUnbounded = goal.metric === "flagged" && !goal.limits.length;
       const problem = [
         ofCosts,
         isUnbounded && "Add a limit, such as the most cases that can be flagged.",
-        ...limits
-          .read()
-          .map((limit) => typingProblem(limit, now) || problemWith(limit, isSure, now)),
+        ...limits.read().map((limit) => typingProblem(limit, now) || problemWith(limit, now)),
       ].find(Boolean);
       if (problem) finder.say(query, problem);
       else finder[action](query);
@@ -158,17 +155,17 @@ export function findDrawer(session: Session): View {
     },
   );
   // A search that was made elsewhere, as from Python, fills in the controls.
-  const askedOf = ({ state }: Snapshot) => state._asked[state.selected]?.goal;
-  let isOpening = true;
+  function askedOf({ state, origins }: Snapshot): Goal | null | undefined {
+    const origin = origins[state.selected];
+    // The threshold that the widget opened on answers nobody's question.
+    return state._limits[state.selected] ?? (origin?.source === "opening" ? null : origin?.goal);
+  }
   const adopt = derived(
     (now) => [askedOf(now) && goalKey(askedOf(now) as Goal)],
     (now) => {
       const goal = askedOf(now);
-      // The threshold that the widget opened on answers nobody's question.
-      const isUnasked = isOpening && goal?.metric === "youden" && !goal.limits.length;
-      isOpening = false;
-      if (!goal || isUnasked || goalKey(goal) === goalKey(typed())) return;
-      if (goal.limits.length) sure.input.checked = goal.confidence !== null;
+      if (!goal || goalKey(goal) === goalKey(typed())) return;
+      if (goal.limits.length) wantsPromise = goal.confidence !== null;
       level = goal.confidence ?? level;
       fillIn(goal);
       questions.show(usesCost(goal) && !now.state.costs ? { metric: "", limits: [] } : goal, now);

@@ -2,8 +2,8 @@
 
 import { parseNumber } from "../core/format";
 import { METRICS } from "../core/metrics";
+import { ZONE_LABELS } from "../core/outcome";
 import type { Limit } from "../core/protocol";
-import { ZONE_LABELS } from "../core/triage";
 import { button, h, select } from "../dom";
 import type { Session } from "../session";
 import type { Snapshot } from "../snapshot";

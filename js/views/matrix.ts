@@ -1,6 +1,6 @@
 import { count, percent } from "../core/format";
+import type { Outcome } from "../core/outcome";
 import type { RowsQuery } from "../core/protocol";
-import type { Triage } from "../core/triage";
 import { h, set, type View, write } from "../dom";
 import { countedAs } from "../wording/captions";
 import { ABOUT_CELLS } from "../wording/help";
@@ -65,7 +65,7 @@ export function matrix({
       middle.hidden = !now.outcome.hasZone;
       el.classList.toggle("rw-zoned", now.outcome.hasZone);
       const { curve, scenario, shown } = now;
-      const { tp, fp, tp_squares } = scenario.table.total;
+      const { tp, fp } = scenario.table.total;
       const remarks = [shown.length > 1 && shortened(curve.name, 20), countedAs(now)];
       write(note, remarks.filter(Boolean).join(", "));
       sideNames(now).forEach((side, index) => {
@@ -75,7 +75,7 @@ export function matrix({
       const isMarked =
         scenario.prevalence !== null ||
         scenario.table.labelled !== null ||
-        (tp_squares !== undefined && "rough" in scenario.table.columns);
+        (scenario.table.state.isWeighted && "rough" in scenario.table.columns);
       // Sized for the longest count there can be, so nothing moves during a drag.
       set(grid, { style: `--rw-letters:${Math.max(count(tp + fp).length + Number(isMarked), 5)}` });
       for (const cell of cells) cell.update(now);
@@ -83,7 +83,7 @@ export function matrix({
   };
 }
 
-function casesIn(cell: Cell, { ruleIn, ruleOut }: Triage): number {
+function casesIn(cell: Cell, { ruleIn, ruleOut }: Outcome): number {
   if (cell === "review_positive") return ruleOut.tp - ruleIn.tp;
   if (cell === "review_negative") return ruleOut.fp - ruleIn.fp;
   return (cell === "tp" || cell === "fp" ? ruleIn : ruleOut)[cell];

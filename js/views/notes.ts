@@ -1,7 +1,7 @@
 import { measure } from "../core/metrics";
 import { h, type View } from "../dom";
 import { derived } from "../latest";
-import { searchWithConfidence } from "../limits";
+import { promisedRanges } from "../limits";
 import type { Session } from "../session";
 import type { Snapshot } from "../snapshot";
 import { searchSentence } from "../wording/searches";
@@ -11,7 +11,7 @@ const MOST_NOTES = 5;
 function aboutShading(now: Snapshot): string {
   const { shaded, stability } = now;
   if (stability) return "The shaded range is where the best threshold lay in 95% of resamples.";
-  const isShaded = !shaded && searchWithConfidence(now)?.shading.length;
+  const isShaded = !shaded && promisedRanges(now).length;
   return isShaded ? "Any threshold that is shaded on the slider holds the limits." : "";
 }
 
@@ -24,7 +24,8 @@ function aboutMarks({ scenario: { prevalence, table }, state }: Snapshot): strin
 
 /** The commonest surprise: a rare class, which the usual threshold hardly ever flags. */
 function aboutFewCaught({ point, state, curve, overview }: Snapshot): string {
-  const isUntouched = point.threshold === 0.5 && !state._asked[state.selected];
+  const isUntouched =
+    point.threshold === 0.5 && ![...state._searches, ...state._limits].some(Boolean);
   const isSurprising = measure("recall", point) < 0.25 && measure("accuracy", point) > 0.9;
   if (!isUntouched || !isSurprising || overview || state.hide_numbers) return "";
   return `At 0.5 most ${curve.words[0]} cases are missed. The accuracy is high only because they are rare. To catch more, move the slider or open Find.`;

@@ -2,10 +2,9 @@
 import { chart } from "../charts/chart";
 import { type ScoreAxis, shareOf } from "../core/axis";
 import type { Interval } from "../core/intervals";
-import type { Search } from "../core/search";
 import { h, onDrag, onResize, set, type View, write } from "../dom";
 import { latest } from "../latest";
-import { searchWithConfidence } from "../limits";
+import { promisedRanges } from "../limits";
 import type { Handle, Session } from "../session";
 import type { Snapshot } from "../snapshot";
 import { sentence, shortened, sideNames } from "../wording/words";
@@ -123,8 +122,8 @@ export function slider(
       labels[index].style.visibility = share * room.track <= room.labels[index] ? "hidden" : "";
     });
   }
-  const shadeQualifying = latest((search: Search | undefined, axis: ScoreAxis) => {
-    const ranges = search?.shading ?? [];
+  const shadeQualifying = latest((asText: string, axis: ScoreAxis) => {
+    const ranges: Interval[] = JSON.parse(asText);
     qualifying.replaceChildren(
       ...ranges.map((range) => spanning(h("div", "rw-shade"), axis, range)),
     );
@@ -156,7 +155,7 @@ export function slider(
       el.classList.toggle("rw-zoned", now.outcome.hasZone);
       zone.hidden = startTrack.hidden = !now.outcome.hasZone;
       placeLabels();
-      shadeQualifying(searchWithConfidence(now), axis);
+      shadeQualifying(JSON.stringify(promisedRanges(now)), axis);
       pin.hidden = !pinned;
       if (pinned) pin.style.left = percentage(shareOf(axis, pinned.ruleIn.threshold));
       shade.hidden = !shaded;

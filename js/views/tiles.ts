@@ -1,7 +1,7 @@
 // The metric tiles and the line beneath, which explains the tile under the pointer.
 import { count, intervalText, isCount, percent } from "../core/format";
 import { CELLS, type Cell, everyone, METRICS, measure, total } from "../core/metrics";
-import { RULE_OUT, Triage } from "../core/triage";
+import { Outcome, RULE_OUT } from "../core/outcome";
 import { h, set, type View, write } from "../dom";
 import { derived, latest } from "../latest";
 import type { Session } from "../session";
@@ -216,7 +216,7 @@ export function tiles(session: Session): View {
       const [tp, fp] = [all.tp * scenario.factors.tp, all.fp * scenario.factors.fp];
       const longest = { ...point, threshold: 0.0000888, tp, fp, fn: 0, tn: 0, sides: undefined };
       const start = now.outcome.hasZone ? { ...longest, fn: tp, tn: fp } : longest;
-      const outcome = new Triage(scenario, longest, start);
+      const outcome = new Outcome(scenario, longest, start);
       set(spacer, {
         "data-text": `${sentence({ ...now, point: longest, outcome, awaited: null }).join("")} 000000${aboutPin(now)}`,
       });

@@ -4,7 +4,7 @@ import { compact, count, intervalText, isCount, metricValue } from "../core/form
 import type { Interval } from "../core/intervals";
 import { METRICS } from "../core/metrics";
 import { clamp, range } from "../core/numbers";
-import { ZONE_LABELS } from "../core/triage";
+import { ZONE_LABELS } from "../core/outcome";
 import { h, select, set, svg, type View, write } from "../dom";
 import { derived, latest } from "../latest";
 import { type Judged, judgedLimits } from "../limits";
@@ -32,11 +32,11 @@ function span(values: number[]): Interval {
 
 /** Where a limit lies in each period, if it is about the trend. A total goes by their size. */
 function boundsOf(
-  { limit, per, parts }: Judged,
+  { limit, verdicts, periods }: Judged,
   { state, members, scenarios }: Snapshot,
 ): number[] {
-  if (!parts.size || ![limit.metric, `${limit.metric}_share`].includes(state.trend)) return [];
-  const each = limit.bound / (per ?? scenarios[members.length].total);
+  if (!periods.size || ![limit.metric, `${limit.metric}_share`].includes(state.trend)) return [];
+  const each = limit.bound / (verdicts.get(members.length)?.per ?? scenarios[members.length].total);
   if (!isCount(limit.metric)) return members.map(() => limit.bound);
   return members.map((index) => each * (state.trend === limit.metric ? scenarios[index].total : 1));
 }
@@ -44,25 +44,14 @@ function boundsOf(
 export function timeline(session: Session, signal: AbortSignal): View {
   const metric = select("Metric over time", []);
   metric.addEventListener("change", () => session.host.write({ trend: metric.value }));
-  const [band, line, dots, bars, chosen, limit, broken] = [
-    "band",
-    "line",
-    "dots",
-    "bars",
-    "chosen",
-    "limit",
-    "broken",
-  ].map((name) => svg("path", { class: `rw-time-${name}` }));
+  const layers = ["changed", "broken", "chosen", "bars", "band", "limit", "line", "dots"].map(
+    (name) => svg("path", { class: `rw-time-${name}` }),
+  );
+  const [changed, broken, chosen, bars, band, limit, line, dots] = layers;
   const picture = svg(
     "svg",
     { preserveAspectRatio: "none", role: "img", "aria-label": "Chart over time" },
-    broken,
-    chosen,
-    bars,
-    band,
-    limit,
-    line,
-    dots,
+    ...layers,
   );
   const key = h("span", "rw-muted");
   const marks = range(4).map(() => h("span"));
@@ -163,11 +152,19 @@ export function timeline(session: Session, signal: AbortSignal): View {
     const steps = bounds.flatMap((each) =>
       each.map((bound, index) => `M${places[index]} ${y(bound)}h1`),
     );
-    const failing = hidden ? [] : limits.flatMap(({ parts }) => placesWith(parts, ["broken"]));
+    const failing = hidden ? [] : limits.flatMap(({ periods }) => placesWith(periods, ["broken"]));
+    const columns = (some: number[]) =>
+      some.map((index) => `M${places[index]} 0h1v100h-1z`).join("");
+    const { changedPeriods } = state._data;
     set(limit, { d: steps.join("") });
-    set(broken, { d: failing.map((index) => `M${places[index]} 0h1v100h-1z`).join("") });
-    const ofLine = steps.length ? "The thin line is the limit. " : "";
-    write(key, limits.length ? `${ofLine}Red marks a period that breaks a limit.` : "");
+    set(broken, { d: columns(failing) });
+    set(changed, { d: columns(changedPeriods) });
+    const keys = [
+      steps.length && "The thin line is the limit.",
+      limits.length && "Red marks a period that breaks a limit.",
+      changedPeriods.length && "Blue marks a period whose data has changed.",
+    ];
+    write(key, keys.filter(Boolean).join(" "));
     [high, low, most, 0].forEach((value, nth) => {
       write(marks[nth], masked(session.now, compact(value)));
     });

@@ -1,8 +1,7 @@
 // A line on each limit, at the top: whether it holds, and a button that removes it.
-import { STANDINGS } from "../core/verdicts";
 import { button, h, set, type View, write } from "../dom";
 import { derived } from "../latest";
-import { type Judged, judgedLimits, withoutLimit } from "../limits";
+import { type Judged, judgedLimits, STANDINGS, withoutLimit } from "../limits";
 import type { Session } from "../session";
 import type { Snapshot } from "../snapshot";
 import { limitKey } from "../state";
@@ -15,7 +14,7 @@ function verdictLine({ host }: Session, first: Judged, start: Snapshot) {
   const spacer = h("p", { class: "rw-spacer", "aria-hidden": "true" });
   const remove = button(
     "×",
-    () => host.write({ _asked: withoutLimit(host.read()._asked, judged) }),
+    () => host.write({ _limits: withoutLimit(host.read()._limits, judged) }),
     {
       class: "rw-plain",
       title: "Remove this limit",
@@ -29,7 +28,7 @@ function verdictLine({ host }: Session, first: Judged, start: Snapshot) {
   }
   for (const standing of STANDINGS) {
     const verdicts = new Map(
-      [...first.verdicts].map(([index, one]) => [index, { ...one, standing }]),
+      [...first.verdicts].map(([index, one]) => [index, { ...one, standing, isTested: true }]),
     );
     reserve(`${verdictSentence({ ...first, verdicts }, start)} 000`);
   }
@@ -38,7 +37,7 @@ function verdictLine({ host }: Session, first: Judged, start: Snapshot) {
     judged = next;
     const all = [
       ...next.verdicts.values(),
-      ...[...next.parts.values()].filter((one) => one.standing === "broken"),
+      ...[...next.periods.values()].filter((one) => one.standing === "broken"),
     ];
     const worst = STANDINGS.findLast((standing) => all.some((one) => one.standing === standing));
     const sentence = verdictSentence(next, now);

@@ -23,7 +23,7 @@ export function aboutCases({ curve, scenario: { table } }: Snapshot): string[] {
     const labelled = `${count(table.labelled)} of ${count(table.cases)} labelled`;
     return [labelled, ...(fp_unknown ? [] : [`≈${share} ${word}`]), ...definition];
   }
-  const positives = table.isWeighted
+  const positives = table.state.isWeighted
     ? `${share} ${word} by weight`
     : `${count(tp)} ${word} (${share})`;
   return [all, positives, ...definition];
@@ -34,7 +34,7 @@ export function countedAs({
   curve,
   scenario: { table, prevalence, population },
 }: Snapshot): string {
-  const parts = table.isWeighted ? ["weighted"] : table.labelled ? ["estimated"] : [];
+  const parts = table.state.isWeighted ? ["weighted"] : table.labelled ? ["estimated"] : [];
   if (prevalence !== null) {
     const share = `${Number((prevalence * 100).toPrecision(4))}% ${curve.words[0]}`;
     parts.push(`rescaled to ${share}${population ? " overall" : ""}`);

@@ -1,16 +1,40 @@
 // Why a search cannot be made, or found nothing.
 // roc_widget/choosing/search.py and shortfalls.py write the same, with Python's names for metrics.
-import { canPromise } from "../core/confidence";
 import { count, levelText } from "../core/format";
-import type { Goal, Limit, Outcome } from "../core/protocol";
-import { ZONE_LABELS } from "../core/triage";
+import { ZONE_LABELS } from "../core/outcome";
+import type { Goal, Limit, Result } from "../core/protocol";
 import type { Snapshot } from "../snapshot";
 import { limitText } from "./searches";
 import { masked, named } from "./words";
 
-export function problemWith(limit: Limit, isSure: boolean, now: Snapshot): string {
-  const { metric, bound, sign } = limit;
-  const [isWeighted, { hasZone }] = [now.scenario.table.isWeighted, now.outcome];
+export const NEEDS_PYTHON = "A promise for new data needs Python, which is not running here.";
+
+/** For each metric that has a test, the kind of limit that it takes: at least, at most, or either. */
+const TESTED: Record<string, number> = {
+  recall: 0,
+  fnr: 0,
+  fpr: 0,
+  specificity: 0,
+  flagged_share: 0,
+  reviewed_share: 0,
+  precision: 1,
+  npv: 1,
+  fdr: -1,
+};
+
+/** Why these limits cannot be promised for new data, if they cannot. */
+export function whyNoPromise(limits: Limit[], now: Snapshot): string {
+  if (!now.scenario.table.state.isFair)
+    return "Rows with no label were dropped more often at some scores, so nothing can be promised.";
+  const other = limits.find(({ metric, sign }) => !(TESTED[metric] * sign >= 0));
+  if (!other) return "";
+  return other.metric === "flagged" || other.metric === "reviewed"
+    ? `A count says nothing of other cases. For a promise, limit the ${named(`${other.metric}_share`, now)}.`
+    : `There is no test that could promise this limit on ${named(other.metric, now)}.`;
+}
+
+export function problemWith({ metric, bound, sign }: Limit, now: Snapshot): string {
+  const [{ isWeighted }, { hasZone }] = [now.scenario.table.state, now.outcome];
   const share = metric === "flagged" || metric === "reviewed" ? named(`${metric}_share`, now) : "";
   if (share && bound > 0 && bound < 1 && !isWeighted)
     return `A limit on ${named(metric, now)} counts cases. For a share, limit ${share}.`;
@@ -18,19 +42,10 @@ export function problemWith(limit: Limit, isSure: boolean, now: Snapshot): strin
     return "With a review zone, the cost can be the goal but not a limit.";
   if (hasZone && metric in ZONE_LABELS && sign > 0)
     return "The reviews can have an upper limit, but not a lower one.";
-  if (isSure && !now.scenario.table.sampling.is_fair)
-    return "Rows with no label were dropped more often at some scores, so nothing can be promised.";
-  if (share && isSure)
-    return `A count says nothing of other cases. With confidence, limit ${share} instead.`;
-  if (!isSure || canPromise(limit)) return "";
-  return (
-    `There is no exact test for this limit on ${named(metric, now)}. With confidence, limit ` +
-    "recall, specificity, an error rate or the share flagged, or ask for a precision or " +
-    "NPV of at least some value."
-  );
+  return "";
 }
 
-export function failureSentence(goal: Goal, { shortfalls, isMet }: Outcome, now: Snapshot): string {
+export function failureSentence(goal: Goal, { shortfalls, isMet }: Result, now: Snapshot): string {
   const { metric, limits, confidence } = goal;
   const listed = (some: Limit[]) => some.map((limit) => limitText(limit, now)).join(" and ");
   if (!shortfalls.length) {

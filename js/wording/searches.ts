@@ -1,21 +1,24 @@
-// What a search found, in words. roc_widget/wording/searches.py writes the same.
-import { intervalText, metricValue } from "../core/format";
+// What a search found, in words.
+import { metricValue } from "../core/format";
 import { METRICS } from "../core/metrics";
 import type { Goal, Limit } from "../core/protocol";
 import type { Snapshot } from "../snapshot";
-import { goalKey, holds } from "../state";
-import { isAll, labelOf, masked, named, thresholdText } from "./words";
+import { goalKey, holds, slotOf } from "../state";
+import { labelOf, masked, named, thresholdText } from "./words";
 
-export const KEPT_ONLY = "Without Python, only the kept thresholds were searched.";
-const ALLOWED_FOR = "A search flatters its result, so the intervals are widened.";
-const ONE_SIDED =
-  "A promise is tested from one side only, so an interval can reach past its limit.";
 const AIMS: Record<string, string> = {
   flagged: "most cases flagged",
   cost: "lowest total cost",
   youden: "best balance of the two errors (Youden's J)",
 };
-const BY_WEIGHT = "With weights, a capacity is a sum of weights and not a number of rows.";
+
+/** What a search falls short of, where the browser has to make it on a table that was pooled. */
+export function inexactNote(goal: Goal, { scenario: { table } }: Snapshot): string {
+  const isOfCost = [goal, ...goal.limits].some(({ metric }) => metric === "cost");
+  if ("rough" in table.columns && (isOfCost || !table.isSimple))
+    return "This is only a guess, from totals that are averaged.";
+  return table.complete ? "" : "Without Python, only the kept thresholds were searched.";
+}
 
 export const limitText = ({ metric, sign, bound }: Limit, now: Snapshot): string =>
   `${named(metric, now)} at ${sign > 0 ? "least" : "most"} ${bound}`;
@@ -42,50 +45,59 @@ function aimWithin({ metric, limits, confidence }: Goal, now: Snapshot): string 
 
 /** It holds only while every curve stands where one and the same search put it. */
 function eachSentence(goal: Goal, now: Snapshot): string {
-  const { state, kind, curves, members } = now;
-  const isKept = members.every((index) => {
-    const asked = state._asked[index];
-    const isSame =
-      asked?.basis && holds(asked.basis, state) && goalKey(asked.goal) === goalKey(goal);
-    return isSame && (!asked.found || now.outcomes[index].searched);
-  });
-  const missed = members.flatMap((index) => (state._asked[index]?.found ? [] : curves[index].name));
-  if (!isKept || missed.length === members.length) return "";
-  const sentences = [`Each ${kind.name} is at its ${aimWithin(goal, now)}.`, ALLOWED_FOR];
-  if (missed.length)
-    sentences.push(`Left alone, since no threshold qualifies: ${someNames(missed)}.`);
-  if (members.some((index) => state._asked[index]?.found?.complete === false))
-    sentences.push(KEPT_ONLY);
-  return sentences.join(" ");
+  const { state, kind, curves, members, origins } = now;
+  const searches = members.map((index) => state._searches[index]);
+  const isKept = searches.every(
+    (one, index) =>
+      one?.goal &&
+      holds(one.basis, state) &&
+      goalKey(one.goal) === goalKey(goal) &&
+      (!one.found || origins[index] === one),
+  );
+  if (!isKept) return "";
+  const left = (hasBoth: boolean) =>
+    members.flatMap((index) =>
+      !origins[index] || searches[index]?.found === null
+        ? now.scenarios[index].table.hasBothClasses === hasBoth
+          ? curves[index].name
+          : []
+        : [],
+    );
+  const [failed, lacking] = [left(true), left(false)];
+  const isGuess = searches.some((one) => one?.found?.complete === false);
+  const whose = failed.length + lacking.length ? "Every other" : "Each";
+  return [
+    failed.length && `No threshold qualifies for ${someNames(failed)}.`,
+    lacking.length && `Left alone, for want of a class: ${someNames(lacking)}.`,
+    searches.some((one) => one?.found) &&
+      `${whose} ${kind.name} is ${isGuess ? "near" : "at"} its ${aimWithin(goal, now)}.`,
+    isGuess && inexactNote(goal, now),
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 /** A search's result is told only while what it depends on is unchanged. */
 export function searchSentence(now: Snapshot): string {
-  const { state, shown } = now;
-  const asked = state._asked[state.selected];
-  if (!asked?.basis || !holds(asked.basis, state)) return now.outcome.searched ? ALLOWED_FOR : "";
-  const { goal, found } = asked;
-  const each = state.match === "separate" && shown.length > 1 ? eachSentence(goal, now) : "";
-  if (each || !found) return each;
-  const whose = now.curve.name && !isAll(now) ? ` for ${now.curve.name} alone` : "";
+  const { state, curves } = now;
+  const last = state._searches[slotOf(state)];
+  if (!last?.goal || !holds(last.basis, state)) return "";
+  const { goal, found, source } = last;
+  if (source === "each") return eachSentence(goal, now);
+  if (!found || source !== "find") return "";
+  const place = curves.findIndex(({ id }) => id === last.curve);
+  const whose =
+    curves[place].name && now.members.includes(place) ? ` for ${curves[place].name} alone` : "";
   const zone =
     found.reviewFrom === null ? "" : `, with review from ${thresholdText(now, found.reviewFrom)},`;
-  const sentences = [
-    `A threshold of ${thresholdText(now, found.threshold)}${zone} gives the ${aimWithin(goal, now)}${whose}.`,
-  ];
-  if (found.interval) {
-    const [held] = goal.limits;
-    sentences.push(
-      `At ${named(held.metric, now)} ${held.bound}, ${named(goal.metric, now)} has a 95% ` +
-        `interval of ${masked(now, intervalText(goal.metric, found.interval))}, which allows for ` +
-        "that threshold being an estimate.",
-    );
-  }
-  if (found.emptied) sentences.push(BY_WEIGHT);
-  if (!found.complete) sentences.push(KEPT_ONLY);
-  sentences.push(now.outcome.searched ? ALLOWED_FOR : "The threshold has moved since.");
-  if (goal.confidence && now.outcome.searched) sentences.push(ONE_SIDED);
-  return sentences.join(" ");
+  const gives = found.complete ? "gives" : "comes near";
+  return [
+    `A threshold of ${thresholdText(now, found.threshold)}${zone} ${gives} the ${aimWithin(goal, now)}${whose}.`,
+    !found.complete && inexactNote(goal, now),
+    now.origins[place] !== last && "The threshold has moved since.",
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 export function stabilitySentence(now: Snapshot): string {

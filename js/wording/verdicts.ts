@@ -1,20 +1,17 @@
 // Whether each limit holds, in words. roc_widget/wording/verdicts.py writes the same.
-import { isExact } from "../core/confidence";
 import { count, isCount, levelText, metricValue, percent } from "../core/format";
 import { sum } from "../core/numbers";
-import { ZONE_LABELS } from "../core/triage";
-import type { Standing } from "../core/verdicts";
-import type { Judged } from "../limits";
-import type { Snapshot } from "../snapshot";
+import { ZONE_LABELS } from "../core/outcome";
+import type { Judged, Standing } from "../limits";
+import { isJoint, type Snapshot } from "../snapshot";
 import { limitText, someNames } from "./searches";
 import { about, masked } from "./words";
 
 /** A clause for each standing that the limit has on some curve. */
 export function verdictSentence(judged: Judged, now: Snapshot): string {
-  const [{ limit, verdicts, parts, confidence }, { curves, kind, members }] = [judged, now];
-  const [[[first, { value }]], isAlone] = [verdicts, verdicts.size === 1];
-  const isOwnSize = isAlone && Math.abs((judged.per ?? 0) / now.scenarios[first].total - 1) < 1e-9;
-  const per = isCount(limit.metric) && !isOwnSize ? judged.per : null;
+  const [{ limit, verdicts, periods, confidence }, { curves, kind, members }] = [judged, now];
+  const [[[first, verdict]], isAlone] = [verdicts, verdicts.size === 1];
+  const per = isAlone ? verdict.per : null;
   const namesOf = (places: number[]) => someNames(places.map((index) => curves[index].name));
 
   /** On other data, a total is said as a share of the cases or as so much for each. */
@@ -36,37 +33,41 @@ export function verdictSentence(judged: Judged, now: Snapshot): string {
     else clauses.push(clause(` for ${namesOf(places)}`));
   }
 
-  const itIs = `: it is ${masked(now, about(limit.metric, now.outcomes[first]) + figure(value))}`;
+  const behind = (isJoint(now, first) ? members : [first]).map((index) => now.outcomes[index]);
+  const itIs = `: it is ${masked(now, about(limit.metric, ...behind) + figure(verdict.value))}`;
   say(["missed", "broken"], (names) => `is not met${names}${isAlone ? itIs : ""}`);
   say(["broken"], (names) => `is ${word}${isAlone ? "" : names}, by more than chance`);
   say(["unknown"], (names) => `cannot be checked${names}`);
   say(["met"], (names) => `is met on this sample${names}${doubt(judged, first, now)}`);
   say(["promised"], (names) => {
     const { provenance } = curves[first];
+    const scenarios = [...verdicts.keys()].map((index) => now.scenarios[index]);
     const isRough =
       provenance === "out of fold" ||
-      [...verdicts.keys()].some((index) => !isExact(now.scenarios[index]));
+      scenarios.some((one) => !one.table.isSimple || (one.population && one.prevalence));
     const premise =
       provenance === "fitted model" ? ", if the model was not trained on these rows" : "";
     const level = `${isRough ? "approximately " : ""}${levelText(confidence ?? 0)} confidence`;
     return `holds on new cases like these${names}, with ${level}${isAlone ? "" : " for each by itself"}${premise}`;
   });
   const footing = per ? ` in ${count(per)} cases, or ${figure(limit.bound)}` : "";
-  const sentence = `The limit “${limitText(limit, now)}${footing}” ${clauses.join(". It ")}.`;
+  const whose = members.includes(first) ? "" : " on all rows";
+  const sentence = `The limit “${limitText(limit, now)}${footing}”${whose} ${clauses.join(". It ")}.`;
   if (isCount(limit.metric) && !isAlone) {
     const outcomes = [...verdicts.keys()].map((index) => now.outcomes[index]);
     const total = count(sum(outcomes.map((one) => one.value(limit.metric))));
     const together = masked(now, about(limit.metric, ...outcomes) + total);
-    return `${sentence} The limit is for each ${kind.name}, and together they come to ${together}.`;
+    const scaled = [...verdicts.values()].some((one) => one.per) ? ", scaled to its size" : "";
+    return `${sentence} The limit is for each ${kind.name}${scaled}, and together they come to ${together}.`;
   }
-  const checked = parts.size - placesWith(parts, ["unknown"]).length;
-  if (!checked) return sentence;
-  const broken = placesWith(parts, ["broken"]);
+  const unknown = placesWith(periods, ["unknown"]);
+  const checked = periods.size - unknown.length;
+  if (!checked || !periods.get(0)?.isTested) return sentence;
+  const broken = placesWith(periods, ["broken"]);
   const where = broken.length ? `it is ${word} in ${namesOf(broken)}` : "none breaks it";
   const scaled = isCount(limit.metric) ? ", each for its own size" : "";
-  const unknown = namesOf(placesWith(parts, ["unknown"]));
-  const open = unknown && ` It cannot be checked in ${unknown}.`;
-  return `${sentence} Allowing for chance among ${checked} ${kind.name}${checked === 1 ? "" : "s"}${scaled}, ${where}.${open}`;
+  const open = unknown.length ? ` It cannot be checked in ${namesOf(unknown)}.` : "";
+  return `${sentence} Allowing for chance among ${checked} period${checked === 1 ? "" : "s"}${scaled}, ${where}.${open}`;
 }
 
 export const placesWith = (verdicts: Judged["verdicts"], standings: Standing[]): number[] =>
@@ -75,9 +76,9 @@ export const placesWith = (verdicts: Judged["verdicts"], standings: Standing[]):
 /** What can be said, beyond this sample, of a limit that is only met on it. */
 function doubt({ limit, confidence, verdicts }: Judged, index: number, now: Snapshot): string {
   const [{ metric, sign, bound }, outcome] = [limit, now.outcomes[index]];
-  if (confidence) return ", but is not promised for new cases";
-  if (verdicts.size > 1) return ", and may slip on new data";
-  if (isCount(metric) || (metric in ZONE_LABELS && !outcome.hasZone)) return "";
+  if (confidence) return verdicts.get(index)?.isTested ? ", but is not promised for new cases" : "";
+  if (verdicts.size > 1 || isJoint(now, index)) return ", and may slip on new data";
+  if (isCount(metric) || metric in ZONE_LABELS) return "";
   const end = outcome.interval(metric)?.[sign > 0 ? 0 : 1] ?? Number.NaN;
   if (!Number.isFinite(end) || (end - bound) * sign >= 0) return "";
   return `, but on new data it may be as ${sign > 0 ? "low" : "high"} as ${masked(now, metricValue(metric, end))}`;

@@ -1,8 +1,8 @@
 // The phrases that several views share.
 import { count, isCount, metricValue, signed } from "../core/format";
 import { GOALS } from "../core/metrics";
+import { type Outcome, RULE_OUT, ZONE_LABELS } from "../core/outcome";
 import type { Axis } from "../core/protocol";
-import { RULE_OUT, type Triage, ZONE_LABELS } from "../core/triage";
 import type { Snapshot } from "../snapshot";
 
 export const CELL_NAMES = {
@@ -73,11 +73,11 @@ export const masked = (now: Snapshot, text: string): string =>
   now.state.hide_numbers ? "?" : text;
 
 /** "≈" where a figure rests on few labels, on rescaled counts, or on averaged weights or costs. */
-export function about(metric: string, ...outcomes: Triage[]): string {
+export function about(metric: string, ...outcomes: Outcome[]): string {
   if (outcomes.some(({ scenario }) => scenario.table.labelled))
     return /^(flagged|reviewed)/.test(metric) ? "" : "≈";
   const bit = metric === "cost" ? 2 : Number(metric !== "auc");
-  const isRough = ({ ruleIn, ruleOut, scenario }: Triage) =>
+  const isRough = ({ ruleIn, ruleOut, scenario }: Outcome) =>
     (ruleIn.totals.rough | ruleOut.totals.rough) & bit ||
     (scenario.prevalence !== null && (isCount(metric) || !metric));
   return outcomes.some(isRough) ? "≈" : "";
@@ -92,7 +92,7 @@ export function figure(
   now: Snapshot,
   metric: string,
   value: number,
-  ...outcomes: Triage[]
+  ...outcomes: Outcome[]
 ): string {
   const text = metric ? metricValue(metric, value) : whole(now, value);
   const mark = Number.isNaN(value)
@@ -107,7 +107,7 @@ export const cases = (now: Snapshot, value: number): string => figure(now, "", v
 export function changeFromPin(
   now: Snapshot,
   metric: string,
-  read: (outcome: Triage) => number,
+  read: (outcome: Outcome) => number,
 ): string {
   const { pinned } = now;
   if (!pinned) return "";

@@ -8,14 +8,15 @@ from ..choosing.goal import Goal
 from ..choosing.shortfalls import NoThreshold
 from ..inputs.arrays import value_at
 from ..model import searches
-from ..model.asked import Found, Query, Stability
+from ..model.decision import Found, Query, Stability
 from ..model.model import Model
 from . import protocol
 from .cards import field
 from .edits import from_browser, read_goal
-from .state import fine_message
+from .exact import fine_message
 
-PREVIEW_ROWS, PREVIEW_COLUMNS = 5, 30
+PREVIEW_ROWS = 5
+PREVIEW_COLUMNS = 30
 
 
 def answer(model: Model, request: protocol.Request) -> protocol.Reply:
@@ -29,7 +30,7 @@ def answer(model: Model, request: protocol.Request) -> protocol.Reply:
 def _as_asked(model: Model, query: Query) -> tuple[Model, Goal]:
     """The model under the browser's settings, which a cell may have changed meanwhile."""
     basis = query["basis"]
-    if basis["version"] != model.prepared.version:
+    if (basis["version"], basis["amounts"]) != (model.prepared.version, model.prepared.amounts):
         raise ValueError("The data has changed. Search again.")
     costs = from_browser(model, "costs", basis["costs"])
     model = model.with_settings(
@@ -38,12 +39,12 @@ def _as_asked(model: Model, query: Query) -> tuple[Model, Goal]:
     return model, read_goal(query["goal"])
 
 
-def _best(model: Model, query: Query) -> protocol.Outcome:
+def _best(model: Model, query: Query) -> protocol.Result:
     try:
         found = searches.find(*_as_asked(model, query), zone=query["basis"]["zone"])
-        return protocol.Outcome(found=found, shortfalls=[], isMet=False)
+        return protocol.Result(found=found, shortfalls=[], isMet=False)
     except NoThreshold as failure:
-        return protocol.Outcome(found=None, shortfalls=failure.shortfalls, isMet=failure.is_met)
+        return protocol.Result(found=None, shortfalls=failure.shortfalls, isMet=failure.is_met)
 
 
 def _each(model: Model, query: Query) -> list[Found | None]:

@@ -9,7 +9,9 @@ import numpy as np
 from ..inputs.labels import plain
 from .protocol import Field
 
-_MOST_LETTERS, _MOST_PIXELS, _FEWEST_PIXELS = 50_000, 384, 4
+_MOST_LETTERS = 50_000
+_MOST_PIXELS = 384
+_FEWEST_PIXELS = 4
 
 
 def field(name: Any, value: Any) -> Field:

@@ -40,18 +40,22 @@ def edited(model: Model, edits: Mapping[str, protocol.Edit]) -> Model:
             place = -1 if curve is None else model.data.ids.index(curve)
             model = _edited(model, path.partition(".")[0], value, place)
     # Or it may have given them thresholds of their own.
-    if model.settings.match == "threshold":
+    if model.decision.match == "threshold":
         return in_order(model)
-    return assigned(model.with_settings(review_from=None), "match", model.settings.match)
+    return assigned(model.with_decision(review_from=None), "match", model.decision.match)
 
 
 def _edited(model: Model, name: str, value: Any, place: int) -> Model:
     if name == "_thresholds":
         threshold = model.nearest_exact(as_number("threshold", value), None if place < 0 else place)
         return model.with_threshold(place, threshold)
-    if name == "_asked":
-        asked: Any = value and {**value, "goal": read_goal(value["goal"])}
-        return model.with_asked({max(place, 0): asked})
+    if name == "_searches":
+        searched = value and value | {"goal": value["goal"] and read_goal(value["goal"])}
+        return model.with_entries(searches={place: searched})
+    if name == "_limits":
+        return model.with_entries(limits={place: value and read_goal(value)})
+    if name == "_matched":
+        return model.with_decision(matched=value)
     if name == "_stability":
         if value:
             query = {**value["query"], "goal": read_goal(value["query"]["goal"])}

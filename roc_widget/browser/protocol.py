@@ -7,14 +7,13 @@ order, their index and columns that the curve does not use must never enter it.
 
 from typing import Any, Literal, TypedDict
 
-from ..choosing.goal import Goal
+from ..choosing.goal import Goal, Limit
 from ..choosing.shortfalls import Shortfall
 from ..choosing.verdicts import Standing
-from ..model.asked import Asked, Basis, FlatCosts, Found, Pair, Query, Stability
+from ..model.decision import Basis, FlatCosts, Found, Matched, Pair, Query, Searched, Stability
 from ..panels.kinds import Kind, Match
 from ..panels.score_axis import ScoreAxis
 from ..panels.spec import OwnAxis, Panel, Scale
-from ..stats.rates import Sampling
 
 Cell = Literal["tp", "fp", "fn", "tn", "review_positive", "review_negative"]
 
@@ -39,9 +38,19 @@ class TableState(TypedDict):
     cases: int
     #: How many of them have a label, if not all do.
     labelled: int | None
-    #: In a pooled table, "rough" says where counts (1) or costs (2) are not exact.
+    #: The counts and the costs by row. With weights, clusters or few labels also each rate's
+    #: effective size, and their correlations. In a pooled table, "rough" says where counts (1) or
+    #: costs (2) are not exact.
     columns: dict[str, Packed]
-    sampling: Sampling
+    isWeighted: bool
+    #: Whether the rates are those of each side of the threshold, and not of each class.
+    bySide: bool
+    #: Whether the rows can stand for other cases, so that a limit can be promised.
+    isFair: bool
+    #: With clusters, what each size is divided by: at a threshold that was set, or searched for.
+    penalties: list[list[float]] | None
+    #: For each cost by row, the sign that all its amounts share, or 0.
+    costSigns: dict[str, int]
 
 
 class CurveState(TypedDict):
@@ -98,9 +107,10 @@ class ClassesState(TypedDict):
 
 
 class DataState(TypedDict):
-    #: Changes whenever the curves or the costs by row do.
+    #: These change whenever the curves do, and whenever the costs by row do.
     version: str
-    #: Changes with the scale too. A finer table may stand in for one of the same edition.
+    amounts: int
+    #: Changes with those and the scale. A finer table may stand in for one of the same edition.
     edition: str
     #: Whether this is all that the browser can have, or was pooled to be saved.
     pooled: bool
@@ -123,6 +133,7 @@ class DataState(TypedDict):
     #: For a reopened rule: how the data compares with its own, and whether a miss is no alarm.
     aboutRule: list[str]
     hasChanged: bool
+    changedPeriods: list[int]
     isExcused: bool
 
 
@@ -135,17 +146,18 @@ class ExactRow(TypedDict):
     matrix: Packed | None
 
 
-class Qualifying(TypedDict):
-    """How a goal's limits stand on the true table, of which the browser has only some rows."""
+class Tested(TypedDict):
+    """What Python's tests say of one limit on one curve."""
 
     curve: int
-    goal: Goal
+    limit: Limit
+    confidence: float | None
+    per: float | None
     #: At the thresholds on show.
-    standings: list[Standing]
-    #: With confidence, the browser's thresholds that qualify: to flag from, and to review from.
-    ends: list[list[Pair]]
-    #: The most cases that the zone may hold.
-    capacity: float | None
+    standing: Standing
+    #: Ranges of the browser's thresholds. For a limit on reviews, ranges of their number.
+    promised: list[Pair]
+    broken: list[Pair]
 
 
 class Exact(TypedDict):
@@ -157,7 +169,9 @@ class Exact(TypedDict):
     thresholds: list[float]
     reviewFrom: float | None
     rows: list[ExactRow]
-    qualifying: list[Qualifying]
+    tested: list[Tested]
+    #: The same for each period, of the limits on all periods.
+    watched: list[Tested]
 
 
 class FirstView(TypedDict):
@@ -191,7 +205,10 @@ class Light(TypedDict):
     match: Match
     #: Each curve's own threshold if it has had one, and last the one that the others follow.
     _thresholds: list[float | None]
-    _asked: list[Asked | None]
+    #: The last search for each of those, and each curve's limits.
+    _searches: list[Searched | None]
+    _limits: list[Goal | None]
+    _matched: Matched | None
     _stability: Stability | None
     _back_to_all: bool
     #: Where the review zone started when the pin was set, if there was one.
@@ -302,7 +319,7 @@ class NotebookExtras(TypedDict):
     _edits: dict[str, Edit]
 
 
-class Outcome(TypedDict):
+class Result(TypedDict):
     found: Found | None
     shortfalls: list[Shortfall]
     #: Whether the sample meets the limits, so that only the confidence is lacking.
@@ -380,7 +397,7 @@ class PastAnswer(TypedDict):
 class Questions(TypedDict):
     """What the browser may ask, each with its answer. Messages are never saved."""
 
-    best: tuple[Query, Outcome]
+    best: tuple[Query, Result]
     each: tuple[Query, list[Found | None]]
     bootstrap: tuple[Query, Stability]
     rows: tuple[RowsQuery, RowsPreview]

@@ -2,7 +2,6 @@
 
 import base64
 import math
-from collections.abc import Iterable
 from dataclasses import fields
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -10,25 +9,24 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import pandas as pd
 
-from ..choosing.confidence import as_mask
 from ..choosing.point import ANSWERED_ALIASES
 from ..choosing.scenario import Scenario
-from ..choosing.search import Search
 from ..curves.multiclass import AVERAGES, Multiclass
 from ..inputs.arrays import Array
 from ..model.data import Prepared
-from ..model.limits import judged_limits
 from ..model.model import Model, flat_costs
 from ..model.settings import Settings
 from ..panels.kinds import OVERVIEW_LABELS, OVERVIEW_TILES
 from ..panels.tracks import Track
 from ..stats.areas import equal_error_rate
 from ..stats.calibration import why_not_probabilities
+from ..stats.intervals import level_after_search
 from ..stats.metrics import METRICS, metric_name
-from ..stats.rates import sampling_of
+from ..stats.rates import rates_at, sampling_of, share_flagged
 from ..wording.notes import about_rule, auc_interval_note, notes_on
 from . import protocol
 
+_COUNTS = ("tp", "fp", "tp_labelled", "fp_labelled", "fp_unknown")
 _FINE: "WeakKeyDictionary[Prepared, protocol.DataState]" = WeakKeyDictionary()
 
 
@@ -43,7 +41,7 @@ def _view_of(settings: Settings) -> protocol.FirstView:
 
 
 def light_state(model: Model) -> protocol.Light:
-    settings = model.settings
+    settings, decision = model.settings, model.decision
     return protocol.Light(
         **_view_of(settings),
         _first_view=_view_of(settings.first or settings),
@@ -54,15 +52,17 @@ def light_state(model: Model) -> protocol.Light:
         costs=flat_costs(settings.costs),
         prevalence=settings.prevalence,
         pinned=settings.pinned,
-        review_from=settings.review_from,
+        review_from=decision.review_from,
         shaded=settings.shaded,
         hide_numbers=settings.hide_numbers,
         large_type=settings.large_type,
         trend=settings.trend,
         selected=settings.selected,
-        match=settings.match,
-        _thresholds=list(model.thresholds),
-        _asked=list(model.asked),
+        match=decision.match,
+        _thresholds=list(decision.thresholds),
+        _searches=list(decision.searches),
+        _limits=list(decision.limits),
+        _matched=decision.matched,
         _stability=settings.stability,
         _back_to_all=settings.back_to_all,
         _labels=model.own_labels,
@@ -78,15 +78,6 @@ def fine_data(prepared: Prepared) -> protocol.DataState:
     if prepared not in _FINE:
         _FINE[prepared] = _data_state(prepared)
     return _FINE[prepared]
-
-
-def fine_message(model: Model, with_data: bool) -> protocol.Fine:
-    data = fine_data(model.prepared)
-    return protocol.Fine(
-        edition=data["edition"],
-        data=data if with_data else None,
-        exact=exact_rows(model, model.shown),
-    )
 
 
 def plain(value: Any, keep_bytes: bool = True) -> Any:
@@ -129,22 +120,37 @@ def number(value: float) -> float | None:
     return None if math.isnan(value) else float(value)
 
 
-def _columns(scenario: Scenario, rows: Any) -> dict[str, Any]:
-    """The table's columns at these rows, before any rescaling."""
-    costs = {f"cost_{cell}": column for cell, column in scenario.cost_columns.items()}
-    return {name: column[rows] for name, column in (scenario.table.columns | costs).items()}
+def columns_at(scenario: Scenario, rows: Array) -> dict[str, Array]:
+    """The counts before any rescaling, and what the browser draws their intervals from."""
+    table, sampling = scenario.table, sampling_of(scenario.table)
+    columns = {name: column[rows] for name, column in table.columns.items() if name in _COUNTS}
+    inferred = {}
+    for cell in scenario.costs.per_row:
+        amounts = scenario.amounts(cell, rows)
+        columns[f"cost_{cell}"], inferred[f"cost_{cell}_error"] = amounts.total, amounts.error
+    if not sampling.simple:
+        # The browser applies the penalty for few clusters, since that depends on the level.
+        rates = rates_at(table.totals(rows), table.totals(-1), sampling, 0.95)
+        inferred["size_flagged"] = share_flagged(rates).size
+        for place, sizes in enumerate((rates.sizes * sampling.penalties(0.95)).T):
+            inferred[f"size_{place}"] = sizes
+        for a, b in ((0, 1), (0, 2), (1, 2)):
+            inferred[f"correlation_{a}{b}"] = rates.correlations[:, a, b]
+    return columns | {name: one.astype(np.float32) for name, one in inferred.items() if one.any()}
 
 
 def _data_state(prepared: Prepared) -> protocol.DataState:
     data, tracks = prepared.data, [] if prepared.data.recipe else prepared.tracks
     return protocol.DataState(
         version=prepared.version,
-        edition=f"{prepared.version} {prepared.scale}",
+        amounts=prepared.amounts,
+        edition=f"{prepared.version} {prepared.amounts} {prepared.scale}",
         pooled=False,
         overallAuc=number(data.overall_auc),
         places=data.own_places,
         aboutRule=about_rule(data),
         hasChanged=bool(data.changes),
+        changedPeriods=data.changed_periods,
         isExcused=data.is_excused,
         kind=data.kind,
         tiles=list(prepared.tiles),
@@ -174,7 +180,8 @@ def _data_state(prepared: Prepared) -> protocol.DataState:
 
 
 def table_state(track: Track, scenario: Scenario) -> protocol.TableState:
-    table = track.table
+    table, sampling = track.table, sampling_of(track.table)
+    penalties = [sampling.penalties(level) for level in (0.95, level_after_search(0.95))]
     return protocol.TableState(
         sign=table.sign,
         bits=np.finfo(table.ascending.dtype).nmant + 1,
@@ -183,8 +190,12 @@ def table_state(track: Track, scenario: Scenario) -> protocol.TableState:
         labelled=table.labelling.count if table.labelling else None,
         thresholds=pack(track.thresholds),
         everything=table.short_threshold(len(table) - 1) if track.kept is None else track.kept[-1],
-        columns={name: pack(column) for name, column in _columns(scenario, track.rows).items()},
-        sampling=sampling_of(table),
+        columns={name: pack(column) for name, column in columns_at(scenario, track.rows).items()},
+        isWeighted=table.is_weighted,
+        bySide=sampling.by_side,
+        isFair=sampling.is_fair,
+        penalties=penalties if sampling.clusters else None,
+        costSigns=dict(scenario.cost_signs),
     )
 
 
@@ -236,10 +247,10 @@ def classes_state(
         classes.to_frame(),
     )
     rows = np.repeat(np.arange(len(kept_rows)), np.diff(kept_rows, prepend=-1))[
-        classes.confidence_rows
+        classes._confidence_rows
     ]
     rows *= size
-    which, places = pd.factorize(np.add(rows, classes.cells, out=rows))
+    which, places = pd.factorize(np.add(rows, classes._cells, out=rows))
     counts, order = (
         np.bincount(which, cases.design.masses if masses is None else masses),
         places.argsort(),
@@ -256,75 +267,4 @@ def classes_state(
         tiles=list(OVERVIEW_TILES),
         labels=OVERVIEW_LABELS,
         aliases=ANSWERED_ALIASES,
-    )
-
-
-def exact_rows(model: Model, curves: Iterable[int]) -> protocol.Exact | None:
-    if all(track.kept is None for track in model.tracks):
-        return None
-    wanted = [(index, model.current[index]) for index in curves]
-    if model.settings.review_from is not None:
-        wanted += [(index, model.settings.review_from) for index in model.shown]
-    pin = model.settings.pinned, model.settings.pinned_from
-    wanted += [(model.selected, end) for end in pin if end is not None]
-    rows = [_true_row(model, i, at) for i, at in wanted if model.tracks[i].table.is_exact_at(at)]
-    return exact(model, rows, model.tracks)
-
-
-def exact(model: Model, rows: list[protocol.ExactRow], sent: list[Track]) -> protocol.Exact:
-    """``sent`` are the curves as the browser has them."""
-    qualifying, review_from = [], model.settings.review_from
-    standings = {
-        (index, judged.limit): verdict.standing
-        for judged in judged_limits(model)
-        for index, verdict in judged.verdicts.items()
-    }
-    for index in model.shown:
-        if (asked := model.asked[index]) is None or not (goal := asked["goal"]).limits:
-            continue
-        search = Search(model.scenario(index), goal, review_from is not None or goal.needs_zone)
-        shown = (
-            [model.current[index]] if review_from is None else [model.current[index], review_from]
-        )
-        thresholds = np.union1d(sent[index].thresholds, shown)
-        own_rows = search.scenario.table.row_at(thresholds)
-        ranges = [
-            [thresholds[as_mask([span], own_rows)] for span in end] for end in search.qualifying
-        ]
-        qualifying.append(
-            protocol.Qualifying(
-                curve=index,
-                goal=goal,
-                standings=[
-                    standings[index, one] for one in goal.limits if (index, one) in standings
-                ],
-                ends=[[(one[0], one[-1]) for one in end if len(one)] for end in ranges],
-                capacity=search.capacity if math.isfinite(search.capacity) else None,
-            )
-        )
-    return protocol.Exact(
-        basis=model.basis,
-        selected=model.selected,
-        match=model.settings.match,
-        thresholds=model.current,
-        reviewFrom=review_from,
-        rows=rows,
-        qualifying=qualifying,
-    )
-
-
-def _true_row(model: Model, index: int, threshold: float) -> protocol.ExactRow:
-    row, classes = exact_row(index, model.scenario(index), threshold), model.data.multiclass
-    if classes and model.data.is_overview(index) and threshold not in model.tracks[0].thresholds:
-        row["matrix"] = pack(classes.confusion_matrix(threshold).to_numpy().ravel())
-    return row
-
-
-def exact_row(index: int, scenario: Scenario, threshold: float) -> protocol.ExactRow:
-    totals = _columns(scenario, scenario.table.row_at(threshold))
-    return protocol.ExactRow(
-        curve=index,
-        threshold=threshold,
-        totals={name: float(total) for name, total in totals.items()},
-        matrix=None,
     )

@@ -1,15 +1,15 @@
-"""The thresholds at which limits hold in the population. ``js/core/confidence.ts`` does the same.
+"""The thresholds at which limits hold in the population.
 
 A limit such as recall >= b is a one-sided binomial test at each row: with k hits among n cases,
 it passes if P(Binomial(n, b) >= k) <= risk. The rows are tested in an order that is fixed in
 advance, up to the first failure (fixed-sequence testing). So the chance that any row passes
 wrongly is that of one test, however the best is then picked. Several limits share the risk
-equally (Bonferroni). This is Learn then Test (Angelopoulos et al., 2021), as the documentation of
-the ``firstpass_core::ltt`` module lays it out.
+equally (Bonferroni). This is Learn then Test (Angelopoulos et al., 2021).
 """
 
 import math
 from bisect import bisect_left
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -20,7 +20,8 @@ import scipy
 
 from ..inputs.arrays import Array
 from ..stats.intervals import plausible_cells
-from ..stats.rates import Rates, rates_at, sampling_of, size_of_share_flagged
+from ..stats.proportions import Proportion
+from ..stats.rates import Rates, rates_at, sampling_of, share_flagged
 from ..table.table import CHUNK, Table
 from .goal import Limit
 from .scenario import Scenario
@@ -47,8 +48,10 @@ _KNOWN_SPANS: "WeakKeyDictionary[Table, dict[Any, Spans]]" = WeakKeyDictionary()
 _MOST_KNOWN = 200
 #: With fewer, the clusters say too little about how much they differ.
 _FEWEST_CLUSTERS = 30
-#: With few labels: the share of the risk that one test takes, up to this many labels.
-_SHARE_FOR_A_LOOK, _FIRST_LABELS = 0.15, 200
+#: With few labels: the share of the risk that one test takes, up to this many labels. Both are set
+#: by simulation, on a limit that is just out of reach (``benchmarks/few_labels.py``).
+_SHARE_FOR_A_LOOK = 0.15
+_FIRST_LABELS = 200
 
 
 def as_rate(limit: Limit) -> tuple[int, bool, float]:
@@ -70,19 +73,6 @@ def is_of_one_class(metric: str, table: Table) -> bool:
     return metric in ("flagged", "reviewed") or (
         place is not None and bool((table.positives, table.negatives, 1)[place])
     )
-
-
-def p_value(hits: Any, misses: Any, share: Any) -> Any:
-    """The chance of at least this many hits, were their true share only ``share``."""
-    return np.where(
-        hits > 0, scipy.special.betainc(np.maximum(hits, 1e-300), misses + 1, share), 1.0
-    )
-
-
-def share_p_value(share: float, cases: float, bound: float, is_above: bool) -> float:
-    """The chance of a share this far above a true one of ``bound``, or this far below."""
-    share, bound = (share, bound) if is_above else (1 - share, 1 - bound)
-    return float(p_value(share * cases, max(1 - share, 0) * cases, min(max(bound, 0), 1)))
 
 
 def risk_of_a_look(risk: float, labels: Any) -> Any:
@@ -154,51 +144,45 @@ class Tests:
             else self.risk
         )
 
-    def passes(self, limit: Limit, row: int) -> bool:
-        """Whether one row, taken by itself, shows that a limit on a ``TESTED`` metric holds."""
+    def passes(self, limit: Limit, rows: Any) -> Any:
+        """Whether each row, taken by itself, shows that a limit on a ``TESTED`` metric holds."""
         place, is_above, bound = as_rate(limit)
         if limit.metric in _PREDICTIVE:
-            right, wrong, needed = map(float, self._decisions(row, place, bound))
-            cases = right + wrong
-            return cases > 0 and share_p_value(right / cases, cases, needed, is_above) <= self.risk
-        prevalence = self.scenario.own_prevalence if place == 2 else None
-        rates = self._rates(row, by_class=bool(prevalence))
+            right, wrong, needed = self._decisions(rows, place, bound)
+            return Proportion.counted(right, wrong).p_value(needed, is_above) <= self.risk
         if place < 2 and self.scenario.table.has_unknown:
-            return False
-        if rates.by_side and place < 2:
+            return np.zeros(np.shape(rows), bool)
+        prevalence = self.scenario.own_prevalence if place == 2 else None
+        rates = self._rates(rows, by_class=bool(prevalence))
+        if self.is_one_by_one(limit):
             # A class lies on both sides, so its rate has no one test. Take its least plausible.
             cells = plausible_cells(rates, -scipy.special.ndtri(self._risk_of_labels), careful=True)
             shares = cells[place] / (cells[place] + cells[place + 2])
-            return bool(shares.min() >= bound if is_above else shares.max() <= bound)
+            return shares.min() >= bound if is_above else shares.max() <= bound
         if prevalence:
             # A mixture of the two classes' shares, each at its own exact limit.
-            shares, sizes = rates.shares[:2] if is_above else 1 - rates.shares[:2], rates.sizes[:2]
-            hits = shares * sizes
-            least = scipy.special.betaincinv(hits.clip(1e-300), sizes - hits + 1, self.risk / 2)
-            return bool(least @ [prevalence, 1 - prevalence] >= (bound if is_above else 1 - bound))
-        share, cases = (
-            size_of_share_flagged(rates)
-            if place == 2
-            else (rates.shares[place], rates.sizes[place])
-        )
-        return share_p_value(share, cases, bound, is_above) <= self.risk
+            each = rates.proportion(slice(2))
+            least = (each if is_above else each.complement).least(self.risk / 2)
+            return least @ [prevalence, 1 - prevalence] >= (bound if is_above else 1 - bound)
+        proportion = share_flagged(rates) if place == 2 else rates.proportion(place)
+        return proportion.p_value(bound, is_above) <= self.risk
+
+    def is_one_by_one(self, limit: Limit) -> bool:
+        """Whether ``passes`` takes only one row at a time."""
+        is_of_a_class = _MONOTONE.get(limit.metric, (2,))[0] < 2
+        return is_of_a_class and sampling_of(self.scenario.table).by_side
 
     def spans(self, limit: Limit) -> Spans:
         """The rows at which a limit can be promised."""
-        scenario, table = self.scenario, self.scenario.table
+        table = self.scenario.table
         if self.too_few_clusters(limit) or not sampling_of(table).is_fair:
             return []
         if not (table.has_both_classes or table.labelling or is_of_one_class(limit.metric, table)):
             return []
-        known = _KNOWN_SPANS.setdefault(table, {})
-        key = limit, self.risk, scenario.prevalence, scenario.population
-        if (spans := known.get(key)) is None:
-            find = self._monotone if limit.metric in _MONOTONE else self._predictive
-            spans = [(int(self._rows[a]), int(self._rows[b])) for a, b in find(limit) if a <= b]
-            if len(known) > _MOST_KNOWN:
-                known.clear()
-            known[key] = spans
-        return spans
+        find, rows = self._monotone if limit.metric in _MONOTONE else self._predictive, self._rows
+        return remembered(
+            self, limit, lambda: [(int(rows[a]), int(rows[b])) for a, b in find(limit) if a <= b]
+        )
 
     def _clusters_needed(self, limit: Limit) -> int:
         """Where clusters fail as a whole, m of them show no failure with a chance of bound ** m."""
@@ -285,7 +269,7 @@ class Tests:
         tp, fp, fn, tn = self.scenario.table.known_counts(rows)
         passing = tn > bound * (fn + tn) if side else tp > bound * (tp + fp)
         right, wrong, needed = self._decisions(rows[passing], side, bound)
-        passing[passing] = p_value(right, wrong, needed) <= self._risk_of_labels
+        passing[passing] = Proportion.counted(right, wrong).p_value(needed) <= self._risk_of_labels
         edges = np.flatnonzero(np.diff(passing, prepend=False, append=False))
         return list(zip(edges[::2], edges[1::2] - 1, strict=True))
 
@@ -332,26 +316,51 @@ class Tests:
             )
             near = np.flatnonzero((variance < 100) | (margin < 0))
             for some in np.split(near, range(256, len(near), 256)):
-                if len(failed := some[p_value(right[some], wrong[some], needed[some]) > risk]):
+                chances = Proportion.counted(right[some], wrong[some]).p_value(needed[some])
+                if len(failed := some[chances > risk]):
                     return int(steps[failed[0]])
         return end
+
+    @cached_property
+    def _cases_behind_reviews(self) -> float:
+        """One effective size serves for a zone wherever it lies."""
+        rates = self._rates(self._rows[len(self._rows) // 2], bool(self.scenario.prevalence))
+        if prevalence := self.scenario.own_prevalence:
+            # Resizing the classes weighs their cases unequally.
+            return float((rates.sizes[:2] / [prevalence, 1 - prevalence]).min())
+        return float(share_flagged(rates).size)
 
     def most_reviewed(self, share: float) -> float:
         """The largest share of the sample in a zone whose true share is at most ``share``.
 
         The zone may lie anywhere, so the risk is spread over all its places.
         """
-        rates = self._rates(self._rows[len(self._rows) // 2], bool(self.scenario.prevalence))
-        size = float(size_of_share_flagged(rates)[1])
-        if prevalence := self.scenario.own_prevalence:
-            # Resizing the classes weighs their cases unequally.
-            mix = np.array([prevalence, 1 - prevalence])
-            size = float((rates.sizes[:2] / mix).min())
-        cases = range(int(size) + 1)
-        most = bisect_left(
-            cases, True, key=lambda n: p_value(size - n, n, 1 - share) > self.risk / size
-        )
-        return (most - 1) / size
+        size = self._cases_behind_reviews
+
+        def fails(cases: int) -> bool:
+            return Proportion(cases / size, size).p_value(share, False) > self.risk / size
+
+        return (bisect_left(range(int(size) + 1), True, key=fails) - 1) / size
+
+    def fewest_over(self, share: float) -> float:
+        """The least share of the sample in one zone which shows that its true share is higher."""
+        size = self._cases_behind_reviews
+
+        def passes(cases: int) -> bool:
+            return Proportion(cases / size, size).p_value(share) <= self.risk
+
+        return bisect_left(range(int(size) + 1), True, key=passes) / size
+
+
+def remembered(tests: Tests, limit: Limit, find: Callable[[], Spans]) -> Spans:
+    scenario, known = tests.scenario, _KNOWN_SPANS.setdefault(tests.scenario.table, {})
+    costs = scenario.costs if limit.metric == "cost" else None
+    key = limit, tests.risk, tests.is_promise, scenario.prevalence, scenario.population, costs
+    if (spans := known.get(key)) is None:
+        if len(known) > _MOST_KNOWN:
+            known.clear()
+        spans = known[key] = find()
+    return spans
 
 
 def is_exact(scenario: Scenario) -> bool:

@@ -14,15 +14,17 @@ import scipy
 
 from ..inputs.arrays import Array
 from ..inputs.cases import Cases
+from ..stats.proportions import Proportion
 from ..table.counting import running_total, sorting_order
 from ..table.table import Table
-from .confidence import TESTED, as_rate, p_value, risk_of_a_look
+from .confidence import TESTED, as_rate, risk_of_a_look
 from .goal import Goal, Limit
 
 #: So many labels are spread over all the ranks before any fit is made.
 FIRST_LOOK = 10
 #: The draws aim at what this many times the present labels could show, and at least this many.
-_AHEAD, _FEWEST_AHEAD = 2, 160
+_AHEAD = 2
+_FEWEST_AHEAD = 160
 #: The share of the draws that go beyond the threshold that is aimed at.
 _BEYOND = 0.07
 _STEPS = 600
@@ -122,7 +124,7 @@ def depth_within_reach(seen: Seen, bound: float, risk: float, labels: float) -> 
     depths = seen.edges[1:]
     precisions = np.cumsum(seen.rates * np.diff(seen.edges)) / depths
     above = np.minimum(labels * (1 - 2 * _BEYOND), depths)
-    chances = p_value(precisions * above, (1 - precisions) * above, bound)
+    chances = Proportion(precisions, above).p_value(bound)
     passes = chances <= risk_of_a_look(risk, labels)
     return (
         (depths[passes][-1], True)

@@ -1,12 +1,12 @@
 """The outcome of one threshold."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 import pandas as pd
 
-from ..inputs.checks import as_share, suggestion, suggests_keywords
+from ..inputs.checks import suggestion, suggests_keywords
 from ..stats.intervals import Intervals
 from ..stats.metrics import ALIASES, METRICS, metric_name
 from ..table.decimals import in_full
@@ -42,8 +42,7 @@ class OperatingPoint:
     fn: float
     tn: float
     cost: float
-    #: What the metrics and their intervals are worked out from, for this package's own use.
-    intervals: Intervals = field(compare=False)
+    _intervals: Intervals = field(compare=False)
     level: Any = None
     #: Other names for metrics.
     _aliases: ClassVar[Mapping[str, str]] = ALIASES
@@ -52,16 +51,16 @@ class OperatingPoint:
         metric = METRICS.get(self._aliases.get(name, name))
         if metric is None:
             raise AttributeError(f"There is no metric {name!r}. {suggestion(name, METRICS)}")
-        value = float(metric.compute(self.intervals.row))
+        value = float(metric.compute(self._intervals.row))
         is_count = isinstance(self.tp, int) or (
-            "fp_unknown" in self.intervals.at and value % 1 == 0
+            "fp_unknown" in self._intervals.at and value % 1 == 0
         )
         return int(value) if name == "flagged" and is_count else value
 
     @property
     def searched(self) -> bool:
         """Whether a search of these rows picked the threshold, which the intervals allow for."""
-        return self.intervals.searched
+        return self._intervals.searched
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *METRICS, *ALIASES]
@@ -81,7 +80,7 @@ class OperatingPoint:
         >>> [round(end, 3) for end in point.interval("recall")]
         [0.237, 0.763]
         """
-        return self._at_level(level).of(metric_name(metric, aliases=self._aliases))
+        return self._intervals.at_level(level).of(metric_name(metric, aliases=self._aliases))
 
     @suggests_keywords
     def to_frame(self, *, level: float = 0.95) -> pd.DataFrame:
@@ -94,7 +93,7 @@ class OperatingPoint:
         >>> curve.at(2).to_frame().loc["lr_positive"].round(1).to_dict()
         {'estimate': 16.2, 'low': 12.3, 'high': 21.4}
         """
-        intervals = self._at_level(level)
+        intervals = self._intervals.at_level(level)
         return pd.DataFrame(
             [
                 (getattr(self, name), *intervals.of(self._aliases.get(name, name)))
@@ -103,10 +102,6 @@ class OperatingPoint:
             index=pd.Index(list(METRICS), name="metric"),
             columns=["estimate", "low", "high"],
         )
-
-    def _at_level(self, level: float) -> Intervals:
-        usual = self.intervals
-        return usual if level == usual.level else replace(usual, level=as_share("level", level))
 
     def to_dict(self) -> dict[str, float]:
         """Return the threshold, the four counts and every metric by name.
@@ -123,7 +118,7 @@ class OperatingPoint:
         counts = ", ".join(f"{cell}={getattr(self, cell):.10g}" for cell in CELLS)
         searched = ", searched=True" if self.searched else ""
         level = "" if self.level is None else f"level={self.level!r}, "
-        if "fp_unknown" in self.intervals.at:
+        if "fp_unknown" in self._intervals.at:
             counts = ", ".join(f"{name}={getattr(self, name):.0f}" for name in ("flagged", *CELLS))
         return (
             f"OperatingPoint(threshold={in_full(self.threshold)}, {level}{counts}, "

@@ -9,12 +9,16 @@ import pandas as pd
 
 from ..inputs.arrays import Array
 from ..inputs.scoring import Scoring
-from ..stats.intervals import Amounts, Intervals
+from ..stats.amounts import Amounts, amounts_at
+from ..stats.intervals import Intervals
 from ..stats.metrics import METRICS, Rows, row_columns
 from ..stats.rates import sampling_of
 from ..table.table import CELLS, Outcomes, Table, pieces
 from .costs import UNIT_COSTS, Costs
+from .decisions import check_order
+from .outcome import Outcome
 from .point import OperatingPoint
+from .triage import Triage
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +28,8 @@ class Scenario:
     prevalence: float | None = None
     #: The total of each per-row cost at every row.
     cost_columns: Mapping[str, Array] = field(default_factory=dict)
+    #: For each of those costs, the sign that all its amounts share, or 0.
+    cost_signs: Mapping[str, int] = field(default_factory=dict)
     #: Where the table is one group: the positives and negatives that the prevalence speaks of.
     population: tuple[float, float] | None = None
     scoring: Scoring = field(default_factory=Scoring)
@@ -112,29 +118,53 @@ class Scenario:
             for cell in cells
         )
 
-    def point(self, threshold: float) -> OperatingPoint:
+    def zone_cost(self, into: Any, out: Any) -> Any:
+        """The cost of a zone between two rows. A review finds each positive and clears the rest."""
+        reviews = self.rows(out, metrics=()).flagged - self.rows(into, metrics=()).flagged
+        decided = self.cost_of(out, ("tp", "fn")) + self.cost_of(into, ("fp", "tn"))
+        return decided + reviews * self.costs.review
+
+    def outcome(self, threshold: float, review_from: float | None = None) -> Outcome:
+        into = self._end(threshold)
+        if review_from is None:
+            return Outcome(into, into, float(into.row.cost), self.costs.review)
+        check_order(review_from, threshold, self.table.direction)
+        out = self._end(review_from)
+        cost = self.zone_cost(*self.table.row_at([into.threshold, out.threshold]).tolist())
+        return Outcome(into, out, float(cost), self.costs.review)
+
+    def _end(self, threshold: float) -> Intervals:
         threshold = self.table.nearest_exact(threshold)
         row = int(self.table.row_at(threshold))
-        values = self.rows(row, threshold)
-        is_count = self.table.tp.dtype.kind == "i" and not self.table.labelling
-        number = int if is_count and self.prevalence is None else float
-        tp, fp, fn, tn = (number(getattr(values, cell)) for cell in CELLS)
-        intervals = Intervals(
+        return Intervals(
+            threshold,
             self.table.totals(row),
             self.table.totals(-1),
             sampling_of(self.table),
-            values,
-            self.costs.flat | {cell: self._amounts(cell, row) for cell in self.costs.per_row},
+            self.rows(row, threshold),
+            self.costs.flat | {cell: self.amounts(cell, row) for cell in self.costs.per_row},
             self.own_factors[:2],
             rescaled=self.prevalence is not None and self.population is None,
             searched=self.searched,
         )
-        level = self.scoring.level_at(threshold, self.table.direction)
-        return OperatingPoint(threshold, tp, fp, fn, tn, float(values.cost), intervals, level)
 
-    def _amounts(self, cell: str, row: int) -> Amounts:
-        sums, squares = self.cost_columns[cell], self.cost_columns[f"{cell}_squares"]
-        return Amounts(sums[row], squares[row], sums[0] + sums[-1], squares[0] + squares[-1])
+    def amounts(self, cell: str, rows: Any) -> Amounts:
+        return amounts_at(self.table, self.cost_columns, cell, rows, self.cost_signs[cell])
+
+    def point(self, threshold: float) -> OperatingPoint:
+        return self._as_point(self._end(threshold))
+
+    def triage(self, review_from: float, threshold: float) -> Triage:
+        outcome = self.outcome(threshold, review_from)
+        ends = self._as_point(outcome.rule_out), self._as_point(outcome.rule_in)
+        return Triage(*ends, outcome.cost, outcome)
+
+    def _as_point(self, end: Intervals) -> OperatingPoint:
+        is_count = self.table.tp.dtype.kind == "i" and not self.table.labelling
+        number = int if is_count and self.prevalence is None else float
+        tp, fp, fn, tn = (number(getattr(end.row, cell)) for cell in CELLS)
+        level = self.scoring.level_at(end.threshold, self.table.direction)
+        return OperatingPoint(end.threshold, tp, fp, fn, tn, float(end.row.cost), end, level)
 
     def to_frame(self) -> pd.DataFrame:
         """Every row, filled in piece by piece so that little more than the result is held."""

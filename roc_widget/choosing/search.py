@@ -1,4 +1,4 @@
-"""Search every threshold, or every pair, for the best. ``js/core/best.ts`` does the same."""
+"""Search every threshold, or every pair, for the best. ``js/core/search.ts`` does so too."""
 
 import math
 from collections.abc import Callable
@@ -16,8 +16,8 @@ from ..table.table import pieces
 from .confidence import Spans, Tests, as_mask, can_promise, qualifying
 from .costs import UNIT_COSTS
 from .goal import OF_ZONE, ROUNDING, Goal, Limit, limited, slack
+from .outcome import RULE_OUT
 from .scenario import Scenario
-from .triage import RULE_OUT
 
 #: The row of the threshold, and that of the review zone's start. Without a zone they are the same.
 Choice = tuple[int, int]
@@ -53,9 +53,13 @@ class Search:
         ends = (False, True) if self.zone else (False,)
         return [qualifying(self.tests, self._limits(end)) for end in ends] if self.tests else []
 
+    @property
+    def better(self) -> int:
+        return -1 if self.goal.metric in OF_ZONE else GOALS[self.goal.metric].better
+
     def best(self, sign: int | None = None) -> Choice | None:
         """``sign`` is 1 to seek the highest value and -1 the lowest; by default, the better."""
-        sign = sign or (-1 if self.goal.metric in OF_ZONE else GOALS[self.goal.metric].better)
+        sign = sign or self.better
         return self._best_pair(sign) if self.zone else self._best_row(sign)
 
     def _merits(self, piece: Any, metric: str | None, sign: int, rule_out: bool = False) -> Array:

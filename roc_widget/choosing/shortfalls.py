@@ -1,4 +1,4 @@
-"""A search's result, or why it has none. ``js/core/outcome.ts`` does the same."""
+"""A search's result, or why it has none. ``js/core/results.ts`` is its twin, without confidence."""
 
 import math
 from collections.abc import Callable
@@ -9,7 +9,6 @@ import numpy as np
 from ..table.decimals import in_full, level_text
 from .goal import Goal, Limit
 from .search import Choice, Search, check_sense
-from .triage import outcome_at
 
 
 @dataclass(frozen=True)
@@ -107,8 +106,7 @@ def _furthest(search: Search, limit: Limit, held: list[Limit]) -> float | None:
     if (choice := pushed.best(limit.sign)) is None:
         return None
     into, out = pushed.thresholds(choice)
-    outcome = outcome_at(search.scenario, out if search.zone else None, into)
-    value = float(getattr(outcome, limit.metric))
+    value = search.scenario.outcome(into, out if search.zone else None).value(limit.metric)
     # Three digits or a whole number, rounded so that it can be typed back as the limit.
     places = max(2 - math.floor(math.log10(abs(value) or 1)), 0)
     steps = math.floor(value * limit.sign * 10.0**places + 1e-10)

@@ -1,25 +1,18 @@
 """The outcome of two thresholds, with a zone between them whose cases go to review."""
 
 import math
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass, field
 
-import numpy as np
 import pandas as pd
 
-from ..inputs.checks import as_share, suggestion, suggests_keywords
-from ..stats.intervals import UNDEFINED, Intervals
+from ..inputs.checks import suggestion, suggests_keywords
 from ..stats.metrics import ALIASES, METRICS, metric_name
-from ..stats.rates import size_of_share_flagged
 from ..table.decimals import in_full
 from ..table.table import CELLS
-from .decisions import check_order
 from .goal import OF_ZONE
+from .outcome import RULE_OUT, Outcome
 from .point import OperatingPoint
-from .scenario import Scenario
 
-#: These are about the cases that are cleared. Every other metric speaks for the rule-in end.
-RULE_OUT = ("recall", "fnr", "npv", "lr_negative")
 _FOR_A_PAPER = (*RULE_OUT, "specificity", "fpr", "precision", "lr_positive", "flagged_share")
 
 
@@ -49,6 +42,7 @@ class Triage:
     rule_out: OperatingPoint
     rule_in: OperatingPoint
     cost: float
+    _outcome: Outcome = field(compare=False)
 
     @property
     def review_from(self) -> float:
@@ -68,7 +62,7 @@ class Triage:
     @property
     def reviewed_share(self) -> float:
         """Their share of all cases."""
-        return self.reviewed / float(self.rule_in.intervals.row.everyone)
+        return self._outcome.value("reviewed_share")
 
     def end_for(self, metric: str) -> OperatingPoint:
         """Return the end that a metric speaks for.
@@ -98,14 +92,7 @@ class Triage:
         >>> [round(end, 2) for end in policy.interval("recall")]
         [0.44, 1.0]
         """
-        if metric not in OF_ZONE:
-            name = metric_name(metric)
-            is_of_both = name == "cost" and self.reviewed
-            return UNDEFINED if is_of_both else self.end_for(name).interval(name, level=level)
-        evidence = replace(self.rule_out.intervals, level=as_share("level", level))
-        low, high = evidence.of_share(self.reviewed_share, _cases_behind_reviews(evidence))
-        unit = float(evidence.row.everyone) if metric == "reviewed" else 1
-        return low * unit, high * unit
+        return self._outcome.interval(metric_name(metric, also=OF_ZONE), level)
 
     @suggests_keywords
     def to_frame(self, *, level: float = 0.95) -> pd.DataFrame:
@@ -155,51 +142,3 @@ class Triage:
             f"reviewed={self.reviewed:.10g}, recall={self.recall:.3f}, "
             f"precision={self.precision:.3f}, cost={self.cost:.10g})"
         )
-
-
-def cases_behind(outcome: OperatingPoint | Triage, metric: str) -> float | None:
-    """The effective number of cases behind a metric, if it is a plain proportion."""
-    if isinstance(outcome, OperatingPoint):
-        return outcome.intervals.cases_behind(metric)
-    if metric == "reviewed_share":
-        return _cases_behind_reviews(outcome.rule_out.intervals)
-    return cases_behind(outcome.end_for(metric), metric)
-
-
-def _cases_behind_reviews(evidence: Intervals) -> float:
-    if not evidence.rescaled:
-        return float(size_of_share_flagged(evidence.rates)[1])
-    row, by_class = (
-        evidence.row,
-        replace(evidence, sampling=replace(evidence.sampling, by_side=False)),
-    )
-    mix = np.array([row.tp + row.fn, row.fp + row.tn]) / (row.tp + row.fn + row.fp + row.tn)
-    return float(1 / (mix**2 / by_class.rates.sizes[:2]).sum())
-
-
-def figures_of(outcome: OperatingPoint | Triage, metric: str, level: float = 0.95) -> list[float]:
-    """A metric's estimate and its interval."""
-    return [float(getattr(outcome, metric)), *outcome.interval(metric, level=level)]
-
-
-def triage_at(scenario: Scenario, review_from: float, threshold: float) -> Triage:
-    check_order(review_from, threshold, scenario.table.direction)
-    rule_out, rule_in = scenario.point(review_from), scenario.point(threshold)
-    out, into = (int(scenario.table.row_at(point.threshold)) for point in (rule_out, rule_in))
-    return Triage(rule_out, rule_in, float(zone_cost(scenario, out, into)))
-
-
-def zone_cost(scenario: Scenario, out: Any, into: Any) -> Any:
-    """The cost of a zone between two rows. A review finds every positive, and clears the rest."""
-    reviewed = scenario.rows(out, metrics=()).flagged - scenario.rows(into, metrics=()).flagged
-    cost = scenario.cost_of(out, ("tp", "fn")) + scenario.cost_of(into, ("fp", "tn"))
-    return cost + reviewed * scenario.costs.review
-
-
-def outcome_at(
-    scenario: Scenario, review_from: float | None, threshold: float
-) -> OperatingPoint | Triage:
-    """What the metrics are read from: the point, or with a review zone both its ends."""
-    if review_from is None:
-        return scenario.point(threshold)
-    return triage_at(scenario, review_from, threshold)

@@ -25,7 +25,7 @@ def _term(text: str) -> str:
 
 
 def costs_lesson(curve: Curve, options: Mapping[str, Any]) -> TaskWidget:
-    record, positive = curve.record, curve.record.classes.words[0]
+    record, positive = curve._record, curve._record.classes.words[0]
     view = {
         "title": "Costs move the best threshold",
         "panels": ["distributions", "cost"],
@@ -69,7 +69,7 @@ def made_up_groups() -> dict[Any, Record]:
     for name, (a, b) in (("Group A", (2, 2.4)), ("Group B", (1.1, 3.2))):
         risks = random.beta(a, b, 1000).round(2)
         labels = np.where(random.random_sample(1000) < risks, "ill", "well")
-        groups[name] = Curve(labels, risks, pos_label="ill").record
+        groups[name] = Curve(labels, risks, pos_label="ill")._record
     return groups
 
 

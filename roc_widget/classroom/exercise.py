@@ -25,6 +25,7 @@ from ..render.page import frontend
 from ..stats.metrics import METRICS
 from ..widgets.explorer import Explorer
 from ..widgets.options import CurveOptions, curve_and_options, with_defaults
+from ..widgets.traits import Synced
 from . import marking
 from .lesson import FILES
 
@@ -32,7 +33,8 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 #: A student's sample is this share of the rows, and at most so many.
-_SHARE, _MOST_CASES = 0.7, 2000
+_SHARE = 0.7
+_MOST_CASES = 2000
 _MOST_DRAWS = 200
 
 
@@ -42,6 +44,7 @@ class TaskWidget(Explorer):
     _css = frontend("classroom.css")
     _files = FILES
     _classroom: Any = traitlets.Dict().tag(sync=True)
+    match: Synced[str, str] = Synced(lambda model: model.decision.match)
 
     def __init__(
         self,
@@ -159,7 +162,7 @@ class Exercise(TaskWidget):
         **options: "Unpack[CurveOptions]",
     ) -> None:
         curve, view = curve_and_options("Exercise", y_true, y_score, options)
-        wanted, record = Goal.read(goal, at_least, at_most), curve.record
+        wanted, record = Goal.read(goal, at_least, at_most), curve._record
         if view.get("review_from") is not None:
             raise ValueError("An exercise asks for one threshold. Leave review_from out.")
         if prompt is not None and not isinstance(prompt, str):

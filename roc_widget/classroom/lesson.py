@@ -34,7 +34,7 @@ class Lesson(Explorer):
     ) -> None:
         sample, about = _at_most(curve, most)
         start, notes = _start(number, sample), [remark, about]
-        if definition := curve.record.classes.definition:
+        if definition := curve._record.classes.definition:
             notes.append(f"Positive means {definition}.")
         if own and (supposed := options.get("prevalence")):
             notes.append(
@@ -42,7 +42,7 @@ class Lesson(Explorer):
                 f"and the lesson starts by supposing {percent(supposed)}."
             )
         data = Data(
-            {None: sample.record},
+            {None: sample._record},
             adjust_panels=_with_lesson_panels,
             with_intervals=False,
             fixed="its task is set on these cases, so make another lesson",
@@ -58,7 +58,7 @@ class Lesson(Explorer):
 
 def _start(number: int, curve: Curve) -> float:
     """Lesson 3 traces its curve from the very start, and the others begin away from the answer."""
-    table = curve.record.table
+    table = curve._record.table
     row = 0 if number == 3 else max(len(table) // 6, 1)
     errors = table.fp - table.tp
     if number == 1 and errors[row] == errors.min():
@@ -81,9 +81,9 @@ def _with_lesson_panels(panels: Panels) -> Panels:
 
 def _at_most(curve: Curve, most: int) -> tuple[Curve, str]:
     """A seeded sample that is small enough to show, and a sentence that says so."""
-    cases = curve.record.cases
-    curve.record.check_all_labelled("A lesson", "Pass the labelled rows alone.")
-    if not curve.record.table.has_both_classes:
+    cases = curve._record.cases
+    curve._record.check_all_labelled("A lesson", "Pass the labelled rows alone.")
+    if not curve._record.table.has_both_classes:
         raise ValueError("A lesson needs cases of both classes.")
     if cases.design.weights is not None:
         raise ValueError(
@@ -103,7 +103,7 @@ def _at_most(curve: Curve, most: int) -> tuple[Curve, str]:
         for side, size, take in zip(sides, sizes, (positives, most - positives), strict=True)
     ]
     single = replace(cases, design=Design()).take(np.sort(np.concatenate(picked)))
-    sample = Curve.from_record(Record.count(single, curve.direction))
+    sample = Curve._from_record(Record.count(single, curve.direction))
     if most == curve.n_rows:
         return sample, ""
     about = f"A random {most:,} of the {curve.n_rows:,} cases."

@@ -29,7 +29,7 @@ class Result:
 
 
 def value_of(point: OperatingPoint, metric: str) -> float:
-    return float(GOALS[metric].compute(point.intervals.row))
+    return float(GOALS[metric].compute(point._intervals.row))
 
 
 def leeway_for(goal: Goal, best: float, tolerance: float) -> float:

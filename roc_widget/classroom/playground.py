@@ -78,7 +78,7 @@ def _data_for(dials: dict[str, Any]) -> Data:
     share = curve.prevalence
     precision = share * recall / (share * recall + (1 - share) * fpr)
     return Data(
-        {None: curve.record},
+        {None: curve._record},
         series={"true_roc": (fpr, recall), "true_pr": (recall, precision)},
         adjust_panels=_with_true_curves,
         recipe=" ".join(in_full(dials[name]) for name in _DIALS),
@@ -161,7 +161,7 @@ class Playground(Explorer):
         return {name: getattr(self, name) for name in _DIALS}
 
     def _draw(self, change: Any) -> None:
-        self.apply(lambda model: with_data(model, _data_for(self._dials)))
+        self._apply(lambda model: with_data(model, _data_for(self._dials)))
 
     @property
     def data(self) -> pd.DataFrame:

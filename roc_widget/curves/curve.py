@@ -17,7 +17,7 @@ from ..choosing.goal import Goal
 from ..choosing.point import OperatingPoint
 from ..choosing.search import Search
 from ..choosing.shortfalls import BY_WEIGHT, best_choice, is_emptied_by_weights
-from ..choosing.triage import Triage, triage_at
+from ..choosing.triage import Triage
 from ..inputs.arrays import Array, is_lazy
 from ..inputs.checks import Hint, as_count, as_share, check_choice, suggests_keywords
 from ..inputs.cross_validation import Folding, scores_of
@@ -74,8 +74,7 @@ class Curve:
     OperatingPoint(threshold=0.35, tp=2, fp=1, fn=0, tn=1, precision=0.667, recall=1.000)
     """
 
-    #: The table and the cases, for this package's own use. Its fields may change.
-    record: Record
+    _record: Record
 
     @suggests_keywords
     def __init__(
@@ -96,7 +95,7 @@ class Curve:
         if is_lazy(data):
             names = FrameColumns(y_true, y_score, sample_weight, counts, cluster)
             counted = count_in_engine(data, names, pos_label, classes, direction, missing)
-            self.record = Record(*counted, has_counts=counts is not None)
+            self._record = Record(*counted, has_counts=counts is not None)
         else:
             sample = read_sample(
                 y_true,
@@ -109,20 +108,20 @@ class Curve:
                 missing=missing,
                 data=data,
             )
-            self.record = Record.count(
+            self._record = Record.count(
                 sample.binary(pos_label=pos_label, classes=classes), direction
             )
-        _CURVES[self.record] = self
-        if hint := hints.about_scores(self.record.table, self.record.scoring) or hints.about_labels(
-            self.record.table, self.record.classes
-        ):
+        _CURVES[self._record] = self
+        if hint := hints.about_scores(
+            self._record.table, self._record.scoring
+        ) or hints.about_labels(self._record.table, self._record.classes):
             warnings.warn(hint, Hint, stacklevel=3)
 
     @classmethod
-    def from_record(cls, record: Record) -> "Curve":
+    def _from_record(cls, record: Record) -> "Curve":
         """Wrap counts that this package has made, in the same curve as long as that is held."""
         curve = _CURVES.setdefault(record, cls.__new__(cls))
-        curve.record = record
+        curve._record = record
         return curve
 
     @classmethod
@@ -225,60 +224,60 @@ class Curve:
     @property
     def pos_label(self) -> Any:
         """The label of the positive class."""
-        return self.record.classes.positive
+        return self._record.classes.positive
 
     @property
     def direction(self) -> str:
         """Whether "higher" or "lower" scores are flagged."""
-        return self.record.table.direction
+        return self._record.table.direction
 
     @property
     def n_rows(self) -> int:
         """The number of rows counted; with ``counts``, of the cases that they stand for."""
-        return self.record.table.cases
+        return self._record.table.cases
 
     @property
     def n_labelled(self) -> int:
         """How many of them have a label."""
-        labelling = self.record.table.labelling
+        labelling = self._record.table.labelling
         return labelling.count + labelling.set_aside if labelling else self.n_rows
 
     @property
     def n_clusters(self) -> int | None:
         """The number of clusters, or None without ``cluster``."""
-        return self.record.table.clusters.count if self.record.table.clusters else None
+        return self._record.table.clusters.count if self._record.table.clusters else None
 
     @property
     def n_dropped(self) -> int:
         """The number of rows that were empty, or that ``missing="drop"`` left out."""
-        return self.record.dropped
+        return self._record.dropped
 
     @property
     def prevalence(self) -> float:
         """The (weighted) share of positives."""
-        return self.record.table.prevalence
+        return self._record.table.prevalence
 
     @cached_property
     def auc(self) -> float:
         """The area under the ROC curve; a tie counts as half. Under 0.5, it comes with a hint."""
-        if hint := hints.about_auc(self.record.auc, self.record.table, self.record.classes):
+        if hint := hints.about_auc(self._record.auc, self._record.table, self._record.classes):
             warnings.warn(hint, Hint, stacklevel=3)
-        return self.record.auc
+        return self._record.auc
 
     @property
     def is_summary(self) -> bool:
         """Whether :meth:`from_frame` had to merge neighbouring scores."""
-        return self.record.table.far_ends is not None
+        return self._record.table.far_ends is not None
 
     @property
     def auc_bounds(self) -> tuple[float, float]:
         """The least and the most that the exact AUC can be; equal unless this is a summary."""
-        return self.record.auc_bounds
+        return self._record.auc_bounds
 
     @property
     def average_precision(self) -> float:
         """The step sum under the precision-recall curve, as in scikit-learn."""
-        return self.record.average_precision
+        return self._record.average_precision
 
     @property
     def eer(self) -> float:
@@ -286,12 +285,12 @@ class Curve:
 
         ``best("eer")`` gives the threshold that comes nearest.
         """
-        return areas.equal_error_rate(self.record.table)
+        return areas.equal_error_rate(self._record.table)
 
     @property
     def accuracy_ratio(self) -> float:
         """The CAP curve's gain over chance as a share of a perfect model's: 2 AUC - 1."""
-        return 2 * self.record.auc - 1
+        return 2 * self._record.auc - 1
 
     @property
     def min_auc_pr(self) -> float:
@@ -306,8 +305,8 @@ class Curve:
     @property
     def brier_score(self) -> float:
         """The mean squared error of the probabilities."""
-        calibration.check_probabilities(self.record.table, "The Brier score")
-        return self.record.brier_score
+        calibration.check_probabilities(self._record.table, "The Brier score")
+        return self._record.brier_score
 
     @suggests_keywords
     def auc_interval(self, *, level: float = 0.95, method: str = "auto") -> tuple[float, float]:
@@ -328,7 +327,7 @@ class Curve:
         [0.58, 1.0]
         """
         check_choice("method", method, auc_intervals.METHODS)
-        return self.record.auc_interval(level, method)
+        return self._record.auc_interval(level, method)
 
     @suggests_keywords
     def interval(
@@ -352,7 +351,7 @@ class Curve:
         ((held, value),) = at.items()
         value = as_share(f"at[{held!r}]", value, zero=True, one=True)
         names = metric_name(metric), metric_name(held, "The key of at")
-        return bands.rate_at_other(self.record.table, *names, value, level)
+        return bands.rate_at_other(self._record.table, *names, value, level)
 
     @suggests_keywords
     def partial_auc(self, max_fpr: float, *, standardized: bool = False) -> float:
@@ -366,7 +365,7 @@ class Curve:
         0.0667
         """
         return areas.partial_roc_area(
-            self.record.table, as_share("max_fpr", max_fpr, one=True), standardized
+            self._record.table, as_share("max_fpr", max_fpr, one=True), standardized
         )
 
     @suggests_keywords
@@ -380,7 +379,7 @@ class Curve:
         >>> round(curve.fpr_at_tpr(0.95), 3)
         0.333
         """
-        return areas.fpr_at_tpr(self.record.table, as_share("tpr", tpr, zero=True, one=True))
+        return areas.fpr_at_tpr(self._record.table, as_share("tpr", tpr, zero=True, one=True))
 
     @suggests_keywords
     def roc_band(self, kind: str = "pointwise", *, level: float = 0.95) -> pd.DataFrame:
@@ -393,7 +392,7 @@ class Curve:
         >>> list(curve.roc_band("simultaneous"))
         ['fpr', 'low', 'high']
         """
-        low, high = bands.roc_band(self.record.table, kind, level)
+        low, high = bands.roc_band(self._record.table, kind, level)
         return pd.DataFrame({"fpr": bands.RATES, "low": low, "high": high})
 
     @suggests_keywords
@@ -417,10 +416,10 @@ class Curve:
         >>> curve.calibration(bins=2)["observed"].round(2).tolist()
         [0.33, 0.67]
         """
-        calibration.check_probabilities(self.record.table, "Calibration")
+        calibration.check_probabilities(self._record.table, "Calibration")
         bins = as_count("bins", bins, 1, 10_000)
         check_choice("strategy", strategy, calibration.STRATEGIES)
-        columns = self.record.calibration(bins, strategy, level)._asdict()
+        columns = self._record.calibration(bins, strategy, level)._asdict()
         index = pd.Index(columns.pop("start"), name=calibration.STRATEGIES[strategy])
         return pd.DataFrame(columns, index=index)
 
@@ -447,8 +446,8 @@ class Curve:
         >>> round(curve.at(0.5, prevalence=0.1).precision, 2)
         0.18
         """
-        return self.record.scenario(costs, prevalence).point(
-            self.record.scoring.threshold("threshold", threshold, finite=False)
+        return self._record.scenario(costs, prevalence).point(
+            self._record.scoring.threshold("threshold", threshold, finite=False)
         )
 
     @suggests_keywords
@@ -464,7 +463,7 @@ class Curve:
         >>> curve.to_frame()["tp"].tolist()
         [0, 1, 2, 2, 3, 3, 3]
         """
-        return self.record.scenario(costs, prevalence).to_frame()
+        return self._record.scenario(costs, prevalence).to_frame()
 
     @suggests_keywords
     def best(
@@ -500,7 +499,7 @@ class Curve:
         >>> curve.best("specificity", at_least={"recall": 0.95}).threshold
         0.3
         """
-        scenario = self.record.scenario(costs, prevalence)
+        scenario = self._record.scenario(costs, prevalence)
         search = Search(scenario, Goal.read(metric, at_least, at_most, confidence))
         return replace(scenario, searched=True).point(_best_thresholds(search)[0])
 
@@ -545,9 +544,9 @@ class Curve:
                 'Say what the labels are for: pass a limit, such as at_least={"precision": 0.9}, '
                 "or the threshold= at which to narrow the intervals."
             )
-        at = None if threshold is None else self.record.scoring.threshold("threshold", threshold)
+        at = None if threshold is None else self._record.scoring.threshold("threshold", threshold)
         n, seed = as_count("n", n, 1, 100_000), as_count("seed", seed, 0, 2**63)
-        return rows_to_label(self.record.cases, self.record.table, n, goal, at, skip, seed)
+        return rows_to_label(self._record.cases, self._record.table, n, goal, at, skip, seed)
 
     @suggests_keywords
     def triage(
@@ -566,9 +565,8 @@ class Curve:
         >>> rw.Curve([0, 0, 1, 0, 1], [0.1, 0.2, 0.4, 0.6, 0.9]).triage(0.3, 0.8).reviewed
         2
         """
-        read = self.record.scoring.threshold
-        return triage_at(
-            self.record.scenario(costs, prevalence),
+        read = self._record.scoring.threshold
+        return self._record.scenario(costs, prevalence).triage(
             read("review_from", review_from, finite=False),
             read("threshold", threshold, finite=False),
         )
@@ -597,10 +595,10 @@ class Curve:
         >>> policy.review_from, policy.threshold
         (0.3, 0.8)
         """
-        scenario = self.record.scenario(costs, prevalence)
+        scenario = self._record.scenario(costs, prevalence)
         search = Search(scenario, Goal.read(metric, at_least, at_most, confidence), zone=True)
         threshold, review_from = _best_thresholds(search)
-        return triage_at(replace(scenario, searched=True), review_from, threshold)
+        return replace(scenario, searched=True).triage(review_from, threshold)
 
     @suggests_keywords
     def bootstrap_best(
@@ -628,15 +626,15 @@ class Curve:
         >>> result.out_of_bag < result.in_sample
         True
         """
-        scenario = self.record.scenario(costs, prevalence)
+        scenario = self._record.scenario(costs, prevalence)
         goal = Goal.read(metric, at_least, at_most)
-        return bootstrap(scenario, self.record.cases, goal, n, seed, level)
+        return bootstrap(scenario, self._record.cases, goal, n, seed, level)
 
     def __repr__(self) -> str:
-        labelled = f"{self.n_labelled:,} labelled, " if self.record.table.labelling else ""
+        labelled = f"{self.n_labelled:,} labelled, " if self._record.table.labelling else ""
         return (
             f"Curve({self.n_rows:,} rows, {labelled}pos_label={self.pos_label!r}, "
-            f"prevalence={self.prevalence:.3g}, auc={self.record.auc:.3f})"
+            f"prevalence={self.prevalence:.3g}, auc={self._record.auc:.3f})"
         )
 
 

@@ -29,7 +29,9 @@ from .curve import DIRECTIONS
 from .record import Record
 
 #: Every pair of models is tested, and a column with hundreds of values is seldom a group.
-MOST_MODELS, MOST_GROUPS, MOST_CURVES = 30, 100, 500
+MOST_MODELS = 30
+MOST_GROUPS = 100
+MOST_CURVES = 500
 
 
 def check_curve_count(argument: str, count: int, remedy: str, most: int = MOST_CURVES) -> None:
@@ -272,9 +274,9 @@ def joined(curves: Sequence[Record]) -> Record:
         table = summed([curve.table for curve in curves])
         return Record(table, cases.classes, cases.scoring, cases.dropped, cases)
     positions = cases.positions
-    if cases.design.clusters is None and positions is not None and np.bincount(positions).max() > 1:
-        # Repeated folds score each row several times, which makes no more cases of it.
-        cases = replace(cases, design=replace(cases.design, clusters=positions))
+    if positions is not None and np.bincount(positions).max() > 1:
+        # Repeated folds score a row several times. It is one case, and keeps its first score.
+        cases = replace(cases.take(np.unique(positions, return_index=True)[1]), dropped=0)
     return Record.count(cases, curves[0].table.direction)
 
 

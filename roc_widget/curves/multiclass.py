@@ -145,7 +145,7 @@ class Multiclass:
             missing=missing,
             data=frame_or_none(X),
         )
-        if hint := about_training(result.confidence.prevalence, result.confidence.record.scoring):
+        if hint := about_training(result.confidence.prevalence, result.confidence._record.scoring):
             warnings.warn(hint, Hint, stacklevel=3)
         return result
 
@@ -168,7 +168,7 @@ class Multiclass:
             cases = self._sample.cases(
                 self._truth == k, self._scores[:, k], sides, self._scoring.of(self.classes[k])
             )
-            self._curves[k] = Curve.from_record(Record.count(cases))
+            self._curves[k] = Curve._from_record(Record.count(cases))
         return self._curves[k]
 
     @cached_property
@@ -181,7 +181,7 @@ class Multiclass:
             Classes("right", "wrong"),
             Scoring("confidence", provenance=self._scoring.provenance, hint=self._scoring.hint),
         )
-        return Curve.from_record(Record.count(cases))
+        return Curve._from_record(Record.count(cases))
 
     @cached_property
     def _pooled(self) -> Curve:
@@ -199,12 +199,12 @@ class Multiclass:
             Classes(True, False),
             self._sample.origin,
         )
-        return Curve.from_record(Record.count(pooled))
+        return Curve._from_record(Record.count(pooled))
 
     @cached_property
     def _outline(self) -> Record:
         """As much of ``_pooled`` as its areas and its ROC curve need."""
-        table = outline([self.curve(label).record.cases for label in self.classes], "higher")
+        table = outline([self.curve(label)._record.cases for label in self.classes], "higher")
         return Record(table, Classes(True, False), Scoring(), 0)
 
     @cached_property
@@ -230,7 +230,7 @@ class Multiclass:
 
     def _of_curves(self, read: Any, average: str | None) -> Any:
         if average == "micro":
-            return read(Curve.from_record(self._outline))
+            return read(Curve._from_record(self._outline))
         return self._average([read(self.curve(label)) for label in self.classes], average)
 
     @cached_property
@@ -262,7 +262,7 @@ class Multiclass:
         >>> round(classes.auc("micro"), 3)
         0.995
         """
-        return self._of_curves(lambda curve: curve.record.auc, average)
+        return self._of_curves(lambda curve: curve._record.auc, average)
 
     def average_precision(self, average: str | None = "macro") -> Any:
         """Return the one-vs-rest average precision.
@@ -370,7 +370,7 @@ class Multiclass:
             return np.interp(wanted, table.fp[rows], table.tp[rows]) / table.positives
 
         own = pd.DataFrame(
-            np.column_stack([recalls(self.curve(label).record.table) for label in self.classes]),
+            np.column_stack([recalls(self.curve(label)._record.table) for label in self.classes]),
             pd.Index(rates, name="fpr"),
             pd.Index(self.classes),
         )
@@ -422,9 +422,9 @@ class Multiclass:
         kept: Any = slice(None)
         if threshold is not None:
             threshold = as_number("threshold", threshold, finite=False)
-            kept = is_flagged(self.confidence.record.cases.scores, threshold, "higher")
+            kept = is_flagged(self.confidence._record.cases.scores, threshold, "higher")
         return pd.DataFrame(
-            self._add_up(self.cells, count * count, kept).reshape(count, count),
+            self._add_up(self._cells, count * count, kept).reshape(count, count),
             index=pd.Index(self.classes, name="true"),
             columns=pd.Index(self.classes, name="predicted"),
         )
@@ -453,19 +453,19 @@ class Multiclass:
         )
 
     @cached_property
-    def cells(self) -> Array:
+    def _cells(self) -> Array:
         """Each row's place in the flattened confusion matrix."""
         return self._truth * len(self.classes) + self._predicted
 
     @cached_property
-    def confidence_rows(self) -> Array:
+    def _confidence_rows(self) -> Array:
         """The first row of the confidence's table that answers each case."""
-        return rows_of_cases(self.confidence.record.table, self.confidence.record.cases.scores)
+        return rows_of_cases(self.confidence._record.table, self.confidence._record.cases.scores)
 
     @property
     def holds_probabilities(self) -> bool:
         """Whether every score lies between 0 and 1."""
-        return all(self.curve(label).record.table.holds_probabilities for label in self.classes)
+        return all(self.curve(label)._record.table.holds_probabilities for label in self.classes)
 
     def to_frame(self) -> pd.DataFrame:
         """Return a row of headline metrics for each class, then for each average.

@@ -7,12 +7,12 @@ import numpy as np
 
 from ..choosing.costs import UNIT_COSTS, Costs, check_costs, cost_columns, same_by_row
 from ..choosing.scenario import Scenario
-from ..inputs.arrays import Array
 from ..inputs.cases import Cases, Design
 from ..inputs.checks import as_share
 from ..inputs.labels import Classes
 from ..inputs.scoring import Scoring
 from ..stats import areas, auc_intervals
+from ..stats.amounts import sign_of
 from ..stats.calibration import Bins, brier_score, calibration
 from ..table.clusters import with_clusters
 from ..table.counting import build_table
@@ -31,7 +31,7 @@ class Record:
     held_cases: Cases | None = None
     has_counts: bool = False
     #: The last costs by row with their totals: those take a sort, and every move asks again.
-    _priced: list[tuple[Costs, dict[str, Array]]] = field(default_factory=list)
+    _priced: list[Scenario] = field(default_factory=list)
     #: A class's chart and the average over classes ask for the same bins.
     _binned: dict[tuple[int, str, float], Bins] = field(default_factory=dict, init=False)
 
@@ -124,6 +124,9 @@ class Record:
             self.check_all_labelled("A cost by row", "Give one cost for each outcome.")
         if not costs.per_row:
             return Scenario(self.table, costs, prevalence, scoring=self.scoring)
-        if not self._priced or not same_by_row(costs, self._priced[0][0]):
-            self._priced[:] = [(costs, cost_columns(costs, self.cases, self.table))]
-        return Scenario(self.table, costs, prevalence, self._priced[0][1], scoring=self.scoring)
+        if not self._priced or not same_by_row(costs, self._priced[0].costs):
+            columns = cost_columns(costs, self.cases, self.table)
+            signs = {cell: sign_of(cell, columns[cell]) for cell in costs.per_row}
+            priced = Scenario(self.table, costs, None, columns, signs, scoring=self.scoring)
+            self._priced[:] = [priced]
+        return replace(self._priced[0], costs=costs, prevalence=prevalence)

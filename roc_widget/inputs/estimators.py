@@ -91,7 +91,7 @@ def own_threshold(model: Any, positive: Any, method: str | None) -> float | None
         return None
     middle = 0.5 if method == "predict_proba" else 0.0
     if hasattr(inner, "best_threshold_"):
-        threshold, own = inner.best_threshold_, inner._curve_scorer._get_pos_label()  # noqa: SLF001
+        threshold, own = inner.best_threshold_, inner._curve_scorer._get_pos_label()
     else:
         threshold, own = middle if inner.threshold == "auto" else inner.threshold, inner.pos_label
     if positive == (model_classes(model)[1] if own is None else own):

@@ -174,8 +174,8 @@ def differ_by_case(a: Any, b: Any) -> bool:
 
 
 def check_class_names(title: str, values: Sequence[Any]) -> None:
-    """If "A" and "a" are all that there is, they are the two classes."""
-    if not (len(values) == 2 and differ_by_case(*values)):
+    """Codes such as "A" and "a" may be the two classes. Words such as "Yes" and "yes" hardly."""
+    if not (len(values) == 2 and differ_by_case(*values) and len(values[0]) <= 2):
         check_spelling(title, values)
 
 

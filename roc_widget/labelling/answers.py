@@ -16,7 +16,8 @@ from .file import AnswerFile, Line
 from .rows import Rows
 
 #: Rows are drawn ten at a time, while the browser still has some to show.
-_BATCH, _FEWEST_WAITING = 10, 6
+_BATCH = 10
+_FEWEST_WAITING = 6
 #: Scores count as the same if no answered row has moved by more than this share of its rank.
 _SAME_RANK = 0.01
 

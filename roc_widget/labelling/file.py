@@ -8,7 +8,8 @@ from typing import Any, NamedTuple, get_args
 
 from ..browser.protocol import Answer
 
-FORMAT, VERSION = "roc_widget labels", 1
+FORMAT = "roc_widget labels"
+VERSION = 1
 _STARTS = (b'{"format"', b'{"row"')
 
 

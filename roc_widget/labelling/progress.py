@@ -3,7 +3,9 @@
 from ..choosing.confidence import as_rate
 from ..choosing.drawing import FIRST_LOOK, Seen, depth_within_reach
 from ..choosing.goal import Goal
+from ..choosing.search import Search
 from ..inputs.checks import plural
+from ..model.decision import Found
 from ..model.model import Model
 from ..model.showing import view_of
 from ..panels.formats import count, interval
@@ -16,28 +18,35 @@ _WIDE = 0.3
 _MORE_LABELS = (20, 50, 100, 200, 500, 1000)
 
 
+def best_promise(model: Model) -> Found | None:
+    """The best single threshold for the limits, on the labels as they now are."""
+    if not (goal := model.decision.limits[0]) or goal.needs_zone:
+        return None
+    search = Search(model.scenario(0), goal)
+    choice = search.best()
+    return choice and Found(threshold=search.thresholds(choice)[0], reviewFrom=None, complete=True)
+
+
 def progress(model: Model, answers: Answers) -> list[str]:
-    asked, table = model.asked[0], model.track.table
+    goal, table = model.decision.limits[0], model.track.table
     labels = table.labelling.count if table.labelling else table.cases
     after, sentences = f"After {plural(labels, 'label')}", []
     if not labels:
         sentences.append("Answer for the case above. A first promise often takes about 100 labels.")
-    elif not (asked and asked["goal"].limits):
+    elif not goal:
         sentences.append(f"{after}, the next cases narrow the intervals at the threshold.")
-    elif asked["found"] and asked["goal"].confidence:
+    elif goal.confidence and (best := best_promise(model)):
         view = view_of(model)
         held = " and ".join(
-            f"a {limit_text(one, view).replace(' at ', ' of at ')}" for one in asked["goal"].limits
+            f"a {limit_text(one, view).replace(' at ', ' of at ')}" for one in goal.limits
         )
-        found = asked["found"]["threshold"]
+        found = best["threshold"]
         sentences.append(f"{after}, {model.track.record.threshold_text(found)} holds {held}.")
-        sentences.append(
-            _next_gain(answers.seen, asked["goal"], model.scenario(0).point(found).flagged)
-        )
+        sentences.append(_next_gain(answers.seen, goal, model.scenario(0).point(found).flagged))
     else:
         sentences += [
             f"{after}, nothing can be promised yet.",
-            _first_promise(answers.seen, asked["goal"]),
+            _first_promise(answers.seen, goal),
         ]
     low, high = model.point.interval("recall")
     if labels >= FIRST_LOOK and high - low > _WIDE:

@@ -15,8 +15,7 @@ from ..choosing.search import Search, check_sense
 from ..curves.curve import Bounds, Curve
 from ..inputs.checks import as_count, plural
 from ..inputs.labels import Classes, plain
-from ..model import changes
-from ..model.asked import Asked
+from ..model import changes, searches
 from ..model.data import Data
 from ..model.model import Model
 from ..panels.catalog import PanelKey
@@ -25,7 +24,7 @@ from ..widgets.explorer import Explorer
 from ..widgets.options import Direction, Look, hints_on_screen, split, with_defaults
 from .answers import Answers
 from .file import AnswerFile
-from .progress import progress
+from .progress import best_promise, progress
 from .rows import Rows
 
 if TYPE_CHECKING:
@@ -98,7 +97,7 @@ class LabelWidget(Explorer):
         _, view = split("LabelWidget", options, Look)
         reading: Any = {"pos_label": pos_label, "direction": direction, "data": data}
         with hints_on_screen():
-            known = Curve(labels, y_score, missing="estimate", **reading).record
+            known = Curve(labels, y_score, missing="estimate", **reading)._record
         if known.cases.positions is not None:
             raise ValueError(f"data has {plural(known.dropped, 'empty row')}. Remove those first.")
         classes = _classes(known.classes, plain(neg_label), has_labels=labels is not None)
@@ -116,18 +115,17 @@ class LabelWidget(Explorer):
         )
         #: Where the slider was last put. Once it is elsewhere, the user has moved it.
         self._put_at = None if view.get("threshold") is not None else self.threshold
-        asked = Asked(goal=goal, found=None, basis=None) if goal else None
-        self.apply(lambda model: self._searched(model.with_asked({0: asked}), follows=False))
+        self._apply(lambda model: self._followed(model.with_entries(limits={0: goal}), False))
 
     @property
     def labels(self) -> "pd.Series":
         """Every label so far, on the rows' index, and blank where there is none."""
         with self._lock:
             if self._answers.catch_up():
-                self.apply(self._with_answers)
+                self._apply(self._with_answers)
             labelled, positive = self._answers.labels(set(self._answers.given))
             marked = self._answers.marked & ~labelled
-        record = self.model.track.record
+        record = self._now.track.record
         sides = {1: record.classes.positive, 0: record.classes.negative}
         codes = pd.Series(
             np.where(labelled | marked, positive | marked, -1), record.cases.origin.index
@@ -136,22 +134,15 @@ class LabelWidget(Explorer):
 
     def _with_answers(self, model: Model) -> Model:
         data = model.data.with_records({None: self._answers.record()})
-        return self._searched(changes.with_data(model, data), follows=model.is_at_found(0))
+        return self._followed(changes.with_data(model, data), model.origin(0) is not None)
 
-    def _searched(self, model: Model, follows: bool) -> Model:
-        """Search again for what was last asked, and follow the result unless the user has moved."""
-        if (asked := model.asked[0]) is None or not asked["goal"].limits or model.basis["zone"]:
+    def _followed(self, model: Model, was_searched: bool) -> Model:
+        """Move to the best threshold that the labels now show, unless the user has chosen one."""
+        is_free = (was_searched or model.threshold == self._put_at) and not model.basis["zone"]
+        if not (is_free and (goal := model.decision.limits[0]) and (found := best_promise(model))):
             return model
-        search = Search(model.scenario(0), asked["goal"])
-        found = (
-            None
-            if (choice := search.best()) is None
-            else model.found_at(search.thresholds(choice)[0])
-        )
-        if follows or model.threshold == self._put_at:
-            self._put_at = found["threshold"] if found else model.threshold
-            model = changes.assigned(model, "threshold", self._put_at)
-        return model.with_asked({0: Asked(goal=asked["goal"], found=found, basis=model.basis)})
+        self._put_at = found["threshold"]
+        return searches.with_found(model, goal, found)
 
     def _take_message(self, _widget: Any, message: Any, _buffers: Any) -> None:
         if not isinstance(message, dict) or message.get("ask") not in ("desk", "past"):
@@ -170,18 +161,16 @@ class LabelWidget(Explorer):
             self.send(as_json(reply))
             has_changed = before != self._answers.snapshot()
         if has_changed:
-            self.apply(self._with_answers)
-        self.send(protocol.Progress(progress=progress(self.model, self._answers)))
+            self._apply(self._with_answers)
+        self.send(protocol.Progress(progress=progress(self._now, self._answers)))
 
     def _desk(self, query: protocol.DeskQuery) -> protocol.Desk:
-        answers, model, given = self._answers, self.model, query["given"]
+        answers, model, given = self._answers, self._now, query["given"]
         answers.catch_up()
         if given:
             answers.give(given["row"], given["answer"])
-        asked = model.asked[0]
-        queue = answers.next_rows(
-            asked["goal"] if asked else Goal("flagged"), int(model.point.flagged)
-        )
+        goal = model.decision.limits[0] or Goal("flagged")
+        queue = answers.next_rows(goal, int(model.point.flagged))
         return protocol.Desk(
             queue=queue,
             cards=[answers.rows.card(row) for row in queue if row not in query["held"]],

@@ -15,8 +15,8 @@ from ..inputs.checks import check_choice
 from ..panels.catalog import DEFAULT_PANELS, panel_key
 from ..panels.spec import CONDITIONS
 from ..stats.metrics import ALIASES, METRICS
-from .asked import Asked, Basis
 from .data import Data, Prepared
+from .decision import Decision, Found, Searched
 from .model import Model
 from .settings import CHECKS, Settings, several
 
@@ -26,7 +26,7 @@ def opened(data: Data, options: Mapping[str, Any]) -> Model:
     given = {name: value for name, value in options.items() if value is not None}
     plain = {n: CHECKS[n](n, given.pop(n)) for n in CHECKS if n in given}
     match = _read_match(data, given.pop("match", data.matches[0]))
-    settings = Settings(match, **plain)
+    settings = Settings(**plain)
     if "selected" in given:
         settings = replace(settings, selected=data.index(given.pop("selected")))
     elif data.kind.has_all:
@@ -36,7 +36,8 @@ def opened(data: Data, options: Mapping[str, Any]) -> Model:
         )
     nothing = (None,) * len(data.records)
     prepared = Prepared(data, settings.scale, settings.costs)
-    model = _prepared(Model(prepared, (*nothing, None), nothing, settings))
+    decision = Decision(match, (*nothing, None), (*nothing, None), nothing)
+    model = _prepared(Model(prepared, decision, settings))
     model = model.with_settings(**_for_few_labels(prepared, plain))
     is_given = "threshold" in given
     usual = 0.5 if is_given or model.opens_at_half else model.track.opening
@@ -44,11 +45,14 @@ def opened(data: Data, options: Mapping[str, Any]) -> Model:
     model = _filled(model, _read_threshold(model, "threshold", threshold))
     if not is_given and not model.opens_at_half and model.track.table.has_both_classes:
         # That was a search too, so the intervals must allow for it.
-        found = model.found_at(threshold)
-        basis = Basis(version=prepared.version, costs=None, prevalence=None, zone=False)
-        model = model.with_asked(
-            {model.selected: Asked(goal=Goal("youden"), found=found, basis=basis)}
+        searched = Searched(
+            source="opening",
+            curve=data.ids[model.selected],
+            goal=Goal("youden"),
+            found=Found(threshold=threshold, reviewFrom=None, complete=True),
+            basis=model.basis,
         )
+        model = model.with_entries(searches={model.slot: searched})
     for name, value in given.items():
         model = assigned(model, name, value)
     return consistent(model)
@@ -76,19 +80,19 @@ def assigned(model: Model, name: str, value: Any) -> Model:
 
 def consistent(model: Model) -> Model:
     """Refuse settings that do not fit together."""
-    settings = model.settings
-    if settings.match != "threshold" and model.data.is_all(model.selected):
+    decision = model.decision
+    if decision.match != "threshold" and model.data.is_all(model.selected):
         raise ValueError(
             'All can be selected only while match="threshold". For the totals under each '
             "group's own threshold, read w.summary."
         )
-    if settings.review_from is not None:
-        if settings.match != "threshold":
+    if decision.review_from is not None:
+        if decision.match != "threshold":
             raise ValueError(
                 "A review zone needs one threshold for all curves. Either set review_from to None, "
                 'or use match="threshold"; for one class, make a ROCWidget from its curve.'
             )
-        check_order(settings.review_from, model.threshold, model.track.table.direction)
+        check_order(decision.review_from, model.threshold, model.track.table.direction)
     return model
 
 
@@ -114,10 +118,10 @@ def _read_threshold(model: Model, name: str, value: Any, index: int | None = Non
 def _filled(model: Model, threshold: float) -> Model:
     """Put the slider at a threshold, and give one to each curve that needs its own."""
     model = model.with_threshold(model.slot, threshold)
-    if model.thresholds[-1] is None:
+    if model.decision.thresholds[-1] is None:
         model = model.with_threshold(-1, threshold)
     for index, track in zip(model.data.members, model.tracks, strict=False):
-        if model.settings.match == "separate" and model.thresholds[index] is None:
+        if model.decision.match == "separate" and model.decision.thresholds[index] is None:
             own = track.table.nearest_exact(threshold) if model.data.one_scale else track.opening
             model = model.with_threshold(index, own)
     return model
@@ -129,22 +133,22 @@ def _threshold(model: Model, value: Any) -> Model:
 
 def in_order(model: Model) -> Model:
     """The threshold pushes the start of the review zone ahead of it, as its handle does."""
-    review_from = model.settings.review_from
+    review_from = model.decision.review_from
     if review_from is None or (model.threshold - review_from) * model.track.table.sign >= 0:
         return model
-    return model.with_settings(review_from=model.threshold)
+    return model.with_decision(review_from=model.threshold)
 
 
 def _review_from(model: Model, value: Any) -> Model:
     review_from = None if value is None else _read_threshold(model, "review_from", value)
-    return model.with_settings(review_from=review_from)
+    return model.with_decision(review_from=review_from)
 
 
 def _thresholds(model: Model, given: Any) -> Model:
     if not isinstance(given, Mapping):
         raise TypeError(f"thresholds must be a dict of thresholds by name, not {given!r}.")
     # The curves that are not named stay where they are.
-    separate = _match(replace(model, thresholds=(*model.current, model.thresholds[-1])), "separate")
+    separate = _match(model.with_entries(thresholds=dict(enumerate(model.current))), "separate")
     for key, value in given.items():
         if model.data.is_all(index := model.data.index(key)):
             raise ValueError("All rows together have no threshold of their own. Name a group.")
@@ -156,9 +160,11 @@ def _thresholds(model: Model, given: Any) -> Model:
 def _selected(model: Model, key: Any) -> Model:
     index = model.data.index(key)
     moved = model.with_settings(selected=index, back_to_all=False)
-    if index == model.selected or model.settings.match == "threshold":
+    if index == model.selected or model.decision.match == "threshold":
         return moved
     moved = moved.with_settings(pinned=None, pinned_from=None, shaded=None)
+    if model.is_matched:
+        moved = moved.with_decision(matched=model.matched)
     return moved.with_threshold(moved.slot, model.current[index])
 
 
@@ -175,15 +181,16 @@ def _read_match(data: Data, match: Any) -> Any:
 
 def _match(model: Model, value: Any) -> Model:
     match, data, settings = _read_match(model.data, value), model.data, model.settings
-    matched = model.with_settings(match=match)
+    matched = model.with_decision(match=match)
     if match != "threshold" and data.is_all(model.selected):
         matched = matched.with_settings(selected=0, back_to_all=True)
     elif match == "threshold" and settings.back_to_all:
         matched = matched.with_settings(selected=len(data.members), back_to_all=False)
     if match == "separate":
-        own = zip(model.thresholds, model.current, strict=False)
-        kept = (current if threshold is None else threshold for threshold, current in own)
-        return replace(matched, thresholds=(*kept, model.thresholds[-1]))
+        own = model.decision.thresholds
+        return matched.with_entries(
+            thresholds={index: at for index, at in enumerate(model.current) if own[index] is None}
+        )
     # The shared threshold comes back as it was. Other matches follow the selected curve's.
     shared = matched.threshold if match == "threshold" else model.threshold
     return matched.with_threshold(-1, matched.nearest_exact(shared))
@@ -192,7 +199,7 @@ def _match(model: Model, value: Any) -> Model:
 def _pinned(model: Model, value: Any) -> Model:
     """A pin on the present threshold keeps the whole policy, with its review zone."""
     pinned = None if value is None else _read_threshold(model, "pinned", value)
-    start = model.settings.review_from if pinned == model.threshold else None
+    start = model.decision.review_from if pinned == model.threshold else None
     return model.with_settings(pinned=pinned, pinned_from=start)
 
 
@@ -232,30 +239,32 @@ def _check_rows_fit_costs(model: Model, data: Data) -> None:
 
 def with_data(model: Model, data: Data) -> Model:
     """Keep every setting and, by their curves' names, the thresholds and the limits."""
-    settings, key = model.settings, model.data.keys[model.selected]
-    own = dict(zip(model.data.keys, model.thresholds, strict=False))
-    prepared = Prepared(data, settings.scale, settings.costs, model.prepared.revision + 1)
-    asked = dict(zip(model.data.keys, model.asked, strict=True))
+    settings, decision, key = model.settings, model.decision, model.data.keys[model.selected]
+
+    def carried(entries: tuple[Any, ...]) -> tuple[Any, ...]:
+        by_key = dict(zip(model.data.keys, entries, strict=False))
+        return *map(by_key.get, data.keys), *entries[len(by_key) :]
+
+    each: Any = {n: carried(getattr(decision, n)) for n in ("thresholds", "searches", "limits")}
     new = Model(
-        prepared,
-        (*map(own.get, data.keys), model.thresholds[-1]),
-        tuple(map(asked.get, data.keys)),
+        replace(model.prepared, data=data, revision=model.prepared.revision + 1),
+        replace(decision, **each),
         replace(settings, selected=data.keys.index(key) if key in data.keys else 0),
     )
     try:
-        _read_match(data, settings.match)
+        _read_match(data, decision.match)
         _check_rows_fit_costs(model, data)
         _prepared(new)
-        if settings.review_from is not None:
-            check_order(settings.review_from, model.threshold, new.track.table.direction)
+        if decision.review_from is not None:
+            check_order(decision.review_from, model.threshold, new.track.table.direction)
     except (TypeError, ValueError) as error:
         raise ValueError(
             f"A setting does not fit the new data, so change it first. {error}"
         ) from None
-    for index, threshold in enumerate(new.thresholds[:-1]):
+    for index, threshold in enumerate(new.decision.thresholds[:-1]):
         if threshold is not None:
             new = new.with_threshold(index, new.tracks[index].table.nearest_exact(threshold))
-    kept = new.thresholds[new.slot]
+    kept = new.decision.thresholds[new.slot]
     new = _filled(new, new.nearest_exact(model.threshold if kept is None else kept))
     pinned, start = (
         end and new.nearest_exact(end) for end in (settings.pinned, settings.pinned_from)

@@ -19,8 +19,8 @@ from ..panels.catalog import PanelKey
 from ..panels.kinds import SINGLE, Kind, Match
 from ..panels.spec import Panel
 from ..panels.tracks import Series, Track, make_tracks
-from ..rules.changes import Change, changes_in
-from ..rules.new_data import scenarios_for
+from ..rules.changes import PERIODS_RISK, Change, changes_in
+from ..rules.new_data import policies_for
 from ..rules.rule import Rule
 from ..stats.metrics import METRICS
 
@@ -96,17 +96,30 @@ class Data:
         if self.reopened is None:
             return []
         rule, prevalence = self.reopened
-        known = {key: one for key, one in self.own_records.items() if key in rule.parts}
-        records = known if rule.by else {None: self.records[self.keys[-1]]}
+        known = {key: one for key, one in self.own_records.items() if key in rule.thresholds}
+        records = known or {None: self.records[self.keys[-1]]}
+        changes = changes_in(rule, policies_for(rule, records, None, prevalence))
         if self.places:
             # Periods should each look like the recorded sample too, as groups need not.
-            records |= self.own_records
-        return changes_in(rule, scenarios_for(rule, records, None, prevalence))
+            periods = policies_for(rule, self.own_records, None, prevalence)
+            changes += changes_in(replace(rule, parts={}), periods, PERIODS_RISK)
+        return changes
+
+    @property
+    def changed_periods(self) -> list[int]:
+        changed = {change.part for change in self.changes} if self.places else ()
+        return [index for index in self.members if self.keys[index] in changed]
 
     @property
     def is_excused(self) -> bool:
         """Whether a reopened rule promised nothing, and its data shows no change."""
-        return self.reopened is not None and not (self.reopened[0].is_promised or self.changes)
+        return self.reopened is not None and not (self.reopened[0]._is_promised or self.changes)
+
+    @cached_property
+    def adds_up(self) -> bool:
+        """Whether the last curve is the sum of the others. Repeated folds hold a row twice."""
+        *parts, whole = (record.table.cases for record in self.records.values())
+        return self.kind.has_all and sum(parts) == whole
 
     @cached_property
     def overall_auc(self) -> float:
@@ -129,6 +142,10 @@ class Data:
     def ids(self) -> list[str]:
         """What the browser knows each curve by. Names may repeat, and places change with data."""
         return list(map(repr, self.keys))
+
+    @cached_property
+    def by_id(self) -> dict[str, int]:
+        return {own: place for place, own in enumerate(self.ids)}
 
     def index(self, key: Any) -> int:
         if self.places is not None and isinstance(key, str | datetime.date):
@@ -177,8 +194,9 @@ class Prepared:
     scale: str
     #: Only its costs by row matter here.
     costs: Costs | None
-    #: How often the data or the costs by row have been replaced.
+    #: How often the data has been replaced, and how often the costs by row.
     revision: int = 0
+    amounts: int = 0
 
     @property
     def version(self) -> str:

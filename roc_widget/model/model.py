@@ -9,42 +9,43 @@ from ..choosing.costs import Costs, same_by_row
 from ..choosing.matching import matching_threshold
 from ..choosing.point import ANSWERED_ALIASES, AnsweredPoint, OperatingPoint
 from ..choosing.scenario import Scenario
-from ..choosing.triage import Triage, triage_at
+from ..choosing.triage import Triage
 from ..panels.catalog import PanelKey, catalog
 from ..panels.kinds import OVERVIEW_TILES
 from ..panels.tracks import Track
 from ..stats.metrics import ALIAS_LABELS, ALIASES
-from .asked import Asked, Basis, FlatCosts, Found, Stability
 from .data import Data, Panels, Prepared
+from .decision import Basis, Decision, FlatCosts, Matched, Searched, Stability, with_entries
 from .settings import Settings
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
     prepared: Prepared
-    #: Each curve's own threshold if it has had one, and last the one that the others follow.
-    #: Neither overwrites the other, so leaving ``match="separate"`` loses nothing.
-    thresholds: tuple[float | None, ...]
-    #: What was last asked of each curve.
-    asked: tuple[Asked | None, ...]
+    decision: Decision
     settings: Settings
 
     def with_settings(self, **changes: Any) -> "Model":
         settings, prepared = replace(self.settings, **changes), self.prepared
         repriced = not same_by_row(settings.costs, prepared.costs)
         if repriced or settings.scale != prepared.scale:
-            revision = prepared.revision + 1 if repriced else prepared.revision
-            prepared = Prepared(self.data, settings.scale, settings.costs, revision)
+            amounts = prepared.amounts + 1 if repriced else prepared.amounts
+            prepared = replace(
+                prepared, scale=settings.scale, costs=settings.costs, amounts=amounts
+            )
         return replace(self, prepared=prepared, settings=settings)
 
-    def with_asked(self, by_place: Mapping[int, Asked | None]) -> "Model":
-        asked = (by_place.get(index, own) for index, own in enumerate(self.asked))
-        return replace(self, asked=tuple(asked))
+    def with_decision(self, **changes: Any) -> "Model":
+        return replace(self, decision=replace(self.decision, **changes))
+
+    def with_entries(self, **by_place: Mapping[int, Any]) -> "Model":
+        """Change some of the decision's thresholds, searches or limits."""
+        return self.with_decision(
+            **{n: with_entries(getattr(self.decision, n), new) for n, new in by_place.items()}
+        )
 
     def with_threshold(self, slot: int, threshold: float) -> "Model":
-        thresholds = list(self.thresholds)
-        thresholds[slot] = threshold
-        return replace(self, thresholds=tuple(thresholds))
+        return self.with_entries(thresholds={slot: threshold})
 
     @property
     def data(self) -> Data:
@@ -69,11 +70,11 @@ class Model:
     @property
     def slot(self) -> int:
         """The entry of ``thresholds`` that the slider moves."""
-        return self.selected if self.settings.match == "separate" else -1
+        return self.selected if self.decision.match == "separate" else -1
 
     @property
     def threshold(self) -> float:
-        threshold = self.thresholds[self.slot]
+        threshold = self.decision.thresholds[self.slot]
         assert threshold is not None
         return threshold
 
@@ -89,21 +90,44 @@ class Model:
     def shown(self) -> Sequence[int]:
         return [self.selected] if self.data.kind.layout == "single" else range(len(self.tracks))
 
-    def scenario(self, index: int) -> Scenario:
+    def _unsearched(self, index: int) -> Scenario:
         # The share of right answers is an outcome: resizing it would contradict the matrix.
         prevalence = None if self.data.is_overview(index) else self.settings.prevalence
         scenario = self.tracks[index].record.scenario(self.settings.costs, prevalence)
         population = None if self.data.is_all(index) else self.data.population
-        return replace(scenario, population=population, searched=self._is_searched(index))
+        return replace(scenario, population=population)
+
+    def scenario(self, index: int) -> Scenario:
+        return replace(self._unsearched(index), searched=self._is_searched(index))
 
     def _is_searched(self, index: int) -> bool:
-        """Whether a search of this very data put a curve where it is. A follower's was not."""
-        asked, match = self.asked[index], self.settings.match
-        if not (asked and asked["found"] and asked["found"]["version"] == self.prepared.version):
+        """Whether a search of these very rows, or for All of some of them, set the threshold."""
+        if self.data.is_all(index) and self.decision.match != "threshold":
+            return any(map(self._is_searched, self.data.members))
+        origin = self.origin(index)
+        if origin is None or origin["basis"]["version"] != self.prepared.version:
             return False
-        return (index == self.selected or match in ("threshold", "separate")) and self.is_at_found(
-            index
-        )
+        return origin["curve"] == self.data.ids[index] or self.data.is_all(index)
+
+    def origin(self, index: int) -> Searched | None:
+        """The search that put a curve where it is. It may have been a search of another curve."""
+        for searched in filter(None, (self.decision.searches[index], self.decision.searches[-1])):
+            is_own = searched["curve"] == self.data.ids[index]
+            may_share = self.data.one_scale and not self.is_matched
+            if (is_own or may_share) and self._is_at(searched, index):
+                return searched
+        return None
+
+    def _is_at(self, searched: Searched, index: int) -> bool:
+        """Whether a curve's thresholds flag the rows that a search found."""
+        if (found := searched["found"]) is None:
+            return False
+        now = self.threshold_of(index), self.decision.review_from
+        then = found["threshold"], found["reviewFrom"]
+        if now == then or (now[1] is None) != (then[1] is None):
+            return now == then
+        row_at = self.tracks[self.data.by_id.get(searched["curve"], index)].table.row_at
+        return all(a is None or row_at(a) == row_at(b) for a, b in zip(now, then, strict=True))
 
     @cached_property
     def point(self) -> OperatingPoint:
@@ -112,29 +136,49 @@ class Model:
 
     @cached_property
     def triage(self) -> Triage | None:
-        review_from = self.settings.review_from
-        return (
-            None
-            if review_from is None
-            else triage_at(self.scenario(self.selected), review_from, self.threshold)
-        )
+        if (review_from := self.decision.review_from) is None:
+            return None
+        return self.scenario(self.selected).triage(review_from, self.threshold)
+
+    @property
+    def is_matched(self) -> bool:
+        """Whether the curves are held at one rate or count, each by a threshold of its own."""
+        return self.decision.match not in ("threshold", "separate")
+
+    def threshold_of(self, index: int) -> float:
+        """Matching hundreds of curves is slow, and the selected one needs none of it."""
+        return self.threshold if index == self.selected else self.current[index]
 
     @cached_property
     def current(self) -> list[float]:
         """The threshold in force on each curve."""
-        match, own = self.settings.match, self.thresholds[:-1]
+        match, own = self.decision.match, self.decision.thresholds[:-1]
         if match == "threshold":
             return [self.threshold] * len(own)
         if match == "separate":
             return [self.threshold if threshold is None else threshold for threshold in own]
-        target = getattr(self.point, match)
-        return [
-            self.threshold if i == self.selected else self._matched(i, match, target)
-            for i in range(len(own))
-        ]
+        return self.matched["thresholds"]
 
-    def _matched(self, index: int, metric: str, target: float) -> float:
-        matched = matching_threshold(self.scenario(index), metric, target)
+    @cached_property
+    def matched(self) -> Matched:
+        """The curves stay where they were matched until the slider or the data moves them."""
+        last, match = self.decision.matched, self.decision.match
+        now: Any = {
+            "match": match,
+            "version": self.prepared.version,
+            "prevalence": self.settings.prevalence,
+        }
+        if last and last | now == last and last["thresholds"][self.selected] == self.threshold:
+            return last
+        target = self._unsearched(self.selected).outcome(self.threshold).value(match)
+        thresholds = [
+            self.threshold if index == self.selected else self._matching(index, match, target)
+            for index in range(len(self.tracks))
+        ]
+        return now | {"leader": self.selected, "thresholds": thresholds}
+
+    def _matching(self, index: int, metric: str, target: float) -> float:
+        matched = matching_threshold(self._unsearched(index), metric, target)
         if matched is not None:
             return matched
         # Where there is nothing to match, a curve on the same scale takes the same threshold.
@@ -146,7 +190,7 @@ class Model:
     def nearest_exact(self, threshold: float, index: int | None = None) -> float:
         """Only a summary has thresholds at which it does not know the counts."""
         track = self.track if index is None else self.tracks[index]
-        if track.kept is None or self.settings.match != "threshold" or len(self.tracks) == 1:
+        if track.kept is None or self.decision.match != "threshold" or len(self.tracks) == 1:
             return track.table.nearest_exact(threshold)
         exact = all(other.table.is_exact_at(threshold) for other in self.tracks)
         return threshold if exact else float(track.kept[abs(track.kept - threshold).argmin()])
@@ -177,10 +221,23 @@ class Model:
     def basis(self) -> Basis:
         return Basis(
             version=self.prepared.version,
+            amounts=self.prepared.amounts,
             costs=flat_costs(self.settings.costs),
             prevalence=self.settings.prevalence,
-            zone=self.settings.review_from is not None,
+            zone=self.decision.review_from is not None,
         )
+
+    def changed_since(self, searched: Searched) -> set[str]:
+        """Which of "data", "costs" and "prevalence" are not as they were for a search."""
+        then, now, goal = searched["basis"], self.basis, searched["goal"]
+        is_repriced = (then["costs"], then["amounts"]) != (now["costs"], now["amounts"])
+        changed = {
+            "data": then["version"] != now["version"],
+            "costs": is_repriced and goal and "cost" in goal.metrics,
+            "prevalence": then["prevalence"] != now["prevalence"]
+            and searched["source"] != "opening",
+        }
+        return {name for name, has_changed in changed.items() if has_changed}
 
     @property
     def stability(self) -> Stability | None:
@@ -195,33 +252,11 @@ class Model:
     def shaded(self) -> tuple[float, float] | None:
         return self.settings.shaded or (self.stability["interval"] if self.stability else None)
 
-    def found_at(self, threshold: float, review_from: float | None = None, **more: Any) -> Found:
-        """The record of a search of every row of this data."""
-        usual = {
-            "emptied": False,
-            "interval": None,
-            "complete": True,
-            "version": self.prepared.version,
-        }
-        found: Any = {"threshold": threshold, "reviewFrom": review_from, **usual, **more}
-        return found
-
-    def is_at_found(self, index: int) -> bool:
-        """Whether a curve's thresholds still flag the rows that its search found."""
-        asked, row_at = self.asked[index], self.tracks[index].table.row_at
-        if asked is None or (found := asked["found"]) is None:
-            return False
-        pairs = (
-            (found["threshold"], self.threshold if index == self.selected else self.current[index]),
-            (found["reviewFrom"], self.settings.review_from),
-        )
-        return all(a is b if None in (a, b) else row_at(a) == row_at(b) for a, b in pairs)
-
     @property
     def ruled(self) -> Sequence[int]:
         """The curves that the rule is made of."""
         kind = self.data.kind
-        if kind.are_labels or (kind.has_all and self.settings.match != "threshold"):
+        if kind.are_labels or (kind.has_all and self.decision.match != "threshold"):
             return self.data.members
         return [len(self.data.members) if kind.has_all else self.selected]
 

@@ -1,68 +1,76 @@
-"""Search under a model's settings, and record what was asked."""
+"""Search under a model's settings, and record the search in its decision."""
 
 import math
 
 from ..choosing.bootstrap import Bootstrap
 from ..choosing.goal import Goal
-from ..choosing.search import Search, check_sense
-from ..choosing.shortfalls import best_choice, is_emptied_by_weights
-from ..stats.bands import is_rate_at_other, rate_at_other
-from .asked import Asked, Found, Query, Stability
+from ..choosing.search import Choice, Search, check_sense
+from ..choosing.shortfalls import best_choice
 from .changes import assigned
+from .decision import Found, Query, Searched, SearchSource, Stability
 from .model import Model
 
 
 def find(model: Model, goal: Goal, zone: bool) -> Found:
     """The best threshold, or pair of them, that the model can move to."""
     search, track = Search(model.scenario(model.selected), goal, zone), model.track
-    choice = best_choice(search)
-    ends = search.thresholds(choice)
-    if any(model.nearest_exact(end) != end for end in ends):
+    into, out = search.thresholds(best_choice(search))
+    if any(model.nearest_exact(end) != end for end in (into, out)):
         # Another curve is a summary with no counts there, so only the shared stops will do.
         choice = best_choice(Search(search.scenario, goal, zone, among=track.rows))
         into, out = track.thresholds[track.rows.searchsorted(choice)].tolist()
-        ends = into, out
-    interval = None
-    if len(goal.limits) == 1 and not goal.confidence and not zone:
-        held = goal.limits[0]
-        if is_rate_at_other(goal.metric, held.metric) and track.table.has_both_classes:
-            interval = rate_at_other(
-                track.table, goal.metric, held.metric, max(held.bound, 0), 0.95
-            )
-    emptied = is_emptied_by_weights(search, choice)
-    return model.found_at(ends[0], ends[1] if zone else None, emptied=emptied, interval=interval)
+    return Found(threshold=into, reviewFrom=out if zone else None, complete=True)
 
 
 def with_found(model: Model, goal: Goal, found: Found) -> Model:
     moved = assigned(model, "threshold", found["threshold"])
     moved = assigned(moved, "review_from", found["reviewFrom"])
-    return moved.with_asked({moved.selected: Asked(goal=goal, found=found, basis=moved.basis)})
+    return _recorded(moved, "find", goal, {moved.selected: found})
 
 
 def find_each(model: Model, goal: Goal) -> list[Found | None]:
-    """Each curve's best threshold, or None where none qualifies."""
+    """Each curve's best threshold, or None where it is to be left alone."""
     each: list[Found | None] = []
     for index in model.data.members:
         search = Search(model.scenario(index), goal)
         check_sense(search)
-        # With no positive, every threshold would tie, and flagging nothing is no finding.
-        if (search.scenario.table.positives or goal.metric == "flagged") and (
-            choice := search.best()
-        ):
-            threshold, emptied = search.thresholds(choice)[0], is_emptied_by_weights(search, choice)
-            each.append(model.found_at(threshold, emptied=emptied))
-        else:
-            each.append(None)
+        choice = search.best() if search.scenario.table.has_both_classes else _of_one_class(search)
+        each.append(
+            choice and Found(threshold=search.thresholds(choice)[0], reviewFrom=None, complete=True)
+        )
     return each
+
+
+def _of_one_class(search: Search) -> Choice | None:
+    """The goal may be undefined there, or the same everywhere. Then only the limits can speak."""
+    if (best := search.best()) != search.best(-search.better):
+        return best
+    within = search.with_limits(list(search.goal.limits), "flagged")
+    most, fewest = within.best(1), within.best(-1)
+    if most and most[0] < len(search.scenario.table) - 1:
+        return most
+    return fewest if fewest and fewest[0] else None
 
 
 def with_each(model: Model, goal: Goal, each: list[Found | None]) -> Model:
     pairs = zip(model.data.keys, each, strict=False)
-    moved = assigned(
-        model, "thresholds", {key: found["threshold"] for key, found in pairs if found}
-    )
-    return moved.with_asked(
-        {index: Asked(goal=goal, found=one, basis=moved.basis) for index, one in enumerate(each)}
+    thresholds = {key: found["threshold"] for key, found in pairs if found}
+    return _recorded(assigned(model, "thresholds", thresholds), "each", goal, dict(enumerate(each)))
+
+
+def _recorded(
+    model: Model, source: SearchSource, goal: Goal, results: dict[int, Found | None]
+) -> Model:
+    """A search's limits take the place of those that its curves had."""
+    is_separate, ids, basis = model.decision.match == "separate", model.data.ids, model.basis
+    return model.with_entries(
+        limits=dict.fromkeys(results, goal if goal.limits else None),
+        searches={
+            index if is_separate else -1: Searched(
+                source=source, curve=ids[index], goal=goal, found=found, basis=basis
+            )
+            for index, found in results.items()
+        },
     )
 
 

@@ -1,4 +1,4 @@
-"""The settings, and the check that each one's value passes."""
+"""What is looked at and under which assumptions, and the check that each value passes."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -8,15 +8,13 @@ from ..choosing.costs import Costs, check_costs
 from ..choosing.goal import OF_ZONE
 from ..inputs.checks import as_count, as_number, as_share, check_choice
 from ..panels.catalog import DEFAULT_PANELS, PanelKey
-from ..panels.kinds import Match
 from ..panels.score_axis import SCALES
 from ..stats.metrics import metric_name
-from .asked import Stability
+from .decision import Stability
 
 
 @dataclass(frozen=True)
 class Settings:
-    match: Match
     #: The position of the curve that the slider moves.
     selected: int = 0
     #: Whether All was left only because the groups stopped sharing a threshold.
@@ -31,7 +29,6 @@ class Settings:
     costs: Costs | None = None
     prevalence: float | None = None
     pinned: float | None = None
-    review_from: float | None = None
     overlays: tuple[str, ...] = ()
     shaded: tuple[float, float] | None = None
     hide_numbers: bool = False

@@ -2,63 +2,90 @@
 
 import math
 import warnings
+from dataclasses import replace
 from typing import Any
 
-from ..choosing.verdicts import outcome_for
+from ..choosing.goal import Goal
 from ..inputs.checks import Hint, listed
 from ..inputs.estimators import fixed_threshold_classifier, method_behind_scores
 from ..panels.view import View
 from ..rules.new_data import check_fits
 from ..rules.recording import counts_of, recorded_rule
 from ..rules.rule import Rule
-from .asked import Asked
 from .changes import assigned
+from .decision import Found, Searched
 from .model import Model
+from .showing import view_of
 
 
 def rule_of(model: Model, saved: View | None = None) -> Rule:
     """``saved`` has the figures that may be saved, where those differ from the true ones."""
     if model.is_overview:
         raise ValueError("A rule is for one class against the rest. Select a class first.")
-    data, rules = model.data, {}
-    for index in model.ruled:
-        asked, ends = model.asked[index], (model.current[index], model.settings.review_from)
-        # A search with no limits says only how the threshold was chosen, until that is moved.
-        goal = (
-            asked["goal"] if asked and (asked["goal"].limits or model.is_at_found(index)) else None
-        )
-        record, scenario = model.tracks[index].record, model.scenario(index)
-        safe = saved.scenarios[model.shown.index(index)] if saved else scenario
-        rules[data.keys[index]] = Rule(**vars(recorded_rule(record, scenario, safe, goal, *ends)))
-    if len(rules) == 1:
-        return rules.popitem()[1]
-    return Rule.joined(rules, data.kind.name, data.crossed, model.settings.prevalence)
+    data, view, limits = model.data, view_of(model), model.decision.limits
+
+    def of_curve(index: int) -> Rule:
+        true, safe = (one.policies[model.shown.index(index)] for one in (view, saved or view))
+        goal = limits[index] or _goal_without_limits(model, index)
+        return Rule(**vars(recorded_rule(model.tracks[index].record, true, safe, goal)))
+
+    if not (data.kind.has_all or data.kind.are_labels):
+        return of_curve(model.selected)
+    # At a shared threshold, a part is recorded only for the sake of its own limits.
+    places = [index for index in data.members if view.has_several_thresholds or limits[index]]
+    parts = {data.keys[index]: of_curve(index) for index in places}
+    if data.kind.are_labels:
+        return Rule._joined(parts, "label", (), model.settings.prevalence)
+    whole = of_curve(len(data.members))
+    return replace(whole, by=data.kind.name, parts=parts, crossed=data.crossed) if parts else whole
+
+
+def _goal_without_limits(model: Model, index: int) -> Goal | None:
+    """It says only how the threshold was chosen, and only while it is still the best."""
+    origin = model.origin(index)
+    if not origin or not (goal := origin["goal"]) or goal.limits:
+        return None
+    is_own = origin["curve"] == model.data.ids[index] and index in model.ruled
+    return goal if is_own and not model.changed_since(origin) & {"costs", "prevalence"} else None
 
 
 def with_rule(model: Model, rule: Rule) -> Model:
-    """Ask of the curves what a saved rule asked of its own, and give its parts their thresholds."""
+    """Give the curves a saved rule's limits, and its parts their thresholds."""
     data = model.data
-    rules = {len(data.records) - 1: rule}
-    if rule.by:
-        rules = {index: rule.parts[data.keys[index]] for index in data.members}
-        if absent := [key for key in rule.parts if key not in data.keys]:
-            message = f"These rows have no {listed(absent)}, so w.rule has no part for that."
-            warnings.warn(message, Hint, stacklevel=6)
+    rules = {data.keys.index(key): part for key, part in rule.parts.items() if key in data.keys}
+    if absent := [key for key in rule.parts if key not in data.keys]:
+        message = f"These rows have no {listed(absent)}, so w.rule has no part for that."
+        warnings.warn(message, Hint, stacklevel=6)
+    if rule.threshold is None:
         model = assigned(
             model, "thresholds", {key: rule.thresholds[key] for key in data.own_records}
         )
+    if not data.kind.are_labels:
+        rules[len(data.records) - 1] = rule
     for index, own in rules.items():
         check_fits(own, model.tracks[index].record)
-        if own.goal and own.threshold is not None:
-            outcome = outcome_for(model.scenario(index), own.goal, *own.ends)
-            # On the very rows that were searched, the intervals must still allow for that.
-            counts = counts_of(outcome, own.review_from is not None)
-            is_own = own.searched and all(
-                math.isclose(counts.get(name, math.nan), n) for name, n in own.counts.items()
-            )
-            found = model.found_at(*own.ends, version=model.prepared.version if is_own else None)
-            model = model.with_asked({index: Asked(goal=own.goal, found=found, basis=None)})
+        if (goal := own._goal) and goal.limits:
+            model = model.with_entries(limits={index: goal})
+        if own.threshold is not None and (own is rule or rule.threshold is None):
+            slot = -1 if own is rule else index
+            model = model.with_entries(searches={slot: _as_search(model, index, own)})
     return model
+
+
+def _as_search(model: Model, index: int, rule: Rule) -> Searched:
+    threshold, review_from = rule._ends
+    counts = counts_of(model.scenario(index).outcome(threshold, review_from))
+    # On the very rows that were searched, the intervals must still allow for that.
+    is_own = rule.searched and all(
+        math.isclose(counts.get(name, math.nan), n) for name, n in rule.counts.items()
+    )
+    return Searched(
+        source="rule",
+        curve=model.data.ids[index],
+        goal=None if rule.search and rule.search.limits else rule.search,
+        found=Found(threshold=threshold, reviewFrom=review_from, complete=True),
+        basis=model.basis | {"version": model.prepared.version if is_own else ""},
+    )
 
 
 def estimator_of(model: Model, fitted: Any, response_method: str, pos_label: Any) -> Any:
@@ -68,7 +95,7 @@ def estimator_of(model: Model, fitted: Any, response_method: str, pos_label: Any
             f"A scikit-learn classifier has one threshold, not one per {model.data.kind.name}. "
             "Use rule."
         )
-    if model.settings.review_from is not None:
+    if model.decision.review_from is not None:
         raise ValueError(
             "A scikit-learn classifier cannot leave cases to review. Use predict or rule."
         )

@@ -1,15 +1,25 @@
 """From a model to the view that is drawn and described."""
 
+from weakref import WeakKeyDictionary
+
 from ..panels.kinds import OVERVIEW_LABELS
 from ..panels.view import View
 from ..stats.metrics import metric_name
 from .model import Model
 
+_VIEWS: "WeakKeyDictionary[Model, View]" = WeakKeyDictionary()
+
 
 def view_of(model: Model) -> View:
+    if (view := _VIEWS.get(model)) is None:
+        view = _VIEWS[model] = _view(model)
+    return view
+
+
+def _view(model: Model) -> View:
     settings, shown, data = model.settings, model.shown, model.data
     names = [metric_name(name, aliases=model.aliases) for name in model.metrics]
-    if settings.review_from is not None:
+    if model.decision.review_from is not None:
         names.append("reviewed")
     if settings.costs:
         names.append("cost")
@@ -22,7 +32,8 @@ def view_of(model: Model) -> View:
         selected=shown.index(model.selected),
         pinned=settings.pinned,
         pinned_from=settings.pinned_from,
-        review_from=settings.review_from,
+        review_from=model.decision.review_from,
+        is_shared=model.decision.match == "threshold",
         metrics=tuple(dict.fromkeys(names)),
         overlays=settings.overlays,
         shaded=model.shaded,

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from ..choosing.triage import zone_cost
 from ..inputs.arrays import Array
 from ..stats.metrics import METRICS, Rows
 from ..table.table import Outcomes, Table
@@ -19,7 +18,8 @@ from .view import View
 
 Shape = tuple[Array, Array]
 EMPTY: Shape = (np.empty(0), np.empty(0))
-_SAMPLES, _CROWD_PIXELS = 200, 24
+_SAMPLES = 200
+_CROWD_PIXELS = 24
 
 
 @dataclass(frozen=True)
@@ -147,9 +147,8 @@ class _Shaper:
         own = scenario.rows(rows, thresholds)
         if start is None:
             return own
-        return replace(
-            own, cost=zone_cost(scenario, np.maximum(rows, scenario.table.row_at(start)), rows)
-        )
+        out = np.maximum(rows, scenario.table.row_at(start))
+        return replace(own, cost=scenario.zone_cost(rows, out))
 
     def _at(self, mark: Mark, index: int, thresholds: Any) -> Shape:
         rows = self.view.scenarios[index].table.row_at(thresholds)

@@ -5,14 +5,14 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pandas as pd
 
-from ..choosing.triage import Triage
 from ..stats.metrics import METRICS, Rows
 from .view import View
 
 
 def _values(view: View, name: str) -> "pd.Series":
-    sources = [track.record for track in view.tracks] if name == "auc" else view.outcomes
-    return pd.Series([getattr(sources[index], name) for index in view.members])
+    if name == "auc":
+        return pd.Series([view.tracks[index].record.auc for index in view.members])
+    return pd.Series([view.policies[index].outcome.value(name) for index in view.members])
 
 
 def _macro(view: View, name: str) -> float:
@@ -23,19 +23,20 @@ def _macro(view: View, name: str) -> float:
     )
 
 
-def _together(view: View, name: str) -> float:
-    """The metric over all curves' cases, each at its own threshold."""
+def _of_all(view: View, name: str) -> float:
+    return view.overall_auc if name == "auc" else view.policies[-1].outcome.value(name)
+
+
+def _micro(view: View, name: str) -> float:
+    """The metric over all labels' cases, each at its own threshold."""
     if name == "auc":
         return view.overall_auc
     if name == "cost" or name not in METRICS:
         return float(_values(view, name).sum(skipna=False))
-    outcomes = [view.outcomes[index] for index in view.members]
-    points = [one.end_for(name) if isinstance(one, Triage) else one for one in outcomes]
-    tp, fp, fn, tn, cost = np.sum([(p.tp, p.fp, p.fn, p.tn, p.cost) for p in points], axis=0)
-    sides = np.sum([(p.intervals.row.flagged, p.intervals.row.cleared) for p in points], axis=0)
-    risks = {float(point.intervals.row.risk) for point in points}
-    risk = risks.pop() if len(risks) == 1 else np.nan
-    return float(METRICS[name].compute(Rows(risk, tp, fp, fn, tn, cost, tuple(sides))))
+    rows = [outcome.end_for(name).row for outcome in view.outcomes]
+    cells = np.sum([(row.tp, row.fp, row.fn, row.tn, row.cost) for row in rows], axis=0)
+    risks = {float(row.risk) for row in rows}
+    return float(METRICS[name].compute(Rows(risks.pop() if len(risks) == 1 else np.nan, *cells)))
 
 
 def _of_values(summarise: "Callable[[pd.Series], float]") -> Callable[[View, str], float]:
@@ -46,8 +47,8 @@ def _of_values(summarise: "Callable[[pd.Series], float]") -> Callable[[View, str
 
 
 SUMMARIES = {
-    "All": _together,
-    "Micro": _together,
+    "All": _of_all,
+    "Micro": _micro,
     "Macro": _macro,
     "Gap": _of_values(lambda values: values.max() - values.min() if len(values) > 1 else np.nan),
     "Mean": _of_values(pd.Series.mean),

@@ -24,7 +24,8 @@ from .spec import OwnAxis, Scale, inverse
 from .ticks import log_ticks, probit_ticks
 
 #: Bytes of table for one record, and for all of a widget's curves together.
-ONE_TABLE, ALL_TABLES = 200_000, 1_600_000
+ONE_TABLE = 200_000
+ALL_TABLES = 1_600_000
 MOST_KEPT_ROWS = 4000
 #: Past this many curves, they are drawn more coarsely and without their points or bands.
 CROWD = 30

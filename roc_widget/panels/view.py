@@ -2,15 +2,17 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from ..choosing.goal import TOTALS
+from ..choosing.joining import joint_policy
+from ..choosing.outcome import Outcome
 from ..choosing.point import OperatingPoint
 from ..choosing.scenario import Scenario
-from ..choosing.triage import Triage, triage_at
+from ..choosing.verdicts import Policy
 from ..curves.delong import DeLongTest
 from ..stats.metrics import GOALS
 from ..table.table import CELLS
@@ -21,7 +23,8 @@ from .spec import Axis
 from .tracks import CROWD, Track
 
 #: The bits of a mark for totals that are not exact.
-ROUGH_COUNTS, ROUGH_COSTS = 1, 2
+ROUGH_COUNTS = 1
+ROUGH_COSTS = 2
 ZONE_LABELS = {"reviewed": "Cases to review", "reviewed_share": "Share to review"}
 
 
@@ -36,6 +39,8 @@ class View:
     selected: int
     pinned: float | None
     review_from: float | None
+    #: Whether all curves are at one threshold.
+    is_shared: bool
     metrics: tuple[str, ...]
     overlays: tuple[str, ...]
     shaded: tuple[float, float] | None
@@ -70,27 +75,39 @@ class View:
     def threshold(self) -> float:
         return self.thresholds[self.selected]
 
-    @property
-    def point(self) -> OperatingPoint:
-        return self.scenario.point(self.threshold)
-
     @cached_property
     def points(self) -> list[OperatingPoint]:
         return [s.point(t) for s, t in zip(self.scenarios, self.thresholds, strict=True)]
 
     @cached_property
-    def outcomes(self) -> "list[OperatingPoint] | list[Triage]":
-        """What each curve's metrics are read from: its point, or with a zone its two ends."""
-        if self.review_from is None:
-            return self.points
-        return [
-            triage_at(s, self.review_from, t)
-            for s, t in zip(self.scenarios, self.thresholds, strict=True)
-        ]
+    def policies(self) -> list[Policy]:
+        """Where the parts have thresholds of their own, that of all rows joins them."""
+        ends = zip(self.scenarios, self.thresholds, strict=True)
+        each = [Policy(scenario, threshold, self.review_from) for scenario, threshold in ends]
+        if self.kind.has_all and not self.is_shared:
+            cases = [track.record.held_cases for track in self.tracks]
+            each[-1] = joint_policy(each[:-1], self.scenarios[-1], cases)
+        return each
 
     @property
-    def outcome(self) -> OperatingPoint | Triage:
-        return self.outcomes[self.selected]
+    def outcomes(self) -> list[Outcome]:
+        return [policy.outcome for policy in self.policies]
+
+    @property
+    def outcome(self) -> Outcome:
+        return self.policies[self.selected].outcome
+
+    @property
+    def has_several_thresholds(self) -> bool:
+        """Whether the rule is one of several parts, so that no one curve can stand for it."""
+        return self.kind.are_labels or (self.kind.has_all and not self.is_shared)
+
+    def of_rule(self) -> "View":
+        """The view of what is decided. For groups and labels, the selection plays no part in it."""
+        view = replace(self, pinned=None, shaded=None) if self.has_several_thresholds else self
+        if self.kind.has_all:
+            return replace(view, selected=len(self.members))
+        return replace(view, selected=0) if self.kind.are_labels else view
 
     def label(self, metric: str) -> str:
         return self.labels.get(metric) or ZONE_LABELS.get(metric) or GOALS[metric].label

@@ -12,11 +12,7 @@ from ..model.model import Model
 def could_be_subtracted(model: Model) -> bool:
     data, records = model.data, [track.record for track in model.tracks]
     if data.kind.has_all:
-        # Only repeated folds hold a row twice.
-        cases = records[-1].held_cases
-        return bool(
-            cases and cases.positions is not None and np.bincount(cases.positions).max() > 1
-        )
+        return not data.adds_up
     if data.kind.are_labels or data.multiclass:
         return True
     if not any(have_same_rows(a, b) for a, b in combinations(records[:30], 2)):
@@ -30,7 +26,7 @@ def _nearly_agree(model: Model) -> bool:
     sets = [np.zeros(len(cases.scores), bool), np.ones(len(cases.scores), bool)]
     for index, track in enumerate(model.tracks):
         pinned = settings.pinned if index == model.selected else None
-        for cut in (model.current[index], settings.review_from, pinned):
+        for cut in (model.current[index], model.decision.review_from, pinned):
             if cut is not None:
                 sets.append(is_flagged(track.record.cases.scores, cut, track.table.direction))
     for members in (cases.positive, ~cases.positive):

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..browser import protocol, state
+from ..browser.exact import exact, exact_rows
 from ..curves.multiclass import AVERAGES, Multiclass
 from ..model.data import Prepared
 from ..model.model import Model
@@ -33,8 +34,8 @@ class Savable:
 def savable(model: Model) -> Savable:
     fine, least, view = state.fine_data(model.prepared), model.settings.min_cases, view_of(model)
     if least == 1 or model.data.recipe:
-        exact = state.exact_rows(model, range(len(model.tracks)))
-        return Savable(protocol.Saved(_data=fine, _exact=exact), view, view)
+        rows = exact_rows(model, range(len(model.tracks)))
+        return Savable(protocol.Saved(_data=fine, _exact=rows), view, view)
     chosen = iter(_chosen(model))
     pooled = [
         one
@@ -62,12 +63,14 @@ def savable(model: Model) -> Savable:
         )
         for one, at in zip(shown, view.thresholds, strict=True)
     ]
+    if view.kind.has_all and not view.is_shared:
+        rough[-1] = int(np.bitwise_or.reduce(rough[:-1]))
     safe = [
         own if mark else true
         for own, true, mark in zip(scenarios, view.scenarios, rough, strict=True)
     ]
     return Savable(
-        protocol.Saved(_data=data, _exact=state.exact(model, [], [one.track for one in pooled])),
+        protocol.Saved(_data=data, _exact=exact(model, [], [one.track for one in pooled])),
         replace(view, tracks=[one.track for one in shown], scenarios=scenarios),
         replace(view, scenarios=safe, rough=rough),
     )
@@ -95,7 +98,8 @@ def class_matrix(model: Model, saved: Savable) -> pd.DataFrame | None:
 
 def _pools(prepared: Prepared, least: int) -> list[Pool]:
     """One for each family of curves, in their order."""
-    known, kind = _POOLS.setdefault(prepared, {}), prepared.data.kind
+    known = _POOLS.setdefault(prepared, {})
+    kind = replace(prepared.data.kind, has_all=prepared.data.adds_up)
     if least not in known:
         pools = []
         for _, family in groupby(prepared.tracks, lambda track: track.family):
@@ -108,20 +112,20 @@ def _pools(prepared: Prepared, least: int) -> list[Pool]:
 
 
 def _chosen(model: Model) -> list[Chosen]:
-    settings, chosen = model.settings, []
+    settings, decision, chosen = model.settings, model.decision, []
     are_linked = has_private_totals(model) and could_be_subtracted(model)
-    for index, (current, own) in enumerate(zip(model.current, model.thresholds, strict=False)):
+    for index, (current, own) in enumerate(zip(model.current, decision.thresholds, strict=False)):
         has_pin = index == model.selected or model.data.kind.has_all
         cuts: tuple[Any, ...] = (
             current,
-            settings.review_from,
+            decision.review_from,
             *((settings.pinned, settings.pinned_from) if has_pin else ()),
         )
         stops = (
             *cuts,
             *model.data.stops,
             own,
-            model.thresholds[-1] if model.data.one_scale else None,
+            decision.thresholds[-1] if model.data.one_scale else None,
         )
         if index not in model.shown:
             # A class that nobody has opened has a threshold that nobody set.
@@ -163,7 +167,7 @@ def _classes(model: Model, classes: Multiclass, pooled: list[Pooled]) -> protoco
         return state.classes_state(classes, confidence, kept_rows)
     # Each case weighs what the right or the wrong answers of its step do on average.
     cases, people = confidence.record.cases, confidence.record.headcounts
-    steps = np.searchsorted(kept_rows, classes.confidence_rows) - 1
+    steps = np.searchsorted(kept_rows, classes._confidence_rows) - 1
     means = [
         np.diff(saved.table.columns[side]) / np.maximum(np.diff(people.columns[side][kept_rows]), 1)
         for side in ("fp", "tp")

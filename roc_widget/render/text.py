@@ -20,7 +20,7 @@ def summary(model: Model, view: View, classes: pd.DataFrame | None) -> str:
         positive, negative = view.track.record.classes.words
         middle = [] if view.review_from is None else ["to review"]
         matrix = pd.DataFrame(
-            captions.matrix_columns(view),
+            view.outcome.columns,
             columns=[negative, positive],
             index=[f"predicted {negative}", *middle, f"predicted {positive}"],
         ).T
@@ -62,7 +62,7 @@ def comparison(view: View, most: int) -> pd.DataFrame:
     rows = [
         {
             **size(index),
-            "Threshold": captions.bound(view.tracks[index].record, view.points[index].threshold),
+            "Threshold": captions.bound(view.tracks[index].record, view.thresholds[index]),
             **{label: captions.figure_text(view, index, name) for name, label in labels.items()},
             "AUC (95% CI)": captions.auc(view.tracks[index].record),
             **_difference(view.tests.get((index, view.selected))),
@@ -73,9 +73,7 @@ def comparison(view: View, most: int) -> pd.DataFrame:
     if more := len(view.members) - len(places):
         rows, names = [*rows, {"Threshold": "..."}], [*names, f"{more} more"]
     for summed, row in summary_rows(view, [*view.metrics, "auc"]).items():
-        # All's own mark says whether the sum is exact, while the groups share a threshold.
-        is_all = summed == "All" and len(set(view.thresholds)) == 1
-        curves = [len(view.members)] if is_all else view.members
+        curves = [len(view.members)] if summed == "All" else view.members
         figures = {
             label: "–"
             if math.isnan(row[name])

@@ -7,17 +7,18 @@ import numpy as np
 import pandas as pd
 
 from ..choosing.batches import forecast
-from ..choosing.triage import Triage, outcome_at
+from ..choosing.goal import Goal
 from ..model.limits import judged_limits
 from ..model.model import Model
 from ..panels import formats
 from ..panels.view import View
 from ..render.text import comparison
+from ..stats.bands import is_rate_at_other, rate_at_other
 from ..stats.metrics import METRICS, ratio
 from ..table.decimals import in_full, to_digits
 from ..wording import captions
 from ..wording.notes import about_rule
-from ..wording.searches import match_sentence, search_sentence
+from ..wording.searches import origin_sentences
 from ..wording.verdicts import verdict_sentence
 from .methods import methods
 
@@ -26,39 +27,39 @@ Section = tuple[str, list[str | pd.DataFrame]]
 
 
 def sections(model: Model, view: View, per: int | None, notes: str) -> list[Section]:
+    """``view`` is that of the rule, and so for groups that of all rows."""
     parts: list[Section] = [("Decision", [*_decision(model, view)])]
     if notes:
         parts.append(("Notes", [*notes.strip().split("\n\n")]))
-    cases = ", ".join(filter(None, [*captions.about_cases(view), captions.counted_as(view)]))
-    whose = f"{view.track.name}: " if view.track.name else ""
-    parts.append(("Results", [f"{whose}{cases}.", *captions.notes_on_curves(view), _metrics(view)]))
-    if view.review_from is not None:
-        parts[-1][1].append(
-            "Rule-out figures count a reviewed case as flagged, and rule-in figures count it as "
-            "not flagged. The zone's own rates and its cost have no interval."
-        )
-    if view.track.table.has_both_classes:
-        parts.append(("What each answer means", [_sides(view)]))
+    table = [comparison(view, len(view.members))] if len(view.tracks) > 1 else []
+    if view.kind.are_labels:
+        parts.append(("Results", [*captions.notes_on_curves(view), table.pop()]))
+    else:
+        parts.append(("Results", [*_results(model, view)]))
+        if view.track.table.has_both_classes:
+            parts.append(("What each answer means", [_sides(view)]))
     if per:
         parts.append((f"In {per:,} new cases", [*_batch(view, per)]))
-    if len(view.tracks) > 1:
-        parts.append((f"Each {view.kind.name}", [comparison(view, len(view.members))]))
+    if table:
+        parts.append((f"Each {view.kind.name}", [*table]))
     return [*parts, ("Methods", [methods(model, view, per)])]
 
 
 def _decision(model: Model, view: View) -> Iterator[str]:
-    decision = captions.decision_sentence(view)
-    if len(set(view.thresholds)) > 1:
+    decision, record = captions.decision_sentence(view), view.track.record
+    if view.has_several_thresholds:
+        side = "above" if record.table.direction == "higher" else "below"
+        flagged = "a label" if view.kind.are_labels else record.classes.words[0]
         decision = (
-            f"With {view.track.name}, {decision[0].lower()}{decision[1:]} The table gives each "
-            f"{view.kind.name}'s threshold."
+            f"Predict {flagged} when the score is at or {side} the {view.kind.name}'s threshold."
         )
+    elif len(view.tracks) > 1 and not view.is_shared:
+        decision = f"With {view.track.name}, {decision[0].lower()}{decision[1:]}"
+    if len(view.tracks) > 1 and (view.has_several_thresholds or not view.is_shared):
+        decision += f" The table gives each {view.kind.name}'s."
     yield decision
-    chosen = (
-        search_sentence(model, view) or "The threshold was set by hand, or chosen on other data."
-    )
-    costs = captions.costs_sentence(view) if "cost" in view.metrics else ""
-    yield " ".join(filter(None, [chosen, costs, match_sentence(model, view)]))
+    costs = [captions.costs_sentence(view)] if "cost" in view.metrics else []
+    yield " ".join([*origin_sentences(model, view), *costs])
     limits = judged_limits(model)
     yield from about_rule(model.data)
     yield from (verdict_sentence(judged, model, view) for judged in limits)
@@ -71,15 +72,39 @@ def _decision(model: Model, view: View) -> Iterator[str]:
         yield "Nothing is promised for new cases. The intervals say how far the figures may be off."
 
 
+def _results(model: Model, view: View) -> Iterator[str | pd.DataFrame]:
+    cases = ", ".join(filter(None, [*captions.about_cases(view), captions.counted_as(view)]))
+    yield f"{view.track.name}: {cases}." if view.track.name else f"{cases}."
+    yield from captions.notes_on_curves(view)
+    yield _metrics(view)
+    if view.review_from is not None:
+        yield (
+            "Rule-out figures count a reviewed case as flagged, and rule-in figures count it as "
+            "not flagged. The zone's own rates and its cost have no interval."
+        )
+    elif not view.has_several_thresholds and view.track.table.has_both_classes:
+        yield from _at_fixed_rate(model.decision.limits[model.ruled[0]], view)
+
+
+def _at_fixed_rate(goal: Goal | None, view: View) -> Iterator[str]:
+    """What papers quote as the sensitivity at a given specificity, or the reverse."""
+    if not goal or goal.confidence or len(goal.limits) > 1:
+        return
+    if is_rate_at_other(goal.metric, (held := goal.limits[0]).metric):
+        ends = rate_at_other(view.track.table, goal.metric, held.metric, max(held.bound, 0), 0.95)
+        yield (
+            f"At {view.named(held.metric)} {in_full(held.bound)}, {view.named(goal.metric)} has a "
+            f"95% interval of {formats.interval(goal.metric, *ends)}, which allows for that "
+            "threshold being an estimate."
+        )
+
+
 def _metrics(view: View) -> pd.DataFrame:
     outcome, rows = view.outcome, {}
-    pin = None if view.pinned is None else outcome_at(view.scenario, view.pinned_from, view.pinned)
+    pin = None if view.pinned is None else view.scenario.outcome(view.pinned, view.pinned_from)
     for name in view.metrics:
-        value, end = (
-            getattr(outcome, name),
-            outcome.end_for(name) if isinstance(outcome, Triage) else outcome,
-        )
-        among = sum(getattr(end, cell) for cell in METRICS[name].among) if name in METRICS else 0
+        value, cells = outcome.value(name), METRICS[name].among if name in METRICS else ()
+        among = float(sum(getattr(outcome.end_for(name).row, cell) for cell in cells))
         rows[captions.tile_label(view, name)] = row = {
             "Value": captions.figure_text(view, view.selected, name),
             "n/N": f"{view.cases(round(value * among, 6))}/{view.cases(among)}"
@@ -88,14 +113,16 @@ def _metrics(view: View) -> pd.DataFrame:
             "95% interval": captions.metric_interval(outcome, name),
         }
         if pin:
-            change = value - getattr(pin, name, 0)
+            change = value - pin.value(name)
             # A pin's totals may be averaged where the threshold's are not.
             about = "≈" if view.rough and any(view.rough) else view.about(name)
             text = about + "+" * (change > 0) + formats.metric_value(name, change)
-            row[f"Change from {in_full(pin.threshold)}"] = "–" if math.isnan(change) else text
+            row[f"Change from {in_full(pin.rule_in.threshold)}"] = (
+                "–" if math.isnan(change) else text
+            )
     if view.track.table.has_both_classes:
-        value, _, ends = captions.auc(view.track.record).partition(" (")
-        rows["AUC"] = {"Value": value, "95% interval": ends.removesuffix(")")}
+        area, _, ends = captions.auc(view.track.record).partition(" (")
+        rows["AUC"] = {"Value": area, "95% interval": ends.removesuffix(")")}
     return pd.DataFrame.from_dict(rows, "index").fillna("")
 
 
@@ -103,7 +130,7 @@ def _sides(view: View) -> pd.DataFrame:
     """The rate of positives on a side is the post-test probability there."""
     record, outcome, about = view.track.record, view.outcome, view.about("precision")
     positive, negative = record.classes.words
-    cells = np.array(captions.matrix_columns(view), dtype=float)
+    cells = np.array(outcome.columns, dtype=float)
     names = (
         ["Set aside", "Answered"]
         if view.overview
@@ -140,14 +167,15 @@ def _sides(view: View) -> pd.DataFrame:
 
 
 def _batch(view: View, per: int) -> Iterator[str | pd.DataFrame]:
-    names = {"flagged": view.label("flagged"), "missed": "Missed"}
+    names = {"flagged": view.label("flagged"), "fn": "Missed"}
     names |= {name: view.label(name) for name in ("reviewed", "cost") if name in view.metrics}
-    rows = {}
+    outcomes, rows = view.outcomes if view.kind.are_labels else [view.outcome], {}
     for name, label in names.items():
-        figures = forecast(view.outcome, name, per, view.scenario.costs.review)
+        figures = np.sum([forecast(one, name, per) for one in outcomes], axis=0).tolist()
         expected, low, high = (formats.count(_rounded(one, name)) for one in figures)
         rows[label] = expected, "" if expected == "–" else formats.span(low, high)
-    yield "The range holds 95% of such batches, if the cases stay like these."
+    summed = " The figures and their ranges are added up over all labels." * view.kind.are_labels
+    yield f"The range holds 95% of such batches, if the cases stay like these.{summed}"
     yield pd.DataFrame.from_dict(rows, "index", columns=["Expected", "Range"])
 
 

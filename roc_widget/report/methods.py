@@ -4,19 +4,20 @@ from collections.abc import Iterator
 from importlib.metadata import version
 
 from ..choosing.confidence import is_exact
+from ..choosing.verdicts import Trial
 from ..inputs.checks import plural
 from ..inputs.missing import ASSUMPTION
+from ..model.limits import held_limits
 from ..model.model import Model
 from ..panels.formats import percent
 from ..panels.view import View
-from ..stats.metrics import METRICS
 from ..stats.rates import sampling_of
 from ..table.decimals import level_text
-from ..wording.searches import aim_text, some_names
+from ..wording.searches import origin_sentences
 
 
 def methods(model: Model, view: View, per: int | None) -> str:
-    sentences = [*_data(view), *_choice(model, view), *_intervals(view)]
+    sentences = [*_data(model, view), *_choice(model, view), *_intervals(view)]
     if per:
         sentences.append(
             "Ranges for new cases combine the interval of the estimate with the simulated "
@@ -25,14 +26,20 @@ def methods(model: Model, view: View, per: int | None) -> str:
     return " ".join([*sentences, f"The analysis used roc_widget {version('roc_widget')}."])
 
 
-def _data(view: View) -> Iterator[str]:
+def _data(model: Model, view: View) -> Iterator[str]:
     record, table = view.track.record, view.track.table
     side = "above" if table.direction == "higher" else "below"
     flagged = "answered" if view.overview else f"classified as {record.classes.words[0]}"
     threshold = record.threshold_text(view.thresholds[view.selected])
     score = "score" if record.scoring.name == "score" else f"score (“{record.scoring.name}”)"
+    cases = table.cases
+    if view.has_several_thresholds:
+        threshold = f"the threshold of their {view.kind.name}"
+    if view.kind.are_labels:
+        cases = max(track.table.cases for track in view.tracks)
+        score, threshold, flagged = "score for a label", "its threshold", "given that label"
     yield (
-        f"Of {plural(table.cases, 'case')}, those whose {score} was at or {side} {threshold} were "
+        f"Of {plural(cases, 'case')}, those whose {score} was at or {side} {threshold} were "
         f"{flagged}."
     )
     if view.review_from is not None:
@@ -41,6 +48,8 @@ def _data(view: View) -> Iterator[str]:
             f"review. They counted as flagged for {view.named('recall')} and the negative "
             "predictive value, and otherwise as not flagged."
         )
+    if view.kind.has_all and not model.data.adds_up:
+        yield "A row that several folds held out was counted once, with its first score."
     if record.dropped:
         yield f"{plural(record.dropped, 'row')} with missing values had been excluded."
     if record.scoring.provenance == "out of fold":
@@ -60,39 +69,32 @@ def _data(view: View) -> Iterator[str]:
 
 
 def _choice(model: Model, view: View) -> Iterator[str]:
-    asked = model.asked[model.selected]
-    if not view.scenario.searched or asked is None:
-        yield "The intervals treat the threshold as fixed in advance."
+    yield from origin_sentences(model, view)
+    if any(view.scenarios[model.shown.index(index)].searched for index in model.ruled) or (
+        view.scenario.searched
+    ):
+        yield (
+            "A search flatters its result, so intervals on the rows that were searched were "
+            "computed at a nominal 98%, to keep 95% coverage."
+        )
     else:
-        yield (
-            f"{'The threshold was' if view.review_from is None else 'Both thresholds were'} chosen "
-            f"on the same data, for the {aim_text(asked['goal'], view)}. To keep 95% coverage "
-            "despite that choice, intervals at a threshold were computed at a nominal 98%."
-        )
-    if len(view.tracks) > 1 and (match := model.settings.match) in METRICS:
-        others = some_names([track.name for track in view.tracks if track is not view.track])
-        yield (
-            f"That threshold is for {view.track.name}. For {others}, a threshold was set to give "
-            f"as nearly as possible the same {view.named(match)}."
-        )
-    if asked is None or not (confidence := asked["goal"].confidence):
-        return
-    sizes = (
-        "exact binomial tests"
-        if is_exact(view.scenario)
-        else "binomial tests, taken as approximate"
-    )
+        yield "The intervals make no allowance for how the threshold was chosen."
+    trials = (held.trial for held in held_limits(model))
+    yield from dict.fromkeys(_tests(one) for one in trials if one.goal.confidence)
+
+
+def _tests(trial: Trial) -> str:
+    goal, scenario = trial.goal, trial.policy.scenario
+    sizes = "exact binomial tests" if is_exact(scenario) else "binomial tests, taken as approximate"
     order = (
         "each at a share of the risk small enough for repeated looks"
-        if view.track.table.is_estimated
+        if scenario.table.is_estimated
         else "in a fixed sequence of thresholds (Learn then Test; Angelopoulos et al., 2021)"
     )
-    shared = (
-        ", with the risk shared equally among the limits" if len(asked["goal"].limits) > 1 else ""
-    )
-    yield (
-        f"Limits were tested with {level_text(confidence)} confidence by one-sided {sizes}, "
-        f"{order}{shared}."
+    shared = ", with the risk shared equally among the limits" if len(goal.limits) > 1 else ""
+    return (
+        f"Limits were tested with {level_text(goal.confidence or 0)} confidence by one-sided "
+        f"{sizes}, {order}{shared}. A two-sided interval can therefore reach past a promised limit."
     )
 
 

@@ -40,7 +40,8 @@ _PAGE = """<!doctype html>
 {body}
 </html>
 """
-_FIGURE_AFTER, _FIGURE_TEXT = "Results", "The scores and the curves, with the threshold marked"
+_FIGURE_AFTER = "Results"
+_FIGURE_TEXT = "The scores and the curves, with the threshold marked"
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -6,14 +6,16 @@ from typing import Any
 from ..choosing.goal import OF_ZONE, TOTALS
 from ..inputs.checks import check_choice
 from ..stats.metrics import METRICS
-from .decision import SIDES, Decision
+from .fields import SIDES, RuleFields
 
 
 def _differ(a: float, b: float) -> bool:
     return not math.isclose(a, b, rel_tol=1e-6, abs_tol=1e-9)
 
 
-def check_agrees(rule: Decision) -> None:
+def check_agrees(rule: RuleFields) -> None:
+    if rule.threshold is None and not (rule.counts or rule.search):
+        return
     counts, has_zone = rule.counts, rule.review_from is not None
     sides = (
         [side] if side in counts and rule.labelled is not None else SIDES[side] for side in SIDES
@@ -24,12 +26,12 @@ def check_agrees(rule: Decision) -> None:
         raise ValueError(
             f"review_from is {rule.review_from}, which does not fit counts of {list(counts)}."
         )
-    if min(counts.values()) < -1e-9 * abs(rule.total):
+    if min(counts.values()) < -1e-9 * abs(rule._total):
         raise ValueError("a count is negative.")
     classes = (counts.get(a, 1) + counts.get(b, 1) for a, b in (("tp", "fn"), ("fp", "tn")))
     is_plain = "sample_weight" not in rule.read_with and min(classes) > 0
-    if is_plain and rule.prevalence is None and _differ(rule.total, rule.cases):
-        raise ValueError(f"its counts add up to {rule.total:g}, but it has {rule.cases} cases.")
+    if is_plain and rule.prevalence is None and _differ(rule._total, rule.cases):
+        raise ValueError(f"its counts add up to {rule._total:g}, but it has {rule.cases} cases.")
     for name in rule.read_with:
         check_choice("sampling", name, ("sample_weight", "counts", "cluster"))
     for name in rule.figures:
@@ -43,7 +45,7 @@ def check_agrees(rule: Decision) -> None:
         _check_limits(rule)
 
 
-def _check_limits(rule: Decision) -> None:
+def _check_limits(rule: RuleFields) -> None:
     assert rule.search is not None
     if rule.search.confidence and (rule.not_met or rule.search.confidence != rule.asked_confidence):
         raise ValueError(
@@ -54,7 +56,7 @@ def _check_limits(rule: Decision) -> None:
             raise ValueError(f"it has the limit {limit}, but no figure for it.")
         estimate, bound = rule.figures[limit.metric][0], limit.bound
         if rule.search.per and limit.metric in TOTALS:
-            bound *= rule.total / rule.search.per
+            bound *= rule._total / rule.search.per
         is_missed = estimate is None or (
             (estimate - bound) * limit.sign < 0 and _differ(estimate, bound)
         )
@@ -62,7 +64,10 @@ def _check_limits(rule: Decision) -> None:
             raise ValueError(f"it has {limit} as met, but its own {limit.metric} is {estimate}.")
 
 
-def check_parts_agree(parts: list[dict[str, Any]]) -> None:
-    for name in ("direction", "review_from"):
-        if any(part[name] != (parts[0][name] if name == "direction" else None) for part in parts):
+def check_parts_agree(whole: dict[str, Any], parts: list[dict[str, Any]]) -> None:
+    shared = ["direction", "review_from"] + ["threshold"] * (whole["threshold"] is not None)
+    for name in shared:
+        if any(part[name] != whole[name] for part in parts):
             raise ValueError(f"its parts cannot each have their own {name}.")
+    if any(one["threshold"] is None for one in parts or [whole]):
+        raise ValueError("a threshold is missing.")

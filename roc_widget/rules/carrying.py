@@ -7,13 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from ..choosing.joining import joint_policy
+from ..choosing.verdicts import Policy
 from ..curves.curve import Curve
 from ..curves.families import group_curves
 from ..curves.record import Record
 from ..inputs.checks import Hint
 from ..inputs.columns import read_column
 from . import new_data
-from .decision import Decision
+from .fields import RuleFields
 from .predicting import groups_of, in_order_of_labels
 from .recording import recorded_rule
 
@@ -24,9 +26,9 @@ _FEWEST = 10
 
 
 def carried(
-    rule: Decision, new_scores: Any, old_scores: Any, group: Any, direction: str
-) -> dict[Any, Decision]:
-    """The decision for each of the rule's parts, or for the whole rule under None."""
+    rule: RuleFields, new_scores: Any, old_scores: Any, group: Any, direction: str
+) -> dict[Any, RuleFields]:
+    """The fields for each of the rule's parts, and under None those for all rows."""
     old = {}
     if old_scores is not None:
         unweighted = dict.fromkeys(rule.read_with) | (
@@ -42,16 +44,32 @@ def carried(
     new = _records(rule, new_scores, group, direction)
     if absent := [name for name in rule.parts if name not in new]:
         raise ValueError(f"new_scores has no rows of the group {absent[0]!r}. Pass some of each.")
-    return {name: _carried(rule.part(name), record, old.get(name)) for name, record in new.items()}
+    policies: dict[Any, Policy] = {}
+    for name, record in new.items():
+        scenario, part = record.scenario(rule._part(name).costs), rule._part(name)
+        if part.threshold is None:
+            cases = [one.held_cases for one in new.values()]
+            policies[name] = joint_policy(list(policies.values()), scenario, cases)
+        elif part is rule or rule.threshold is None:
+            policies[name] = Policy(scenario, *_carried(part, record, old.get(name)))
+    if shared := policies.get(None):
+        others = (name for name in rule.parts if name not in policies)
+        policies |= {n: replace(shared, scenario=new[n].scenario(rule.costs)) for n in others}
+    return {name: _recorded(rule._part(name), new[name], one) for name, one in policies.items()}
 
 
-def _records(rule: Decision, scores: Any, group: Any, direction: str) -> dict[Any, Record]:
+def _recorded(rule: RuleFields, record: Record, policy: Policy) -> RuleFields:
+    goal = replace(goal, confidence=None) if (goal := rule._goal) and goal.limits else None
+    return recorded_rule(replace(record, classes=rule.classes), policy, policy, goal)
+
+
+def _records(rule: RuleFields, scores: Any, group: Any, direction: str) -> dict[Any, Record]:
     """The new scores are on their own scale, so they are not read as the old ones were."""
     options: dict[str, Any] = {"direction": direction}
     if rule.by == "label":
         columns = in_order_of_labels(rule, "new_scores", scores).values.T
         return {
-            n: Curve(None, one, **options).record
+            n: Curve(None, one, **options)._record
             for n, one in zip(rule.parts, columns, strict=True)
         }
     column = read_column("new_scores", scores, matrix=True)
@@ -59,23 +77,22 @@ def _records(rule: Decision, scores: Any, group: Any, direction: str) -> dict[An
     if column.values.ndim == 2:
         options["classes"] = rule.scoring.columns
     if rule.by:
-        return group_curves(None, column, groups_of(rule, group, None), **options)
-    return {None: Curve(None, column, **options).record}
+        return new_data.with_all(
+            group_curves(None, column, groups_of(rule, group, None), **options)
+        )
+    return {None: Curve(None, column, **options)._record}
 
 
-def _carried(rule: Decision, record: Record, old: Record | None) -> Decision:
-    record = replace(record, classes=rule.classes)
+def _carried(rule: RuleFields, record: Record, old: Record | None) -> tuple[float, float | None]:
+    """The threshold and the start of the review zone."""
     if old is None:
         flagged = rule.counts.get("flagged", rule.counts.get("tp", 0) + rule.counts.get("fp", 0))
-        shares = np.array([flagged, flagged + rule.counts.get("reviewed", 0)]) / rule.total
+        shares = np.array([flagged, flagged + rule.counts.get("reviewed", 0)]) / rule._total
     else:
         ends = [rule.threshold, rule.threshold if rule.review_from is None else rule.review_from]
         shares = old.table.fp[old.table.row_at(ends)] / old.table.cases
-    threshold, review_from = (_threshold_for(record, share, rule.total) for share in shares)
-    scenario, goal = record.scenario(rule.costs), rule.goal
-    goal = replace(goal, confidence=None) if goal and goal.limits else None
-    zone = None if rule.review_from is None else review_from
-    return recorded_rule(record, scenario, scenario, goal, threshold, zone)
+    threshold, review_from = (_threshold_for(record, share, rule._total) for share in shares)
+    return threshold, None if rule.review_from is None else review_from
 
 
 def _threshold_for(record: Record, share: float, cases_before: float) -> float:

@@ -4,16 +4,19 @@ import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from ..choosing.goal import TOTALS, is_share
-from ..choosing.scenario import Scenario
-from ..choosing.triage import figures_of
-from ..choosing.verdicts import ALARM_RISK, can_speak, outcome_for
-from ..stats.rates import z_for
-from .decision import Decision
+from ..choosing.goal import TOTALS
+from ..choosing.verdicts import Policy, can_speak
+from ..stats.proportions import Proportion, z_for
+from .fields import RuleFields
+
+#: The risk of a false alarm is 5% in all. The same share goes to all rows with or without periods,
+#: so that a check and a widget by period agree on them.
+RISK = 0.04
+PERIODS_RISK = 0.01
 
 
 class Change(NamedTuple):
-    #: The group or label; None if the rule has no parts.
+    #: The group, label or period; None for all rows.
     part: Any
     metric: str
     #: A total is given for each case.
@@ -21,55 +24,41 @@ class Change(NamedTuple):
     now: float
 
 
-def changes_in(rule: Decision, scenarios: Mapping[Any, Scenario]) -> list[Change]:
-    """All the figures of all the parts share the risk of a false alarm."""
-    pairs: list[Any] = []
-    for name, scenario in scenarios.items():
-        part = rule.part(name)
-        outcome = outcome_for(scenario, part.search, *part.ends)
-        for metric, recorded in part.figures.items():
-            # The numbers flagged and reviewed would only repeat their shares.
-            is_repeat = metric in ("flagged", "reviewed")
-            # A few cases' weights hardly move the shares of all cases.
-            is_rough = metric in part.rough and not metric.endswith("_share")
-            if not (is_repeat or is_rough or None in recorded) and can_speak(scenario, metric):
-                sizes = (part.total, scenario.total) if metric in TOTALS else (1, 1)
-                pairs.append((name, metric, recorded, outcome, sizes))
-    risk, changes = ALARM_RISK / max(len(pairs), 1), []
-    for name, metric, recorded, outcome, sizes in pairs:
-        is_proportion = is_share(metric) and metric not in ("f1", "f2", "balanced_accuracy")
-        was = [figure / sizes[0] for figure in recorded]
-        now = [
-            figure / sizes[1]
-            for figure in figures_of(outcome, metric, 0.95 if is_proportion else 1 - risk)
-        ]
-        if math.isnan(sum(now)) or now[1] <= was[0] <= now[2]:
-            continue
-        if _fisher(was, now) <= risk if is_proportion else _are_apart(was, now, risk):
-            changes.append(Change(name, metric, was[0], now[0]))
-    return changes
+def changes_in(
+    rule: RuleFields, policies: Mapping[Any, Policy], risk: float = RISK
+) -> list[Change]:
+    """All the figures of all the parts share the risk."""
+    pairs = [
+        (name, metric)
+        for name, policy in policies.items()
+        for metric in rule._part(name).figures
+        if _is_comparable(rule._part(name), metric) and can_speak(policy.scenario, metric)
+    ]
+    found = (
+        _change(rule._part(name), policies[name], name, metric, risk / len(pairs))
+        for name, metric in pairs
+    )
+    return list(filter(None, found))
 
 
-def _cases_behind(estimate: float, low: float, high: float) -> float:
-    """The size of a simple sample with this 95% interval, from Wilson's (p - b)² n = z² b (1 - b).
+def _is_comparable(rule: RuleFields, metric: str) -> bool:
+    # The numbers flagged and reviewed would only repeat their shares.
+    is_repeat = metric in ("flagged", "reviewed")
+    # A few cases' weights hardly move the shares of all cases.
+    is_rough = metric in rule.rough and not metric.endswith("_share")
+    return not (is_repeat or is_rough or None in rule.figures[metric])
 
-    That allows for weights, clusters, rescaling and a search, as the interval did.
-    """
-    bound = high if estimate < 0.5 else low
-    return z_for(0.95) ** 2 * bound * (1 - bound) / max((estimate - bound) ** 2, 1e-24)
 
-
-def _fisher(was: list[float], now: list[float]) -> float:
-    """Fisher's exact test of two proportions: twice the smaller hypergeometric tail."""
-    from scipy.stats import hypergeom
-
-    sizes = [round(min(_cases_behind(*figures), 1e8)) for figures in (was, now)]
-    hits = [round(figures[0] * size) for figures, size in zip((was, now), sizes, strict=True)]
-    urn = sum(sizes), sum(hits), sizes[0]
+def _change(rule: RuleFields, policy: Policy, name: Any, metric: str, risk: float) -> Change | None:
+    sizes = (rule._total, policy.scenario.total) if metric in TOTALS else (1, 1)
+    was = [(figure or 0) / sizes[0] for figure in rule.figures[metric]]
+    if metric in rule.sizes and (new := policy.outcome.proportion(metric)):
+        differs = Proportion(was[0], rule.sizes[metric]).p_value_of_gap(new) <= risk
+    else:
+        now = [figure / sizes[1] for figure in policy.outcome.figures(metric, 1 - risk)]
+        differs = _are_apart(was, now, risk)
     return (
-        2 * min(hypergeom.cdf(hits[0], *urn), hypergeom.sf(hits[0] - 1, *urn))
-        if all(sizes)
-        else 1.0
+        Change(name, metric, was[0], policy.outcome.value(metric) / sizes[1]) if differs else None
     )
 
 

@@ -10,12 +10,11 @@ import pandas as pd
 
 from ..choosing.goal import TOTALS
 from ..choosing.scenario import Scenario
-from ..choosing.triage import figures_of
-from ..choosing.verdicts import Verdict, can_speak, judge, outcome_for
+from ..choosing.verdicts import Policy, Trial, Verdict, can_speak
 from ..inputs.checks import listed
 from ..inputs.missing import ASSUMPTION
 from .changes import changes_in
-from .decision import Decision
+from .fields import RuleFields
 
 _SCALED = "Totals, such as flagged, are scaled to the recorded number of cases."
 
@@ -73,11 +72,15 @@ def _figure_text(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
 
 
-def check_rule(rule: Decision, scenarios: Mapping[Any, Scenario]) -> RuleCheck:
+def check_rule(rule: RuleFields, policies: Mapping[Any, Policy]) -> RuleCheck:
     def whose(name: Any, text: str) -> str:
-        return f"{name}: {text}" if rule.by else text
+        return text if name is None else f"{name}: {text}"
 
-    changes, broken, sentences = changes_in(rule, scenarios), [], []
+    # Figures are compared once for each threshold: on all rows, or else in each part.
+    compared = {name: policies[name] for name in policies if name in (rule.thresholds or [None])}
+    recorded = {None: rule, **rule.parts}
+    goals = {n: goal for n, one in recorded.items() if (goal := one._goal) and goal.limits}
+    changes, broken, sentences = changes_in(rule, compared), [], []
     if changes:
         each = [
             f"{whose(one.part, one.metric)} from {_figure_text(one.was)} to {_figure_text(one.now)}"
@@ -85,43 +88,42 @@ def check_rule(rule: Decision, scenarios: Mapping[Any, Scenario]) -> RuleCheck:
             for one in changes
         ]
         sentences.append(f"The data has changed: {', '.join(each)}.")
-    for name, scenario in scenarios.items():
-        part = rule.part(name)
-        if part.goal is None:
+    for name, policy in policies.items():
+        if name not in goals:
             continue
-        has_changed = any(change.part == name for change in changes)
-        for verdict in judge(
-            scenario, replace(part.goal, confidence=None), *part.ends, len(scenarios)
-        ):
-            if scenario.table.is_lopsided:
+        has_changed = any(None in (name, change.part) or change.part == name for change in changes)
+        trial = Trial(policy, replace(goals[name], confidence=None), len(goals.keys() & policies))
+        for verdict in trial.verdicts:
+            if policy.scenario.table.is_lopsided:
                 verdict = replace(verdict, standing="unknown")
-            sentences.append(whose(name, _sentence(part, verdict, scenario, has_changed)))
+            sentence = _sentence(recorded[name], verdict, policy.scenario, has_changed)
+            sentences.append(whose(name, sentence))
             if verdict.standing == "broken":
                 broken.append(whose(name, verdict.limit.metric))
-    if not rule.has_limits:
+    if not goals:
         sentences.append("The rule has no limits to check.")
-    elif unchecked := [name for name in scenarios if not rule.part(name).has_limits]:
-        sentences.append(f"There are no limits to check for {listed(unchecked, 30)}.")
-    counts = [one.table.labelling.count for one in scenarios.values() if one.table.labelling]
+    elif None not in goals and (free := [n for n in compared if n is not None and n not in goals]):
+        sentences.append(f"There are no limits to check for {listed(free, 30)}.")
+    if unseen := [name for name in goals if name not in policies]:
+        sentences.append(f"The limits of {listed(unseen, 30)} need their rows, named by group=.")
+    tables = [policy.scenario.table for policy in compared.values()]
+    counts = [table.labelling.count for table in tables if table.labelling]
     if any(counts):
         sentences.append(f"The estimates assume that {ASSUMPTION}.")
     elif counts and not changes:
         sentences.append("The share flagged has not changed by more than chance.")
-    tables = {str(name): _table(rule.part(name), one) for name, one in scenarios.items()}
+    frames = {str(name): _table(rule._part(name), one) for name, one in compared.items()}
     return RuleCheck(
         tuple(whose(change.part, change.metric) for change in changes),
         tuple(broken),
         tuple(sentences),
-        pd.concat(tables) if rule.by else tables["None"],
+        pd.concat(frames) if rule.threshold is None else frames["None"],
     )
 
 
-def _sentence(rule: Decision, verdict: Verdict, scenario: Scenario, has_changed: bool) -> str:
-    assert rule.goal is not None
-    limit, total = verdict.limit, scenario.total
-    per = rule.goal.per or total
-    subject, value = str(limit), _figure_text(verdict.value)
-    if limit.metric in TOTALS and not math.isclose(per, total):
+def _sentence(rule: RuleFields, verdict: Verdict, scenario: Scenario, has_changed: bool) -> str:
+    limit, subject, value = verdict.limit, str(verdict.limit), _figure_text(verdict.value)
+    if per := verdict.per:
         each = "{:.4g} per case" if limit.metric == "cost" else "{:.2%} of cases"
         subject += f" in {_figure_text(per)} cases, or {each.format(limit.bound / per)},"
         value = f"{each.format(verdict.value / per)}, or {value} in {_figure_text(per)}"
@@ -139,9 +141,9 @@ def _sentence(rule: Decision, verdict: Verdict, scenario: Scenario, has_changed:
         return f"{subject} is met: it is {value}."
     if verdict.standing == "missed":
         return f"{subject} is missed, but by no more than chance: it is {value}."
-    if rule.is_promised:
+    if rule.search and rule.search.confidence:
         return f"{subject} no longer holds: it is {value}."
-    was = rule.standing(limit) or "only met"
+    was = rule._standing(limit) or "only met"
     return (
         f"{subject} is {'broken' if has_changed else 'missed by more than chance'}: it is {value}. "
         f"It was never promised, and {was} on the rule's own sample."
@@ -149,13 +151,13 @@ def _sentence(rule: Decision, verdict: Verdict, scenario: Scenario, has_changed:
     )
 
 
-def _table(rule: Decision, scenario: Scenario) -> pd.DataFrame:
-    outcome, rows = outcome_for(scenario, rule.search, *rule.ends), {}
-    per = (rule.search and rule.search.per) or rule.total
+def _table(rule: RuleFields, policy: Policy) -> pd.DataFrame:
+    scenario, rows = policy.scenario, {}
+    per = (rule.search and rule.search.per) or rule._total
     for metric, recorded in rule.figures.items():
-        new = figures_of(outcome, metric) if can_speak(scenario, metric) else [math.nan] * 3
-        scales = [per / rule.total, per / scenario.total] if metric in TOTALS else [1, 1]
+        new = policy.outcome.figures(metric) if can_speak(scenario, metric) else [math.nan] * 3
+        scales = [per / rule._total, per / scenario.total] if metric in TOTALS else [1, 1]
         rows[metric] = np.array([*recorded, *new], dtype=float) * np.repeat(scales, 3)
-    rows["cases"] = np.array([rule.total, np.nan, np.nan, scenario.total, np.nan, np.nan])
+    rows["cases"] = np.array([rule._total, np.nan, np.nan, scenario.total, np.nan, np.nan])
     columns = ["recorded", "recorded_low", "recorded_high", "new", "new_low", "new_high"]
     return pd.DataFrame.from_dict(rows, "index", columns=columns).rename_axis("metric")

@@ -22,9 +22,11 @@ from ..inputs.checks import as_count, as_number, as_share, check_choice
 from ..inputs.labels import Classes, plain
 from ..inputs.scoring import Scoring
 from .agreement import check_agrees, check_parts_agree
-from .decision import Decision
+from .fields import RuleFields
+from .upgrades import upgraded
 
-FORMAT, VERSION = "roc_widget rule", 2
+FORMAT = "roc_widget rule"
+VERSION = 3
 #: Labels that JSON has no type for: how each is told, written and read.
 _TYPES: dict[str, tuple[Any, Callable[[Any], Any], Callable[[Any], Any]]] = {
     "timestamp": (
@@ -91,17 +93,16 @@ def _each(convert: Callable[[Any], Any], labels: Any) -> Any:
     return None if labels is None else list(map(convert, labels))
 
 
-def save(rule: Decision, path: str | os.PathLike[str]) -> Path:
+def save(rule: RuleFields, path: str | os.PathLike[str]) -> Path:
     parts = [{"name": _label_as_json(name), **_content(part)} for name, part in rule.parts.items()]
-    split = {"by": rule.by, "crossed": rule.crossed, "prevalence": rule.prevalence}
-    body = {**split, "parts": parts} if rule.by else _content(rule)
-    content = {"format": FORMAT, "version": VERSION, **body}
+    split = {"by": rule.by, "crossed": rule.crossed, "parts": parts} if rule.by else {}
+    content = {"format": FORMAT, "version": VERSION, **_content(rule), **split}
     return write_safely(
         path, json.dumps(content, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
     )
 
 
-def _content(rule: Decision) -> dict[str, Any]:
+def _content(rule: RuleFields) -> dict[str, Any]:
     classes, scoring, search, costs = rule.classes, rule.scoring, rule.search, rule.costs
     return {
         "threshold": rule.threshold,
@@ -145,13 +146,14 @@ def _content(rule: Decision) -> dict[str, Any]:
             name: dict(zip(("estimate", "low", "high"), figures, strict=True))
             for name, figures in rule.figures.items()
         },
+        "sizes": dict(rule.sizes),
     }
 
 
 def load(
     path: str | os.PathLike[str] | IO[Any],
 ) -> tuple[dict[str, Any], dict[Any, dict[str, Any]]]:
-    """The fields that say how a rule is split, if it is, and the fields of each part."""
+    """The rule's own fields, and those of each part."""
     is_path = isinstance(path, str | os.PathLike)
     name = repr(str(path if is_path else getattr(path, "name", "The file")))
     try:
@@ -173,21 +175,15 @@ def load(
             "Upgrade roc_widget."
         )
     try:
-        if as_count("version", plain(content["version"]), 1, VERSION) == 1:
-            for part in content.get("parts", [content]):
-                _upgrade_from_1(part)
-        if "by" not in content:
-            return {}, {None: _fields(content)}
-        check_choice("by", content["by"], ("group", "label"))
-        as_count("the number of parts", len(content["parts"]), 1, 2**53)
-        split = {
-            "by": content["by"],
-            "crossed": list(content["crossed"]),
-            "prevalence": _optional(as_share, "prevalence", content["prevalence"]),
-        }
-        parts = [(_label_from_json(part["name"]), _fields(part)) for part in content["parts"]]
-        check_parts_agree([fields for _, fields in parts])
-        return split, _without_twins(parts)
+        content = upgraded(content, as_count("version", plain(content["version"]), 1, VERSION))
+        fields, parts = _fields(content), []
+        if "by" in content:
+            check_choice("by", content["by"], ("group", "label", "period", "fold"))
+            as_count("the number of parts", len(content["parts"]), 1, 2**53)
+            parts = [(_label_from_json(part["name"]), _fields(part)) for part in content["parts"]]
+            fields |= {"by": content["by"], "crossed": tuple(content["crossed"])}
+        check_parts_agree(fields, [own for _, own in parts])
+        return fields, _without_twins(parts)
     except KeyError as error:
         raise ValueError(f"{name} is damaged: it lacks {error}.") from None
     except RecursionError:
@@ -201,26 +197,6 @@ def _without_twins(pairs: list[tuple[Any, Any]]) -> dict[Any, Any]:
     if twins := [key for key, times in Counter(key for key, _ in pairs).items() if times > 1]:
         raise ValueError(f"{twins[0]!r} stands twice")
     return dict(pairs)
-
-
-def _upgrade_from_1(content: dict[str, Any]) -> None:
-    """Format 1 did not say which limits were met, but its figures do."""
-    content |= {"searched": False, "rough": [], "labelled": None}
-    content["scores"]["provenance"] = None
-    if not (search := content["search"]):
-        return
-    not_met = []
-    for limit in Goal.read(**search).limits:
-        estimate = content["figures"][limit.metric]["estimate"]
-        if estimate is None or (estimate - limit.bound) * limit.sign < -1e-9 * abs(limit.bound):
-            not_met.append(str(limit))
-    search |= {
-        "asked_confidence": search["confidence"],
-        "confidence": None if not_met else search["confidence"],
-        "approximate": bool(content.get("sampling") and search["confidence"] and not not_met),
-        "not_met": not_met,
-        "per": None,
-    }
 
 
 def _search_fields(search: dict[str, Any]) -> dict[str, Any]:
@@ -243,9 +219,9 @@ def _fields(content: dict[str, Any]) -> dict[str, Any]:
     labels, scores, direction = content["labels"], content["scores"], content["direction"]
     check_choice("direction", direction, ("higher", "lower"))
     check_choice("precision", scores["precision"], ("float64", "float32", "float16"))
-    threshold = as_number("threshold", content["threshold"])
+    threshold = _optional(as_number, "threshold", content["threshold"])
     if (review_from := _optional(as_number, "review_from", content["review_from"])) is not None:
-        check_order(review_from, threshold, direction)
+        check_order(review_from, as_number("threshold", threshold), direction)
     classes = Classes(
         _label_from_json(labels["positive"]), _label_from_json(labels["negative"]), labels["column"]
     )
@@ -279,11 +255,12 @@ def _fields(content: dict[str, Any]) -> dict[str, Any]:
         "searched": bool(content["searched"]),
         "rough": tuple(content["rough"]),
         "read_with": tuple(content.get("sampling", ())),
-        "cases": as_count("cases", plain(content["cases"]), 1, 2**53),
+        "cases": as_count("cases", plain(content["cases"]), int(threshold is not None), 2**53),
         "labelled": None
         if content["labelled"] is None
         else as_count("labelled", content["labelled"], 0, 2**53),
         "counts": {name: as_number(name, count) for name, count in content["counts"].items()},
+        "sizes": {name: as_number(name, size) for name, size in content["sizes"].items()},
         "figures": {
             name: tuple(
                 _optional(as_number, name, figures[key]) for key in ("estimate", "low", "high")
@@ -291,5 +268,5 @@ def _fields(content: dict[str, Any]) -> dict[str, Any]:
             for name, figures in content["figures"].items()
         },
     }
-    check_agrees(Decision(**fields))
+    check_agrees(RuleFields(**fields))
     return fields

@@ -6,20 +6,21 @@ from dataclasses import replace
 from typing import Any
 
 from ..choosing.costs import Costs
-from ..choosing.scenario import Scenario
+from ..choosing.joining import joint_policy
+from ..choosing.verdicts import Policy
 from ..curves.curve import Curve
-from ..curves.families import group_curves, label_curves
+from ..curves.families import group_curves, joined, label_curves
 from ..curves.record import Record
 from ..inputs.arrays import is_lazy
 from ..inputs.checks import Hint
 from ..inputs.columns import read_column
 from ..inputs.missing import KEEP_SCORED
 from ..inputs.multilabel import columns_for, read_matrix
-from .decision import Decision
+from .fields import RuleFields
 from .predicting import groups_of, in_order_of_labels
 
 
-def options_for(rule: Decision, given: Mapping[str, Any]) -> dict[str, Any]:
+def options_for(rule: RuleFields, given: Mapping[str, Any]) -> dict[str, Any]:
     """The keywords with which to read new data."""
     if forgotten := [name for name in rule.read_with if name not in given]:
         raise ValueError(
@@ -35,7 +36,7 @@ def options_for(rule: Decision, given: Mapping[str, Any]) -> dict[str, Any]:
     return options
 
 
-def scores_like_before(rule: Decision, y_score: Any, options: dict[str, Any]) -> Any:
+def scores_like_before(rule: RuleFields, y_score: Any, options: dict[str, Any]) -> Any:
     """Read new scores as ``predict`` does, and name a matrix's classes in ``options``."""
     if y_score is None:
         raise TypeError(
@@ -50,16 +51,16 @@ def scores_like_before(rule: Decision, y_score: Any, options: dict[str, Any]) ->
     return column
 
 
-def curve_of(rule: Decision, y_true: Any, y_score: Any, **options: Any) -> Curve:
+def curve_of(rule: RuleFields, y_true: Any, y_score: Any, **options: Any) -> Curve:
     """Make a curve from new data, reading its scores as ``predict`` does."""
     options = options_for(rule, options)
     curve = Curve(y_true, scores_like_before(rule, y_score, options), **options)
-    curve = Curve.from_record(with_names_of(rule, curve.record))
-    check_fits(rule, curve.record)
+    curve = Curve._from_record(with_names_of(rule, curve._record))
+    check_fits(rule, curve._record)
     return curve
 
 
-def with_names_of(rule: Decision, record: Record) -> Record:
+def with_names_of(rule: RuleFields, record: Record) -> Record:
     """Rows with no labels, or only positive ones, do not show what the other class is called."""
     has_negatives = record.table.negatives and record.table.is_estimated
     if record.table.labelling and not has_negatives and record.classes.positive == rule.pos_label:
@@ -67,14 +68,14 @@ def with_names_of(rule: Decision, record: Record) -> Record:
     return record
 
 
-def check_split(rule: Decision, by: str | None) -> None:
-    if rule.by not in (None, by):
+def check_split(rule: RuleFields, by: str | None) -> None:
+    if rule.threshold is None and rule.by != by:
         raise ValueError(
             f"This rule has a threshold for each {rule.by}. Pass it to CompareWidget.by_{rule.by}."
         )
 
 
-def check_fits(rule: Decision, record: Record) -> None:
+def check_fits(rule: RuleFields, record: Record) -> None:
     """Refuse a curve on which the rule would mean something else."""
     if (levels := record.scoring.levels) != rule.scoring.levels:
         raise ValueError(
@@ -100,10 +101,11 @@ def check_fits(rule: Decision, record: Record) -> None:
         )
 
 
-def records_for(rule: Decision, y_true: Any, y_score: Any, **options: Any) -> dict[Any, Record]:
-    """The new data of each of the rule's parts, or of the whole rule under None."""
-    if rule.by:
+def records_for(rule: RuleFields, y_true: Any, y_score: Any, **options: Any) -> dict[Any, Record]:
+    """The new data of each of the rule's parts, and under None that of all rows."""
+    if rule.threshold is None or (rule.by and options.get("group") is not None):
         records = curves_of_parts(rule, y_true, y_score, **options)
+        records = records if rule.by == "label" else with_all(records)
     else:
         options.pop("group", None)
         with warnings.catch_warnings():
@@ -112,15 +114,19 @@ def records_for(rule: Decision, y_true: Any, y_score: Any, **options: Any) -> di
             curve = (
                 y_true if isinstance(y_true, Curve) else curve_of(rule, y_true, y_score, **options)
             )
-        records = {None: curve.record}
+        records = {None: curve._record}
     for name, record in records.items():
-        check_fits(rule.part(name), record)
-    for doubt in {doubt_about(rule.part(name), record) for name, record in records.items()} - {""}:
+        check_fits(rule._part(name), record)
+    for doubt in {doubt_about(rule._part(name), record) for name, record in records.items()} - {""}:
         warnings.warn(doubt, Hint, stacklevel=3)
     return records
 
 
-def doubt_about(rule: Decision, record: Record) -> str:
+def with_all(groups: dict[Any, Record]) -> dict[Any, Record]:
+    return {**groups, None: joined(list(groups.values()))}
+
+
+def doubt_about(rule: RuleFields, record: Record) -> str:
     """The hint that ``predict`` would give on these scores."""
     scores = record.table.ascending
     if rule.scoring.is_one_margin:
@@ -133,29 +139,33 @@ def doubt_about(rule: Decision, record: Record) -> str:
     return rule.scoring.doubt_about("y_score", scores, rule.pos_label, rule.within_unit_range)
 
 
-def scenarios_for(
-    rule: Decision, records: Mapping[Any, Record], costs: Costs | None, prevalence: float | None
-) -> dict[Any, Scenario]:
+def policies_for(
+    rule: RuleFields, records: Mapping[Any, Record], costs: Costs | None, prevalence: float | None
+) -> dict[Any, Policy]:
     """As in the widget, a prevalence resizes all groups together, so a group's own can drift."""
     tables = [record.table for name, record in records.items() if name is not None]
-    population = None
-    if rule.by != "label":
-        population = sum(one.positives for one in tables), sum(one.negatives for one in tables)
-    return {
-        name: replace(
-            record.scenario(costs or rule.part(name).costs, prevalence),
-            population=None if name is None else population,
-        )
-        for name, record in records.items()
-    }
+    population = sum(one.positives for one in tables), sum(one.negatives for one in tables)
+    policies: dict[Any, Policy] = {}
+    for name, record in records.items():
+        scenario, part = record.scenario(costs or rule._first.costs, prevalence), rule._part(name)
+        if name is not None and rule.by != "label":
+            scenario = replace(scenario, population=population)
+        if part.threshold is None:
+            cases = [one.held_cases for one in records.values()]
+            policies[name] = joint_policy(list(policies.values()), scenario, cases)
+        else:
+            policies[name] = Policy(scenario, *part._ends)
+    return policies
 
 
-def curves_of_parts(rule: Decision, y_true: Any, y_score: Any, **options: Any) -> dict[Any, Record]:
+def curves_of_parts(
+    rule: RuleFields, y_true: Any, y_score: Any, **options: Any
+) -> dict[Any, Record]:
     data, options = options.get("data"), options_for(rule, options)
     if rule.by == "label" and y_true is None:
         scores = in_order_of_labels(rule, "y_score", y_score, options.pop("data", None))
         return {
-            name: curve_of(part, None, values, **options).record
+            name: curve_of(part, None, values, **options)._record
             for (name, part), values in zip(rule.parts.items(), scores.values.T, strict=True)
         }
     if rule.by == "label":

@@ -16,10 +16,10 @@ from ..inputs.grouping import Grouping, read_groups
 from ..inputs.labels import composed, plain
 from ..inputs.multilabel import columns_for, read_matrix
 from ..inputs.scoring import Scoring
-from .decision import Decision
+from .fields import RuleFields
 
 
-def predict(rule: Decision, new_scores: Any, group: Any = None) -> Any:
+def predict(rule: RuleFields, new_scores: Any, group: Any = None) -> Any:
     if rule.by == "label":
         return _predict_labels(rule, new_scores)
     is_one = np.isscalar(new_scores := unwrapped(new_scores))
@@ -45,7 +45,7 @@ def predict(rule: Decision, new_scores: Any, group: Any = None) -> Any:
     return plain(predicted[0]) if is_one else predicted.reshape(column.stack or -1)
 
 
-def _scores(rule: Decision, column: Column) -> Array:
+def _scores(rule: RuleFields, column: Column) -> Array:
     scores, order = rule.scoring.read_new(column)
     if column.values.ndim == 1:
         given = scores[:, 1] if rule.scoring.is_one_margin else scores
@@ -71,27 +71,28 @@ def _no_finer_than(scores: Array, score_type: str) -> Array:
         return scores.astype(score_type)
 
 
-def groups_of(rule: Decision, group: Any, data: Any) -> Grouping:
+def groups_of(rule: RuleFields, group: Any, data: Any) -> Grouping:
     known = list(rule.parts)
     if group is None:
-        raise ValueError(f"Each of {listed(known)} has its own threshold, so pass group= too.")
+        own = "threshold" if rule.threshold is None else "limits"
+        raise ValueError(f"Each of {listed(known)} has its own {own}, so pass group= too.")
     grouping = read_groups("group", group, data, rule.crossed)
-    own = {composed(name): name for name in known}
-    grouping = replace(grouping, keys=[own.get(composed(key), key) for key in grouping.keys])
+    names = {composed(name): name for name in known}
+    grouping = replace(grouping, keys=[names.get(composed(key), key) for key in grouping.keys])
     check_known(rule, grouping.keys)
     return grouping
 
 
-def check_known(rule: Decision, groups: list[Any]) -> None:
+def check_known(rule: RuleFields, groups: list[Any]) -> None:
     known = list(rule.parts)
-    if unknown := [name for name in groups if name not in known]:
+    if rule.threshold is None and (unknown := [name for name in groups if name not in known]):
         raise ValueError(
             f"The rule has no threshold for the group {unknown[0]!r}. "
             f"{suggestion(unknown[0], known)}"
         )
 
 
-def _flags_by_group(rule: Decision, column: Column, scores: Array, group: Any) -> Array:
+def _flags_by_group(rule: RuleFields, column: Column, scores: Array, group: Any) -> Array:
     """``group`` has each row's, or one name for them all."""
     if (
         isinstance(group, list)
@@ -116,7 +117,7 @@ def _flags_by_group(rule: Decision, column: Column, scores: Array, group: Any) -
     return flagged
 
 
-def in_order_of_labels(rule: Decision, argument: str, source: Any, data: Any = None) -> Column:
+def in_order_of_labels(rule: RuleFields, argument: str, source: Any, data: Any = None) -> Column:
     """A matrix with the rule's labels as its columns."""
     matrix, names = read_matrix(argument, source, data), list(rule.parts)
     headers, before = (
@@ -131,7 +132,7 @@ def in_order_of_labels(rule: Decision, argument: str, source: Any, data: Any = N
     return replace(matrix, values=matrix.values[:, places], headers=matrix.headers and names)
 
 
-def _predict_labels(rule: Decision, new_scores: Any) -> Any:
+def _predict_labels(rule: RuleFields, new_scores: Any) -> Any:
     if isinstance(new_scores, Mapping | pd.Series) and all(
         one is None or np.isscalar(one) for _, one in new_scores.items()
     ):
@@ -143,7 +144,7 @@ def _predict_labels(rule: Decision, new_scores: Any) -> Any:
     return pd.DataFrame(flags, matrix.index, list(rule.parts)) if is_frame else flags
 
 
-def _flags_of_labels(rule: Decision, matrix: Column) -> Array:
+def _flags_of_labels(rule: RuleFields, matrix: Column) -> Array:
     """All the labels at once, each in its own precision."""
     parts, first = list(rule.parts.values()), next(iter(rule.parts.values()))
     scores, _ = Scoring().read_new(matrix)

@@ -8,47 +8,34 @@ import numpy as np
 from ..choosing.confidence import is_exact
 from ..choosing.costs import UNIT_COSTS
 from ..choosing.goal import Goal
-from ..choosing.point import OperatingPoint
-from ..choosing.scenario import Scenario
-from ..choosing.triage import Triage, figures_of
-from ..choosing.verdicts import judge, outcome_for
+from ..choosing.outcome import Outcome
+from ..choosing.verdicts import Policy, Trial
 from ..curves.record import Record
-from .decision import SIDES, Decision
+from ..table.decimals import to_digits
+from .fields import SIDES, RuleFields
 
 _USUAL = ("recall", "specificity", "precision", "npv", "flagged_share")
 
 
-def counts_of(outcome: OperatingPoint | Triage, has_zone: bool) -> dict[str, float]:
+def counts_of(outcome: Outcome) -> dict[str, float]:
     """Where a side's labels are unknown, its number of cases stands for its two cells."""
-    counts = {"reviewed": outcome.reviewed} if has_zone else {}
-    ends = (
-        (outcome.rule_in, outcome.rule_out) if isinstance(outcome, Triage) else (outcome, outcome)
-    )
-    for end, side, cells in zip(ends, SIDES, SIDES.values(), strict=True):
-        row = end.intervals.row
-        if row.sides and math.isnan(getattr(end, cells[0])):
-            counts[side] = float(getattr(row, side))
+    counts = {"reviewed": outcome.value("reviewed")} if outcome.has_zone else {}
+    for end, (side, cells) in zip((outcome.rule_in, outcome.rule_out), SIDES.items(), strict=True):
+        if end.row.sides and math.isnan(outcome.value(cells[0])):
+            counts[side] = float(getattr(end.row, side))
         else:
             # Rescaling leaves an absent class with no count.
-            counts |= {cell: np.nan_to_num(getattr(end, cell)).item() for cell in cells}
-    return counts
+            counts |= {cell: np.nan_to_num(outcome.value(cell)).item() for cell in cells}
+    return {name: int(count) if count.is_integer() else count for name, count in counts.items()}
 
 
-def recorded_rule(
-    record: Record,
-    scenario: Scenario,
-    safe: Scenario,
-    goal: Goal | None,
-    threshold: float,
-    review_from: float | None,
-) -> Decision:
-    """The verdicts are those of the true scenario, and the figures those of the ``safe`` one."""
-    table, costs, zone = record.table, scenario.costs, review_from is not None
-    true, outcome = (outcome_for(one, goal, threshold, review_from) for one in (scenario, safe))
-    metrics = [*_USUAL, "reviewed_share"] if zone else [*_USUAL]
+def recorded_rule(record: Record, true: Policy, safe: Policy, goal: Goal | None) -> RuleFields:
+    """The verdicts are those of the true policy, and the figures those of the ``safe`` one."""
+    table, scenario, costs, outcome = record.table, true.scenario, true.scenario.costs, safe.outcome
+    metrics = [*_USUAL, "reviewed_share"] if outcome.has_zone else [*_USUAL]
     search, verdicts = None, []
     if goal:
-        verdicts = judge(scenario, goal, threshold, review_from)
+        verdicts = Trial(true, goal).verdicts
         is_promised = any(verdict.standing == "promised" for verdict in verdicts)
         search = replace(
             goal,
@@ -61,9 +48,9 @@ def recorded_rule(
         "counts": record.has_counts,
         "cluster": table.clusters,
     }
-    return Decision(
-        threshold=outcome.threshold,
-        review_from=outcome.review_from if zone else None,
+    return RuleFields(
+        threshold=None if true.is_joint else outcome.rule_in.threshold,
+        review_from=outcome.rule_out.threshold if outcome.has_zone else None,
         direction=table.direction,
         score_type=table.ascending.dtype.name,
         classes=record.classes,
@@ -79,15 +66,17 @@ def recorded_rule(
         searched=scenario.searched,
         cases=table.cases,
         labelled=table.labelling.count if table.labelling else None,
-        counts=counts_of(outcome, zone),
+        counts=counts_of(outcome),
         figures={
-            name: tuple(one if math.isfinite(one) else None for one in figures_of(outcome, name))
+            name: tuple(one if math.isfinite(one) else None for one in outcome.figures(name))
             for name in metrics
         },
+        # Rounded, since with weights they are sums of squares.
+        sizes={name: to_digits(one.size, 3) for name in metrics if (one := outcome.evidence(name))},
         rough=tuple(
             name
             for name in dict.fromkeys(metrics)
-            if not np.isclose(getattr(true, name), getattr(outcome, name), 1e-9, 0, True)
+            if not np.isclose(true.outcome.value(name), outcome.value(name), 1e-9, 0, True)
         ),
         read_with=tuple(name for name, sums in designs.items() if sums),
     )

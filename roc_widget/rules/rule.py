@@ -1,6 +1,7 @@
 """A decision that outlives the notebook: its thresholds, and the figures that justified them."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
@@ -8,7 +9,7 @@ from ..inputs.checks import listed, suggests_keywords
 from ..inputs.scoring import PREMISE
 from ..table.decimals import in_full, level_text
 from . import file
-from .decision import Decision
+from .fields import RuleFields
 from .predicting import predict
 
 # A service only loads and predicts, so checking and carrying are imported when they are used.
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from .check import RuleCheck
 
 
-class Rule(Decision):
+class Rule(RuleFields):
     """What was decided, to save, apply and check on later data. It holds no rows.
 
     Get one from a widget's ``rule``, or from :meth:`load`. Using it imports no widget library.
@@ -25,9 +26,10 @@ class Rule(Decision):
     ----------
     threshold : float
         None where each group or label has its own.
-    by : {None, "group", "label"}
+    by : {None, "group", "label", "period", "fold"}
     parts : dict
-        The rule of each group or label.
+        The rule of each group or label. At a shared threshold, only of those that have limits of
+        their own. The other attributes speak for all rows together.
     review_from : float or None
     direction : {"higher", "lower"}
     score_type : {"float64", "float32", "float16"}
@@ -37,8 +39,8 @@ class Rule(Decision):
     prevalence : float or None
         The prevalence that the figures were rescaled to, over all groups together.
     search
-        The ``metric`` and ``limits`` of the last search, or None. It has a ``confidence`` only
-        if the data showed that the limits hold at these thresholds.
+        The last search's ``metric`` and the ``limits`` in force, or None. It has a
+        ``confidence`` only if the data showed that the limits hold at these thresholds.
     not_met : tuple
         The limits that the data did not meet at these thresholds.
     cases : int
@@ -85,9 +87,8 @@ class Rule(Decision):
         >>> rw.Rule.load(path)
         Rule(1 when score >= 0.5)
         """
-        split, parts = file.load(path)
-        rules = {name: cls(**fields) for name, fields in parts.items()}
-        return cls.joined(rules, **split) if split else rules[None]
+        fields, parts = file.load(path)
+        return cls(**fields, parts={name: cls(**own) for name, own in parts.items()})
 
     def predict(self, new_scores: Any, *, group: Any = None) -> Any:
         """Label new scores as the widget would: in your own labels, and None in the review zone.
@@ -140,7 +141,7 @@ class Rule(Decision):
             )
         costs, prevalence = options.pop("costs", None), options.pop("prevalence", None)
         records = new_data.records_for(self, y_true, y_score, **options)
-        return check_rule(self, new_data.scenarios_for(self, records, costs, prevalence))
+        return check_rule(self, new_data.policies_for(self, records, costs, prevalence))
 
     @suggests_keywords
     def carried_to(
@@ -179,13 +180,13 @@ class Rule(Decision):
 
         parts = carried(self, new_scores, old_scores, group, direction or self.direction)
         rules = {name: Rule(**vars(part)) for name, part in parts.items()}
-        return Rule.joined(rules, self.by, self.crossed, None) if self.by else rules[None]
+        if (whole := rules.pop(None, None)) is None:
+            return Rule._joined(rules, "label", (), None)
+        return replace(whole, by=self.by, parts=rules, crossed=self.crossed)
 
     def __repr__(self) -> str:
-        if self.threshold is None:
-            missed = [name for name, part in self.parts.items() if part.not_met]
-            remark = f", limits not met for {listed(missed, 30)}" if missed else ""
-            return f"Rule(by {self.by}, thresholds={self.thresholds}{remark})"
+        missed = [name for name, part in self.parts.items() if part.not_met]
+        remark = f", limits not met for {listed(missed, 30)}" if missed else ""
 
         def quoted(threshold: float) -> str:
             level = self.scoring.level_at(threshold, self.direction)
@@ -194,7 +195,7 @@ class Rule(Decision):
         sign = ">=" if self.direction == "higher" else "<="
         zone = "" if self.review_from is None else f", review from {quoted(self.review_from)}"
         limits = "".join(
-            f", {limit} ({self.standing(limit)})" if limit in self.not_met else f", {limit}"
+            f", {limit} ({self._standing(limit)})" if limit in self.not_met else f", {limit}"
             for limit in (self.search.limits if self.search else ())
         )
         if self.search and self.search.confidence:
@@ -203,5 +204,7 @@ class Rule(Decision):
             limits += PREMISE if self.scoring.provenance == "fitted model" else ""
         elif self.asked_confidence and not self.not_met:
             limits += " (not promised)"
+        if self.threshold is None:
+            return f"Rule(by {self.by}, thresholds={self.thresholds}{limits}{remark})"
         when = f"{self.scoring.name} {sign} {quoted(self.threshold)}"
-        return f"Rule({self.pos_label!r} when {when}{zone}{limits})"
+        return f"Rule({self.pos_label!r} when {when}{zone}{limits}{remark})"

@@ -11,10 +11,12 @@ from ..inputs.cases import Cases
 from ..table.counting import cases_by_row
 from ..table.table import Table
 from .intervals import UNDEFINED
-from .rates import class_sizes, effective_size, sampling_of, z_for
+from .proportions import z_for
+from .rates import class_sizes, effective_size, sampling_of
 
 #: With fewer cases than this on the wrong side, the sample says little about its own variance.
 _FEW_MISRANKED = 5
+#: Well past that, a rough count is enough to tell.
 _MANY_MISRANKED = 100
 
 

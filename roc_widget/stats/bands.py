@@ -9,11 +9,13 @@ from ..inputs.arrays import Array
 from ..inputs.checks import as_share, check_choice
 from ..table.table import Table
 from .intervals import UNDEFINED
-from .rates import class_sizes, limit, rates_at, sampling_of, z_for
+from .proportions import Proportion, z_for
+from .rates import class_sizes, rates_at, sampling_of
 
 BAND_KINDS = ("pointwise", "simultaneous")
 #: The false positive rates at which a band is given, closer together where the curve is steep.
 RATES = np.unique(np.concatenate([np.arange(101) / 100, np.arange(1, 25) / 500]))
+#: A band is read at about a hundred rates, so more rows than this would not change it.
 _MOST_ROWS = 1000
 #: Each rate within one class, and the share of that class flagged that it follows from.
 _RATES = {"recall": "recall", "fnr": "recall", "fpr": "fpr", "specificity": "fpr"}
@@ -37,7 +39,7 @@ def roc_band(table: Table, kind: str, level: float) -> tuple[Array, Array]:
 def rate_at_other(
     table: Table, metric: str, held: str, value: float, level: float
 ) -> tuple[float, float]:
-    """One class's rate where the other's is held fixed. ``js/core/bands.ts`` does the same."""
+    """One class's rate where the other's is held fixed."""
     if not is_rate_at_other(metric, held):
         raise ValueError(
             f"There is no interval for {metric} at a fixed {held}, only for recall at a fixed "
@@ -59,7 +61,7 @@ def _flagged_at_other(table: Table, held: str, value: float, level: float) -> tu
     if len(table) > _MOST_ROWS:
         side = int(held == "fpr")
         column, reach = (table.tp, table.fp)[side], np.linspace(-3, 3, _MOST_ROWS) * z_for(level)
-        near = limit(value, class_sizes(table, level)[side], reach) * column[-1]
+        near = Proportion(value, class_sizes(table, level)[side]).limit(reach) * column[-1]
         starts = table.first_row_reaching(column, near)
         rows = np.unique(
             np.concatenate([table.spread_rows(100), starts, np.maximum(starts - 1, 0)])
@@ -75,13 +77,12 @@ def _flagged_at_other(table: Table, held: str, value: float, level: float) -> tu
 
 def _ellipses(table: Table, rows: Array, level: float) -> tuple[Array, Array]:
     """The curve, moved in each direction as far as is just plausible: a line per direction."""
-    shares, sizes, correlations = rates_at(
-        table.totals(rows), table.totals(-1), replace(sampling_of(table), by_side=False), level
-    )[:3]
-    z, shared = z_for(level), correlations[:, 0, 1]
+    by_class = replace(sampling_of(table), by_side=False)
+    rates = rates_at(table.totals(rows), table.totals(-1), by_class, level)
+    z, shared = z_for(level), rates.correlations[:, 0, 1]
     across = np.cos(_ANGLES)
     up = shared * across + np.sqrt(1 - shared**2) * np.sin(_ANGLES)
-    return limit(shares[:, 1], sizes[:, 1], z * across), limit(shares[:, 0], sizes[:, 0], z * up)
+    return rates.proportion(1).limit(z * across), rates.proportion(0).limit(z * up)
 
 
 def _kolmogorov_boxes(table: Table, rows: Array, level: float) -> tuple[Array, Array]:

@@ -9,7 +9,8 @@ from ..inputs.arrays import Array
 from ..inputs.cases import Cases
 from ..table.counting import rows_of_cases
 from ..table.table import Table
-from .rates import effective_size, few_clusters_penalty, wilson, z_for
+from .proportions import Proportion, z_for
+from .rates import effective_size, few_clusters_penalty
 
 #: Each way to make bins, and what its bins are numbered by.
 STRATEGIES = {"uniform": "from", "quantile": "quantile"}
@@ -89,8 +90,7 @@ def calibration(table: Table, cases: Cases | None, bins: int, strategy: str, lev
                 for place, rate, size in zip(filled, observed, sizes, strict=True)
             ]
         )
-    z = z_for(level)
-    low, high = wilson(observed, sizes, -z), wilson(observed, sizes, z)
+    low, high = (Proportion(observed, sizes).wilson(way * z_for(level)) for way in (-1, 1))
     starts = (bins - 1 - filled) / bins
     return Bins(starts, score_sums[filled] / totals, observed, totals, low, high)
 

@@ -7,32 +7,27 @@ imprecision). That needs nothing but the metric's own formula.
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from ..inputs.arrays import Array
+from ..inputs.checks import as_share
 from ..table.table import CELLS
+from .amounts import Amounts
 from .metrics import METRICS, Rows
-from .rates import (
-    FEW_CASES,
-    Rates,
-    Sampling,
-    Totals,
-    careful_limit,
-    effective_size,
-    limit,
-    rates_at,
-    z_for,
-)
+from .proportions import Proportion, z_for
+from .rates import Rates, Sampling, Totals, effective_size, rates_at
 
 UNDEFINED = (math.nan, math.nan)
 #: Stands in for an empty cell, so that a ratio over it is huge instead of undefined.
-_TRACE, _HUGE = 1e-100, 1e50
-_CLASSES, _SIDES = ({"tp", "fn"}, {"fp", "tn"}), ({"tp", "fp"}, {"fn", "tn"})
-#: Cases' worth of variance. With weights more is unseen, since both tails must meet in one case.
-_UNSEEN_AMOUNTS, _UNSEEN_WEIGHTED_AMOUNTS = 3, 12
+_TRACE = 1e-100
+_HUGE = 1e50
+_CLASSES = ({"tp", "fn"}, {"fp", "tn"})
+_SIDES = ({"tp", "fp"}, {"fn", "tn"})
+#: Read by side, one heavy case can outweigh so few, and Wilson's limits then cover too seldom.
+_FEW_CASES = 10
 
 
 def _sphere(around: int) -> Array:
@@ -49,15 +44,18 @@ _DIRECTIONS = _sphere(32).reshape(-1, 3)
 _RISK_AFTER_SEARCH = 0.4
 
 
+def level_after_search(level: float) -> float:
+    return 1 - (1 - level) * _RISK_AFTER_SEARCH
+
+
 def plausible_cells(rates: Rates, z: float, careful: bool = False) -> Array:
     """The cells' shares at the estimate, and then all around the edge of the plausible region."""
     shares, sizes, correlations, by_side = rates
     steps = _DIRECTIONS @ _square_root(correlations).T * z
-    limits = limit(shares, sizes, steps)
+    limits = Proportion(shares, sizes).limit(steps)
     if by_side:
-        limits = np.where(
-            careful | (sizes < FEW_CASES), careful_limit(shares, sizes, steps), limits
-        )
+        exact = Proportion(shares, sizes).careful_limit(steps)
+        limits = np.where(careful | (sizes < _FEW_CASES), exact, limits)
     first, second, split = np.vstack([shares, limits]).T
     cells = np.array(
         [first * split, second * (1 - split), (1 - first) * split, (1 - second) * (1 - split)]
@@ -66,19 +64,10 @@ def plausible_cells(rates: Rates, z: float, careful: bool = False) -> Array:
 
 
 @dataclass(frozen=True)
-class Amounts:
-    """A cell's cost by row, before any rescaling: sums over the cell, and over its whole class."""
-
-    total: float
-    squares: float
-    class_total: float
-    class_squares: float
-
-
-@dataclass(frozen=True)
 class Intervals:
-    """The intervals at one threshold and one level."""
+    """The counts at one threshold, and their intervals at one level."""
 
+    threshold: float
     #: The table's columns at the threshold, and at its last row.
     at: Totals
     overall: Totals
@@ -95,7 +84,10 @@ class Intervals:
 
     @property
     def _level(self) -> float:
-        return 1 - (1 - self.level) * _RISK_AFTER_SEARCH if self.searched else self.level
+        return level_after_search(self.level) if self.searched else self.level
+
+    def at_level(self, level: float) -> "Intervals":
+        return self if level == self.level else replace(self, level=as_share("level", level))
 
     def of(self, name: str) -> tuple[float, float]:
         metric, row = METRICS[name], self.row
@@ -103,8 +95,8 @@ class Intervals:
             low, high = self.of("flagged_share")
             return low * float(row.everyone), high * float(row.everyone)
         estimate = float(metric.compute(row))
-        if not math.isnan(estimate) and (size := self.cases_behind(name)):
-            return self.of_share(estimate, size)
+        if proportion := self.proportion(name):
+            return self.of_proportion(proportion)
         if math.isnan(estimate) and self.overall.get("fp_unknown"):
             return UNDEFINED
         values = metric.compute(self._plausible)
@@ -114,14 +106,31 @@ class Intervals:
         low, high = _tidied(float(values.min())), _tidied(float(values.max()))
         if name != "cost":
             return low, high
-        down, up = self._reach_of_amounts()
-        return estimate - math.hypot(estimate - low, down), estimate + math.hypot(
-            high - estimate, up
+        down, up = self._reach_of_amounts(CELLS)
+        least = estimate - math.hypot(estimate - low, down)
+        if estimate > 0 and self.has_no_gains:
+            # Fewer costly cases and smaller amounts multiply, so together they never pass zero.
+            least = max(least, low * (1 - down / estimate))
+        return least, estimate + math.hypot(high - estimate, up)
+
+    @property
+    def has_no_gains(self) -> bool:
+        return all(
+            cost.sign > 0 if isinstance(cost, Amounts) else cost >= 0
+            for cost in self.costs.values()
         )
 
-    def of_share(self, share: float, size: float) -> tuple[float, float]:
-        ends = careful_limit if self.sampling.by_side and size < FEW_CASES else limit
-        low, high = ends(share, size, np.array([-1, 1]) * z_for(self._level)).tolist()
+    def reach_of_cost(self, cells: tuple[str, ...], per_flag: float) -> tuple[float, float]:
+        """How far down and up these cells' cost may be, with so much more for each flagged case."""
+        rows = self._plausible
+        costs = per_flag * rows.flagged + sum(self.mean_cost(c) * getattr(rows, c) for c in cells)
+        down, up = self._reach_of_amounts(cells)
+        return math.hypot(costs[0] - costs.min(), down), math.hypot(costs.max() - costs[0], up)
+
+    def of_proportion(self, proportion: Proportion) -> tuple[float, float]:
+        is_careful = self.sampling.by_side and proportion.size < _FEW_CASES
+        limit = proportion.careful_limit if is_careful else proportion.limit
+        low, high = limit(np.array([-1, 1]) * z_for(self._level)).tolist()
         return low, high
 
     @property
@@ -132,8 +141,12 @@ class Intervals:
     def rates(self) -> Rates:
         return rates_at(self.at, self.overall, self.sampling, self._level)
 
-    def cases_behind(self, name: str) -> float | None:
-        """The effective number of cases behind a metric, if it is a plain proportion."""
+    def proportion(self, name: str) -> Proportion | None:
+        """The evidence behind a metric, if it is a plain proportion and has a value."""
+        share, size = float(METRICS[name].compute(self.row)), self._cases_behind(name)
+        return Proportion(share, size) if size and not math.isnan(share) else None
+
+    def _cases_behind(self, name: str) -> float | None:
         among, is_resized = set(METRICS[name].among), not math.isclose(*self.factors)
         if self.sampling.by_side:
             is_plain = not (self.rescaled or is_resized) and (
@@ -179,48 +192,16 @@ class Intervals:
             self.row.risk, tp, fp, fn, tn, np.array(list(map(self.mean_cost, CELLS))) @ cells
         )
 
-    def _in_cell(self, cell: str, suffix: str = "") -> tuple[float, float]:
-        """A column's sum over a cell and over its class. Without weights, squares are counts."""
-        side = "tp" if cell in ("tp", "fn") else "fp"
-        flagged, total = (
-            float(one.get(side + suffix, one[side])) for one in (self.at, self.overall)
-        )
-        return (flagged if cell == side else total - flagged), total
-
     def mean_cost(self, cell: str) -> float:
-        if not isinstance(cost := self.costs[cell], Amounts):
-            return cost
-        cases, in_class = self._in_cell(cell)
-        return cost.total / cases if cases > 0 else cost.class_total / (in_class or 1)
+        return float(cost.mean if isinstance(cost := self.costs[cell], Amounts) else cost)
 
-    def _reach_of_amounts(self) -> tuple[float, float]:
-        """How far down and up the cost may be because amounts differ within a cell.
-
-        The variance is Σa² - (Σa)² / n. Amounts are skewed, and a cell's few cases may lack the
-        large ones. So it gains a few cases' worth of the class's variance, and the interval leans
-        away from zero, as it would on a log scale.
-        """
-        z, down, up = z_for(self._level), 0.0, 0.0
-        unseen = _UNSEEN_AMOUNTS if self.sampling.simple else _UNSEEN_WEIGHTED_AMOUNTS
-        for place, cell in enumerate(CELLS):
-            if not isinstance(cost := self.costs[cell], Amounts):
-                continue
-            in_class = self._in_cell(cell)[1]
-            squares, class_squares = self._in_cell(cell, "_squares")
-            if not in_class:
-                continue
-            spread = max(cost.class_squares - (cost.class_total / in_class) ** 2 * class_squares, 0)
-            own = max(cost.squares - self.mean_cost(cell) ** 2 * squares, 0)
-            variance = own + unseen * spread / effective_size(in_class, class_squares)
-            if self.sampling.clusters:
-                # At worst, a cluster's cases all have the same amount.
-                variance *= float(self.overall[("tp_p", "fp_n")[place % 2]]) / class_squares
-            reach = z * math.sqrt(variance)
-            lean = 1 + min(2 * reach / abs(cost.total), 1) if cost.total else 1
-            inward, outward = (reach * self.factors[place % 2] * one for one in (lean**-0.25, lean))
-            below, above = (inward, outward) if cost.total >= 0 else (outward, inward)
-            down, up = math.hypot(down, below), math.hypot(up, above)
-        return down, up
+    def _reach_of_amounts(self, cells: tuple[str, ...]) -> tuple[float, float]:
+        reaches = [
+            np.multiply(cost.reach(z_for(self._level)), self.factors[cell in ("fp", "tn")])
+            for cell in cells
+            if isinstance(cost := self.costs[cell], Amounts)
+        ]
+        return math.hypot(*(one[0] for one in reaches)), math.hypot(*(one[1] for one in reaches))
 
 
 def _square_root(correlations: Array) -> Array:

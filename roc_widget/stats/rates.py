@@ -3,7 +3,7 @@
 Read by class, they are recall, the false positive rate and the prevalence. Where a case's weight
 follows its score, the sample is read by side: the share of positives among the flagged, that among
 the cleared, and the share flagged. Each rate gets an effective number of cases: the size of a
-simple random sample that would say as much. ``js/core/rates.ts`` does the same.
+simple random sample that would say as much. The browser is sent those sizes.
 """
 
 from collections.abc import Mapping
@@ -15,20 +15,14 @@ import numpy as np
 import scipy
 
 from ..inputs.arrays import Array
-from ..inputs.checks import as_share
 from ..table.decimals import to_digits
 from ..table.table import Table
 from ..table.weighting import weights_follow_score
 from .areas import equal_error_row
+from .proportions import FEW_EVENTS, NOTHING, Proportion, z_for
 
 #: One row of the table's columns, or arrays of many.
 Totals = Mapping[str, Any]
-#: The size of a sample that says nothing: its limits are 0 and 1.
-_NOTHING = 1e-12
-#: Up to this many events, Wilson's limit on the near side leaves out too much.
-_FEW_EVENTS = 3.5
-#: Under this effective size, a side's limits are close to the exact ones.
-FEW_CASES = 10
 #: Each rate's hits and cases, as sums of TP, FP, all positives and all negatives.
 _BY_CLASS = np.array(
     [[[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0]], [[0, 0, 1, 0], [0, 0, 0, 1], [0, 0, 1, 1]]]
@@ -36,10 +30,6 @@ _BY_CLASS = np.array(
 _BY_SIDE = np.array(
     [[[1, 0, 0, 0], [-1, 0, 1, 0], [1, 1, 0, 0]], [[1, 1, 0, 0], [-1, -1, 1, 1], [0, 0, 1, 1]]]
 )
-
-
-def z_for(level: float) -> float:
-    return float(scipy.special.ndtri(0.5 + as_share("level", level) / 2))
 
 
 def effective_size(total: float, squares: float) -> float:
@@ -50,7 +40,7 @@ def effective_size(total: float, squares: float) -> float:
 def few_clusters_penalty(clusters: float, level: float) -> float:
     """What a variance from m clusters is multiplied by: m / (m - 1) × (t / z)²."""
     if clusters < 1.05:
-        return 1 / _NOTHING
+        return 1 / NOTHING
     t = float(scipy.special.stdtrit(max(clusters - 1, 1), 0.5 + level / 2))
     return clusters / (clusters - 1) * (t / z_for(level)) ** 2
 
@@ -141,6 +131,9 @@ class Rates(NamedTuple):
     correlations: Array
     by_side: bool = False
 
+    def proportion(self, place: int | slice) -> Proportion:
+        return Proportion(self.shares[..., place], self.sizes[..., place])
+
 
 def _squares(totals: Totals) -> tuple[Any, Any]:
     return totals.get("tp_squares", totals["tp"]), totals.get("fp_squares", totals["fp"])
@@ -194,7 +187,7 @@ def rates_at(at: Totals, overall: Totals, sampling: Sampling, level: float) -> R
     matrix, inverse_sizes = covariances(_as_clusters_of_one(at), _as_clusters_of_one(overall))
     # A heavy case may be missing from a small cell by chance, so Kish's size is a ceiling. That
     # holds within a class or a side only: between them, the weights are the design and not chance.
-    kish = np.where(is_empty, _NOTHING, (cases**2 / squares.clip(1e-300)).clip(1))
+    kish = np.where(is_empty, NOTHING, (cases**2 / squares.clip(1e-300)).clip(1))
     kish[..., 2] = np.where(spreads[..., 2] > 1e-14, np.inf, kish[..., 2])
     inverse_sizes = np.maximum(inverse_sizes, 1 / kish)
     if "tp_squares" in at and not sampling.by_side and overall["tp"] and overall["fp"]:
@@ -207,7 +200,7 @@ def rates_at(at: Totals, overall: Totals, sampling: Sampling, level: float) -> R
         events = spreads / np.maximum(inverse_sizes, clustered)
         inflation = [max(sampling.inflation)] * 2 if sampling.by_side else sampling.inflation
         usual = np.array([*inflation, 1]) / kish
-        blended = (events * clustered + _FEW_EVENTS * usual) / (events + _FEW_EVENTS)
+        blended = (events * clustered + FEW_EVENTS * usual) / (events + FEW_EVENTS)
         inverse_sizes = np.maximum(inverse_sizes, np.maximum(clustered, blended))
 
     if "fp_unknown" in at and sampling.by_side:
@@ -217,7 +210,9 @@ def rates_at(at: Totals, overall: Totals, sampling: Sampling, level: float) -> R
     errors = np.sqrt(spreads * inverse_sizes)
     scale = errors[..., :, None] * errors[..., None, :]
     correlations = np.divide(matrix, scale, np.zeros_like(matrix), where=scale > 0)
-    correlations = np.where(np.eye(3, dtype=bool), 1, correlations.clip(-1, 1))
+    # Rounded to what float32 holds exactly, so that the browser draws the same intervals.
+    correlations = np.round(correlations.clip(-1, 1) * 2**20) / 2**20
+    correlations = np.where(np.eye(3, dtype=bool), 1, correlations)
     return Rates(
         shares, 1 / (inverse_sizes * sampling.penalties(level)), correlations, sampling.by_side
     )
@@ -239,71 +234,24 @@ def _with_unseen_weights(at: Totals, overall: Totals) -> Array:
     own = np.divide(squares, totals, np.zeros_like(totals), where=totals > 0).clip(0)
 
     def typical(expected: Array) -> Array:
-        return (cases * own + _FEW_EVENTS * expected) / (cases + _FEW_EVENTS)
+        return (cases * own + FEW_EVENTS * expected) / (cases + FEW_EVENTS)
 
     seen = typical(squares.sum(axis=1, keepdims=True) / in_class)
     across = seen[:, ::-1] * seen[::-1] / seen[::-1, ::-1]
     return np.moveaxis((typical(across) * totals[:, ::-1] / in_class**2).sum(axis=1), 0, -1)
 
 
-def size_of_share_flagged(rates: Rates) -> tuple[Any, Any]:
-    """At one row, the share flagged and its effective number of cases."""
+def share_flagged(rates: Rates) -> Proportion:
+    """Read by class, its variance comes from those of the three rates (the delta method)."""
     if rates.by_side:
-        return rates.shares[2], rates.sizes[2]
-    recall, fpr, prevalence = rates.shares
+        return rates.proportion(2)
+    recall, fpr, prevalence = np.moveaxis(rates.shares, -1, 0)
     share = prevalence * recall + (1 - prevalence) * fpr
-    errors = np.sqrt(rates.shares * (1 - rates.shares) / rates.sizes) * [
-        prevalence,
-        1 - prevalence,
-        recall - fpr,
-    ]
-    variance = errors @ rates.correlations @ errors
+    slopes = np.stack([prevalence, 1 - prevalence, recall - fpr], -1)
+    errors = np.sqrt(rates.shares * (1 - rates.shares) / rates.sizes) * slopes
+    variance = np.einsum("...i,...ij,...j->...", errors, rates.correlations, errors)
     # With nothing or everything flagged, the cases are what the prevalence rests on.
-    at_ends = min(rates.sizes[0] + rates.sizes[1], rates.sizes[2])
-    is_inside = variance > 0 and 1e-12 < share < 1 - 1e-12
-    return share, share * (1 - share) / variance if is_inside else at_ends
-
-
-def wilson(share: Any, size: Any, z: Any) -> Any:
-    """Wilson's score limit for a proportion: the upper one, or with a negative z the lower.
-
-    (p + z²/2n + z √(p (1 - p) / n + z²/4n²)) / (1 + z²/n), from Wilson (1927), as SciPy's
-    ``proportion_ci(method="wilson")`` has it.
-    """
-    spread = z * z / size
-    reach = z * np.sqrt(share * (1 - share) / size + spread / (4 * size))
-    limit = np.clip((share + spread / 2 + reach) / (1 + spread), 0, 1)
-    return np.where(share == (z > 0), share, limit)
-
-
-def limit(share: Any, size: Any, z: Any) -> Any:
-    """Wilson's limit, moved out to the Poisson one where a few events stand near 0 or 1.
-
-    For k events the Poisson limit is k (1 - |z| / 3√k)³.
-    One false positive is common at a true rate that Wilson's limit rules out (Brown, Cai and
-    DasGupta, 2001). That hardly shows in the rate itself, but precision magnifies it.
-    """
-    near = np.where(z < 0, share, 1 - share)
-    events = near * size
-    # The cube root of a Poisson count is close to normal.
-    poisson = near * np.maximum(1 - np.abs(z) / (3 * np.sqrt(np.maximum(events, _NOTHING))), 0) ** 3
-    plain = wilson(share, size, z)
-    moved = np.where(z < 0, np.minimum(plain, poisson), np.maximum(plain, 1 - poisson))
-    return np.where((events < _FEW_EVENTS) & (near <= 0.5), moved, plain)
-
-
-def careful_limit(share: Any, size: Any, z: Any) -> Any:
-    """Very nearly Clopper and Pearson's exact limit, in a form that is quick to work out.
-
-    For k hits in n, that is a quantile of Beta(k + 1, n - k), whose odds have a cube root that is
-    close to normal. The added hit fades out as z nears zero, where the limit is the estimate.
-    """
-    reach, near = np.abs(z), np.where(z < 0, 1 - share, share)
-    hits, misses = near * size + np.minimum(reach, 1), (1 - near) * size
-    a, b = 1 / (9 * np.maximum(hits, 0.5)), 1 / (9 * np.maximum(misses, 0.5))
-    spread = np.sqrt(np.maximum(a * (1 - b) ** 2 + b * (1 - a) ** 2 - a * b * reach**2, 0))
-    root = ((1 - a) * (1 - b) + reach * spread) / np.maximum((1 - b) ** 2 - b * reach**2, 1e-9)
-    exact = 1 - misses / np.maximum(hits * root**3 + misses, _NOTHING)
-    plain = limit(near, size, reach)
-    outer = np.where(hits < 0.5, plain, np.maximum(plain, exact))
-    return np.where(z < 0, 1 - outer, outer)
+    at_ends = np.minimum(rates.sizes[..., 0] + rates.sizes[..., 1], rates.sizes[..., 2])
+    is_inside = (variance > 0) & (share > NOTHING) & (share < 1 - NOTHING)
+    size = share * (1 - share) / np.where(is_inside, variance, 1)
+    return Proportion(share, np.where(is_inside, size, at_ends))

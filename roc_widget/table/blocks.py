@@ -13,7 +13,8 @@ from .counting import running_total
 
 LABELS_IN_A_BLOCK = 8
 #: A gap between labels is unknown if it is this many times the usual gap on each side of it.
-_LONG_GAP, _LONG_GAP_AT_AN_END = 20, 12
+_LONG_GAP = 20
+_LONG_GAP_AT_AN_END = 12
 #: The labels beside an unknown stretch speak for this many of their usual gaps into it.
 _REACH = 5
 #: The gain in log-likelihood that marks a change in how densely rows are labelled.

@@ -24,7 +24,8 @@ AUC_LEEWAY = 0.99e-4
 #: About the most buckets that one pass may bring back.
 _MOST_BUCKETS = 200_000
 #: A level has 2**level buckets per factor of e. Past the last, scores are grouped as they are.
-_FIRST_LEVEL, _LAST_LEVEL = 7, 41
+_FIRST_LEVEL = 7
+_LAST_LEVEL = 41
 _TINY = 5e-324
 
 

@@ -9,6 +9,9 @@ from ..inputs.arrays import Array
 from ..inputs.cases import Cases, Design
 from .table import Table, pieces
 
+#: Up to here, searching the table for each case is quicker than sorting the cases.
+_FEW_ROWS = 100
+
 
 def build_table(positive: Array, scores: Array, design: Design, direction: str) -> Table:
     if design.weights is None and design.counts is None:
@@ -161,6 +164,8 @@ def cases_by_row(table: Table, scores: Array) -> Iterator[tuple[Array, Array]]:
 
 def rows_of_cases(table: Table, scores: Array) -> Array:
     """The first row that flags each of the table's cases."""
+    if len(table) <= _FEW_ROWS:
+        return np.asarray(table.row_at(scores))
     result = np.empty(len(scores), dtype=np.intp)
     for members, rows in cases_by_row(table, scores):
         result[members] = rows

@@ -8,7 +8,6 @@ import pandas as pd
 
 from ..choosing.goal import Goal
 from ..choosing.point import OperatingPoint
-from ..choosing.triage import Triage
 from ..curves import families
 from ..curves.curve import Bounds, Curve
 from ..curves.record import Record
@@ -38,7 +37,7 @@ from .options import (
     split,
     with_decisions,
 )
-from .traits import Fixed, OfModel, refused
+from .traits import Fixed, OfModel, Synced, refused
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -54,7 +53,7 @@ def _read_curves(curves: Any, kind: kinds.Kind) -> dict[Any, Record]:
         raise ValueError("None stands for all groups together, so no group can have that name.")
     most = families.MOST_MODELS if kind.same_rows else families.MOST_CURVES
     families.check_curve_count("curves", len(curves), "Pass fewer.", most)
-    return {name: curve.record for name, curve in curves.items()}
+    return {name: curve._record for name, curve in curves.items()}
 
 
 def _with_curves(model: Model, curves: Any) -> Model:
@@ -96,8 +95,10 @@ class CompareWidget(Explorer):
 
     _files = SEVERAL_FILES
 
+    match: Synced[str, str] = Synced(lambda model: model.decision.match)
+    trend: Synced[str, str] = Synced()
     curves: OfModel[dict[Any, Curve], Mapping[Any, Curve]] = OfModel(
-        lambda model: _by_name(model, [Curve.from_record(t.record) for t in model.tracks]),
+        lambda model: _by_name(model, [Curve._from_record(t.record) for t in model.tracks]),
         _with_curves,
         "Every Curve, by name. Assigning others replaces the data and keeps the settings.",
     )
@@ -143,8 +144,7 @@ class CompareWidget(Explorer):
             new_data.check_split(rule, kind.name)
             reading = new_data.options_for(rule, reading)
             y_score = new_data.scores_like_before(rule, y_score, reading)
-            if rule.by:
-                check_known(rule, grouping.keys)
+            check_known(rule, grouping.keys)
         curves = families.group_curves(y_true, y_score, grouping, **reading)
         families.check_curve_count(argument, len(curves), remedy)
         by_key = places and dict(zip(grouping.keys, places, strict=True))
@@ -324,7 +324,7 @@ class CompareWidget(Explorer):
         >>> w.find_each("f1")["new"].threshold
         2.5
         """
-        model = self.model
+        model = self._now
         if "separate" not in model.data.matches:
             raise ValueError(f"Every {model.data.kind.name} shares one threshold. Use find.")
         goal = Goal.read(metric, at_least, at_most, confidence)
@@ -338,11 +338,16 @@ class CompareWidget(Explorer):
             lambda now, found: searches.with_each(now, goal, found),
         )
         if missed := [key for key, one in zip(model.data.keys, each, strict=False) if one is None]:
-            warnings.warn(
-                f"No threshold qualifies for {listed(missed, 30)}, so none was changed there.",
-                Hint,
-                stacklevel=3,
-            )
+            tables = {key: model.data.records[key].table for key in missed}
+            for has_both, problem in (
+                (True, "No threshold qualifies"),
+                (False, "A class is absent"),
+            ):
+                if keys := [key for key in missed if tables[key].has_both_classes == has_both]:
+                    message = (
+                        f"{problem} for {listed(keys, 30)}, so no threshold was changed there."
+                    )
+                    warnings.warn(message, Hint, stacklevel=3)
         return self.points
 
     def swaps(self, challenger: Any) -> Swaps:
@@ -356,7 +361,7 @@ class CompareWidget(Explorer):
         >>> w.swaps("new").caught
         1
         """
-        model, data = self.model, self.model.data
+        model, data = self._now, self._now.data
         if not data.kind.same_rows:
             raise ValueError("Swaps need two scores for the same rows. Make the widget by_model.")
         pair = model.selected, data.index(challenger)
@@ -373,7 +378,7 @@ class CompareWidget(Explorer):
     @property
     def summary(self) -> pd.DataFrame:
         """The rows under the table, such as All and Gap or Micro and Macro, with every metric."""
-        view = view_of(self.model)
+        view = view_of(self._now)
         names = ["auc", *CELLS, *METRICS]
         if view.review_from is not None:
             names.append("reviewed")
@@ -382,7 +387,7 @@ class CompareWidget(Explorer):
     @property
     def gaps(self) -> dict[str, float]:
         """The highest minus the lowest recall, FPR, precision and share flagged, where defined."""
-        view = view_of(self.model)
+        view = view_of(self._now)
         return {name: SUMMARIES["Gap"](view, name) for name in kinds.GAP_METRICS}
 
     def to_frame(self) -> pd.DataFrame:
@@ -400,7 +405,7 @@ class CompareWidget(Explorer):
         >>> w.to_frame()["auc"].to_dict()
         {'old': 0.75, 'new': 1.0}
         """
-        view = view_of(self.model)
+        view = view_of(self._now)
         rows: list[dict[Any, Any]] = []
         for index, (track, point) in zip(
             view.members, zip(view.tracks, view.points, strict=True), strict=False
@@ -417,12 +422,14 @@ class CompareWidget(Explorer):
                     "difference_high": test.interval[1],
                     "p_value": test.p_value,
                 }
-            outcome = view.outcomes[index]
-            if isinstance(outcome, Triage):
-                rows[-1] |= outcome.to_dict()
+            outcome = view.policies[index].outcome
+            if view.review_from is not None:
+                rows[-1] |= (
+                    view.scenarios[index].triage(view.review_from, point.threshold).to_dict()
+                )
             for name in METRICS:
                 rows[-1][f"{name}_low"], rows[-1][f"{name}_high"] = outcome.interval(name)
-        data = self.model.data
+        data = self._now.data
         return pd.DataFrame(
             rows, index=pd.Index(list(data.own_records), name=data.kind.name, tupleize_cols=False)
         )

@@ -12,7 +12,8 @@ import ipywidgets
 import traitlets
 
 from ..browser import answers, edits, protocol
-from ..browser.state import fine_message, light_state, plain
+from ..browser.exact import fine_message
+from ..browser.state import light_state, plain
 from ..model.changes import assigned
 from ..model.model import Model
 from ..panels.catalog import PanelKey
@@ -28,7 +29,8 @@ _THRESHOLD_KEYS = {"threshold", "_thresholds"}
 #: What the pooled table's stops and Python's exact rows depend on.
 _MOVES = {
     "_thresholds",
-    "_asked",
+    "_limits",
+    "_matched",
     "selected",
     "match",
     "pinned",
@@ -38,7 +40,9 @@ _MOVES = {
     "prevalence",
 }
 #: Things to send that are no single trait.
-_FINE, _ROWS, _POOLED = "the fine table", "exact rows", "the pooled table"
+_FINE = "the fine table"
+_ROWS = "exact rows"
+_POOLED = "the pooled table"
 #: Seconds after the last move until the table is pooled around the new thresholds.
 _SETTLED = 0.5
 _OFFSTAGE = ContextVar("offstage", default=False)
@@ -64,7 +68,9 @@ class Connected(Holder):
     _edits: Any = traitlets.Dict().tag(sync=True)
     _watched = traitlets.Bool().tag(sync=True)
     _thresholds = for_browser()
-    _asked = for_browser()
+    _searches = for_browser()
+    _limits = for_browser()
+    _matched = for_browser()
     _stability = for_browser()
     _back_to_all = for_browser()
     _labels = for_browser()
@@ -90,8 +96,7 @@ class Connected(Holder):
         self._pool_again = Later(lambda: self._outbox.flush([_POOLED]), self._lock)
         self._charts: dict[PanelKey, Chart] = {}
         self._own_layout = not isinstance(traits.get("layout"), ipywidgets.Layout)
-        self.widget_key = uuid.uuid4().hex
-        super().__init__(_key=self.widget_key, _code=code, **traits)
+        super().__init__(_key=uuid.uuid4().hex, _code=code, **traits)
         self.on_msg(self._take_message)
 
     def open(self) -> None:
@@ -121,8 +126,8 @@ class Connected(Holder):
                 if name != "comm"
             )
 
-    def for_browser(self, key: str) -> Any:
-        """The value of one key of the browser's state, for this package's own use."""
+    def _for_browser(self, key: str) -> Any:
+        """The value of one key of the browser's state."""
         state: Any = self._light if key in self._light else self._savable(self._told).state
         return state[key]
 
@@ -202,7 +207,7 @@ class Connected(Holder):
     def _take_linked(self, threshold: float) -> None:
         """After jslink the browser fills in the rest itself. An answer would undo later moves."""
         self._echo({"threshold": threshold})
-        thresholds = assigned(self._model, "threshold", threshold).thresholds
+        thresholds = assigned(self._model, "threshold", threshold).decision.thresholds
         with self._lock_property(threshold=threshold, _thresholds=list(thresholds)):
             self.set_trait("threshold", threshold)
 
@@ -234,7 +239,7 @@ class Connected(Holder):
             with self._lock_property(**changes), self.hold_trait_notifications():
                 for name in [path for path in fresh if "." not in path and path not in self._heard]:
                     self.set_trait(name, fresh.pop(name)[1])
-                self.apply(lambda model: edits.edited(model, fresh))
+                self._apply(lambda model: edits.edited(model, fresh))
         except traitlets.TraitError:
             # A subclass's validator has refused it, so the browser goes back.
             self.send_state(changes.keys() - {"_edits"})

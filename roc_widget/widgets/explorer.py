@@ -36,6 +36,7 @@ from .part import PARTS, Part
 from .traits import Fixed, OfModel, Synced, refused, refusing
 
 T = TypeVar("T")
+COMPARING = ("match", "trend")
 #: A page of several curves needs their tables too.
 SEVERAL_FILES = ("widget.js", "several-page.js", "explorer.css")
 
@@ -51,13 +52,15 @@ def _with_curve(model: Model, curve: Any) -> Model:
     if data.fixed:
         raise ValueError(f"This widget's curve cannot be replaced: {data.fixed}.")
     return changes.with_data(
-        model, data.with_records({**data.own_records, data.keys[model.selected]: curve.record})
+        model, data.with_records({**data.own_records, data.keys[model.selected]: curve._record})
     )
 
 
 def page_state(widget: Connected) -> dict[str, Any]:
     keys = [*State.__annotations__, *ClassroomExtras.__annotations__]
-    return widget.get_state([key for key in keys if key in widget.keys])
+    # Only a comparison has these two as traits.
+    settings = {key: widget._for_browser(key) for key in COMPARING}
+    return settings | widget.get_state([key for key in keys if key in widget.keys])
 
 
 #: Recording a rule works out every interval, which ``predict`` should not wait for each time.
@@ -79,19 +82,19 @@ class Explorer(Connected):
     costs: Synced[Costs | None, Costs | None] = Synced()
     prevalence: Synced[float | None, float | None] = Synced()
     pinned: Synced[float | None, float | str | None] = Synced()
-    review_from: Synced[float | None, float | str | None] = Synced()
+    review_from: Synced[float | None, float | str | None] = Synced(
+        lambda model: model.decision.review_from
+    )
     overlays: Synced[tuple[str, ...], Sequence[str]] = Synced()
     shaded: Synced[tuple[float, float] | None, tuple[float, float] | None] = Synced(
         lambda model: model.shaded
     )
     hide_numbers: Synced[bool, bool] = Synced()
     large_type: Synced[bool, bool] = Synced()
-    trend: Synced[str, str] = Synced()
     min_cases: OfModel[int, int] = OfModel()
     selected: Synced[Any, Any] = Synced(lambda model: model.data.keys[model.selected])
-    match: Synced[str, str] = Synced()
     curve: OfModel[Curve, Curve] = OfModel(
-        lambda model: Curve.from_record(model.track.record),
+        lambda model: Curve._from_record(model.track.record),
         _with_curve,
         "The Curve on show. Assigning another replaces the data and keeps the settings.",
     )
@@ -116,7 +119,7 @@ class Explorer(Connected):
         with refusing():
             model = changes.opened(data, view)
         if rule is not None:
-            model = changes.assigned(with_rule(model, rule), "match", model.settings.match)
+            model = changes.assigned(with_rule(model, rule), "match", model.decision.match)
         self._parts: dict[PanelKey, Part] = {}
         super().__init__(model, view, frontend(self._files[0]), **traits)
 
@@ -129,6 +132,8 @@ class Explorer(Connected):
                     "To show another classifier, assign w.curve = rw.Curve.from_estimator(...)."
                 )
             if not name.startswith("_") and not hasattr(type(self), name):
+                if name in COMPARING:
+                    raise AttributeError(f"{name} is an option of CompareWidget alone.")
                 if name in DATA_NAMES:
                     raise AttributeError(
                         f"{name} is fixed once a curve is made. To show other data, assign a new "
@@ -142,17 +147,13 @@ class Explorer(Connected):
     def figures(self) -> dict[PanelKey, Any]:
         """The bqplot figure of each panel on show, to add marks to or restyle."""
         return Fixed(
-            {
-                key: self._charts[key].figure
-                for key in self.model.drawn_panels
-                if key in self._charts
-            }
+            {key: self._charts[key].figure for key in self._now.drawn_panels if key in self._charts}
         )
 
     @property
     def rule(self) -> Rule:
         """What is decided, as a :class:`Rule` to save, apply and check on later data."""
-        model = self.model
+        model = self._now
         if (rule := _RULES.get(model)) is None:
             figures = self._savable(model).figures if has_private_totals(model) else None
             rule = _RULES[model] = rule_of(model, figures)
@@ -179,7 +180,7 @@ class Explorer(Connected):
         """
         if self.comm is None:
             raise ValueError("This widget is closed, so it has no parts. Make a new one.")
-        model = self.model
+        model = self._now
         key = (
             name if name in PARTS else panel_key(name, [*model.catalog(), *PARTS, "metrics_chart"])
         )
@@ -191,7 +192,7 @@ class Explorer(Connected):
             shown = str(key)
             if key not in PARTS:
                 panel = "metrics" if key == "metrics_chart" else key
-                self.apply(lambda now: now.with_settings(parts=(*now.settings.parts, panel)))
+                self._apply(lambda now: now.with_settings(parts=(*now.settings.parts, panel)))
                 shown = f"panel {model.catalog([panel])[panel].name}"
             self._parts[key] = Part(self, shown)
         return self._parts[key]
@@ -229,7 +230,7 @@ class Explorer(Connected):
         >>> w.find("specificity", at_least={"recall": 1}).threshold == w.threshold == 0.3
         True
         """
-        goal = Goal.read(metric, at_least, at_most, confidence, self.model.aliases)
+        goal = Goal.read(metric, at_least, at_most, confidence, self._now.aliases)
         self._search(
             lambda model: searches.find(model, goal, goal.needs_zone or model.basis["zone"]),
             lambda model, found: searches.with_found(model, goal, found),
@@ -238,7 +239,7 @@ class Explorer(Connected):
 
     def _search(self, search: Callable[[Model], T], record: Callable[[Model, T], Model]) -> T:
         """A search is slow, so drags go on beside it. It runs again if its basis has changed."""
-        start = self.model
+        start = self._now
         result = search(start)
 
         def change(now: Model) -> Model:
@@ -247,7 +248,7 @@ class Explorer(Connected):
                 result = search(now)
             return record(now, result)
 
-        self.apply(change)
+        self._apply(change)
         return result
 
     def remove_limits(self, *metrics: str) -> None:
@@ -267,7 +268,7 @@ class Explorer(Connected):
         >>> w.rule
         Rule(1 when score >= 0.5)
         """
-        self.apply(lambda model: without_limits(model, metrics))
+        self._apply(lambda model: without_limits(model, metrics))
 
     @suggests_keywords
     def bootstrap_best(
@@ -291,7 +292,7 @@ class Explorer(Connected):
         >>> w.bootstrap_best("youden", n=50).interval == w.shaded
         True
         """
-        model = self.model
+        model = self._now
         if self.review_from is not None:
             raise ValueError("The bootstrap is for one threshold. Set review_from to None first.")
         goal = Goal.read(metric, at_least, at_most, aliases=model.aliases)
@@ -303,7 +304,7 @@ class Explorer(Connected):
             self.shaded = result.interval
         else:
             stability = searches.stability_of(model, result)
-            self.apply(lambda now: now.with_settings(shaded=None, stability=stability))
+            self._apply(lambda now: now.with_settings(shaded=None, stability=stability))
         return result
 
     def rows(self, cell: str) -> Any:
@@ -322,7 +323,7 @@ class Explorer(Connected):
         2      1    0.1
         0      1    0.4
         """
-        cases, ends = self.curve.record.cases, (self.review_from, self.threshold)
+        cases, ends = self.curve._record.cases, (self.review_from, self.threshold)
         return cases.original_rows(decisions.cases_in_cell(cases, cell, ends, self.curve.direction))
 
     def predict(self, new_scores: Any, *, group: Any = None) -> Any:
@@ -340,8 +341,8 @@ class Explorer(Connected):
         >>> w.predict([0.7, 0.1]).tolist()
         ['fraud', 'ok']
         """
-        classes = self.model.data.multiclass
-        if classes and self.model.is_overview:
+        classes = self._now.data.multiclass
+        if classes and self._now.is_overview:
             return classes.predict(new_scores, self.threshold)
         return self.rule.predict(new_scores, group=group)
 
@@ -370,7 +371,7 @@ class Explorer(Connected):
         >>> w.to_estimator(LogisticRegression().fit(X, y)).predict([[12], [14.5]]).tolist()
         [False, True]
         """
-        return estimator_of(self.model, model, response_method, pos_label)
+        return estimator_of(self._now, model, response_method, pos_label)
 
     @suggests_keywords
     def plot(self, panel: PanelKey | None = None, *, ax: Any = None) -> Any:
@@ -394,7 +395,7 @@ class Explorer(Connected):
         """
         from ..render.printing import Scene, plot_panel, plot_timeline, plot_view
 
-        model = self.model
+        model = self._now
         scene = Scene(model, self._savable(model))
         if panel is None and ax is None:
             return plot_view(scene)
@@ -406,6 +407,8 @@ class Explorer(Connected):
     @suggests_keywords
     def report(self, *, per: int | None = None, notes: str = "") -> Report:
         """Write the decision out: how it was chosen, its figures, and a methods paragraph.
+
+        It is about :attr:`rule`, and so about all groups or labels, whichever is selected.
 
         Parameters
         ----------
@@ -426,8 +429,8 @@ class Explorer(Connected):
         if not isinstance(notes, str):
             raise TypeError(f"notes must be text, not {notes!r}.")
         size = None if per is None else as_count("per", plain(per), 1, 10**12)
-        model = self.model
-        scene = Scene(model, self._savable(model))
+        model = self._now
+        scene = Scene(model, self._savable(model), is_of_rule=True)
         content = sections(model, scene.view, size, notes)
         return Report(self.title or "Choice of threshold", content, charts_as_png(scene))
 
@@ -457,14 +460,14 @@ class Explorer(Connected):
         )
 
     def __repr__(self) -> str:
-        model, classes = self.model, self.model.data.multiclass
+        model, classes = self._now, self._now.data.multiclass
         matrix = (
             classes.confusion_matrix(model.threshold) if classes and model.is_overview else None
         )
         return plain_signs(summary(model, view_of(model), matrix))
 
     def _savable_summary(self) -> str:
-        model = self.model
+        model = self._now
         saved = self._savable(model)
         return summary(model, saved.figures, class_matrix(model, saved))
 

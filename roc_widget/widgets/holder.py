@@ -86,13 +86,13 @@ class Holder(Widget):
         return {name: trait for name, trait in self.traits().items() if isinstance(trait, OfModel)}
 
     @property
-    def model(self) -> Model:
-        """All that the widget shows, for this package's own use."""
+    def _now(self) -> Model:
+        """The model, with the changes that this thread is holding back."""
         batch = self._batches.get(threading.get_ident())
         return batch.model if batch else self._model
 
-    def apply(self, change: Change) -> None:
-        """Change the model as it now is, for this package's own use."""
+    def _apply(self, change: Change) -> None:
+        """Change the model as it now is."""
         if batch := self._batches.get(threading.get_ident()):
             batch.model = change(batch.model)
             batch.changes.append(change)
@@ -133,7 +133,7 @@ class Holder(Widget):
             with super().hold_trait_notifications():
                 yield
                 if batch.changes:
-                    self.apply(partial(self._validated, batch.start))
+                    self._apply(partial(self._validated, batch.start))
                     with refusing():
                         consistent(batch.model)
         except traitlets.TraitError:
@@ -152,13 +152,13 @@ class Holder(Widget):
 
     def _tell_observers(self) -> None:
         """The order is one in which a linked widget can take each change by itself."""
-        before, start = self._heard["threshold"], self._model.settings.review_from
+        before, start = self._heard["threshold"], self._model.decision.review_from
         leading = ["match", "selected", "review_from"]
         if start is None:
             leading.insert(0, "review_from")
         elif (start - before.threshold) * before.track.table.sign > 0:
             leading.insert(2, "threshold")
-        for name in dict.fromkeys([*leading, *self._heard]):
+        for name in dict.fromkeys([*filter(self.has_trait, leading), *self._heard]):
             # An observer may have changed the model since this loop began.
             with self._lock:
                 old, new, self._heard[name] = self._heard[name], self._model, self._model

@@ -97,8 +97,8 @@ def _data_of(classes: Any) -> Data:
         bins = classes.calibration("macro", bins=count, strategy="quantile")
         series["class_average"] = bins["predicted"].to_numpy(), bins["observed"].to_numpy()
     curves = {
-        None: classes.confidence.record,
-        **{label: classes.curve(label).record for label in classes.classes},
+        None: classes.confidence._record,
+        **{label: classes.curve(label)._record for label in classes.classes},
     }
     return Data(
         curves,
@@ -183,7 +183,7 @@ class MulticlassWidget(Explorer):
     @property
     def confidence(self) -> float:
         """The top probability that a case needs to be answered, whichever class is open."""
-        return self.model.current[0]
+        return self._now.current[0]
 
     @property
     def coverage(self) -> float:

@@ -158,14 +158,14 @@ def with_decisions(rule: Rule | None, options: dict[str, Any]) -> dict[str, Any]
     """What a rule decided, as the defaults of a widget that reopens it."""
     if rule is None:
         return options
-    first = next(iter(rule.parts.values()), rule)
+    first = next((one for one in (rule, *rule.parts.values()) if one.search), rule)
     decided = {name: getattr(rule, name) for name in ("threshold", "review_from")}
     # Here None is a choice: these rows as they are.
     options = {"prevalence": rule.prevalence, **options}
     watched = first.search.limits[0].metric if first.search and first.search.limits else None
     watched = f"{watched}_share" if watched in ("flagged", "reviewed") else watched
-    decided |= {"costs": first.costs, "trend": watched, "rule": rule}
-    return with_defaults(decided | {"match": "separate"} if rule.by else decided, options)
+    decided |= {"costs": rule._first.costs, "trend": watched, "rule": rule}
+    return with_defaults(decided | {"match": "separate"} if rule.thresholds else decided, options)
 
 
 def check_nothing_else(kind: str, second: Any, reading: dict[str, Any]) -> None:

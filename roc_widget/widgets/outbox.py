@@ -7,7 +7,9 @@ from collections.abc import Callable, Iterable
 from IPython.core.getipython import get_ipython
 
 #: Jupyter Server drops messages past 3,000 in three seconds, counted over the whole kernel.
-_BURST, _PER_SECOND, _PAUSE = 400, 200, 0.05
+_BURST = 400
+_PER_SECOND = 200
+_PAUSE = 0.05
 #: A notebook that is run without a browser stops listening when the cell ends.
 _CELL_ENDS = "post_run_cell"
 

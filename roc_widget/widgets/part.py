@@ -20,7 +20,7 @@ class Part(Widget):
     _part = traitlets.Unicode().tag(sync=True)
 
     def __init__(self, owner: Connected, name: str) -> None:
-        super().__init__(_owner=owner, _key=owner.widget_key, _part=name)
+        super().__init__(_owner=owner, _key=owner._key, _part=name)
         self._own_layout = self.layout
 
     def close(self) -> None:

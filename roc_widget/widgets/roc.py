@@ -83,7 +83,7 @@ class ROCWidget(Explorer):
             check_split(rule, None)
             read = partial(curve_of, rule)
         curve, view = curve_and_options("ROCWidget", y_true, y_score, options, read)
-        super().__init__(Data({None: curve.record}), with_decisions(rule, view))
+        super().__init__(Data({None: curve._record}), with_decisions(rule, view))
 
     @classmethod
     def from_estimator(
@@ -105,5 +105,5 @@ class ROCWidget(Explorer):
         reading, view = split("from_estimator", options, EstimatorOptions)
         with hints_on_screen():
             curve = Curve.from_estimator(model, X, y, **reading)
-        own = own_threshold(model, curve.pos_label, curve.record.scoring.method)
+        own = own_threshold(model, curve.pos_label, curve._record.scoring.method)
         return cls(curve, **with_defaults({"threshold": own}, view))

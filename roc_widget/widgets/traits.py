@@ -52,14 +52,14 @@ class OfModel(Trait[G, S]):
         self.write = write or (lambda model, value: assigned(model, self.name or "", value))
 
     def get(self, obj: Any, cls: Any = None) -> G:
-        return self.read(obj.model)
+        return self.read(obj._now)
 
     def set(self, obj: Any, value: S) -> None:
         def change(model: Model) -> Model:
             with refusing():
                 return self.write(model, value)
 
-        obj.apply(change)
+        obj._apply(change)
 
 
 def refused(reason: str) -> Callable[[Model, Any], NoReturn]:
@@ -78,8 +78,8 @@ class Synced(OfModel[G, S]):
         super().class_init(cls, name)
         self.tag(
             sync=True,
-            to_json=lambda _, widget: plain(widget.for_browser(name)),
-            from_json=lambda value, widget: from_browser(widget.model, name or "", value),
+            to_json=lambda _, widget: plain(widget._for_browser(name)),
+            from_json=lambda value, widget: from_browser(widget._now, name or "", value),
         )
 
 

@@ -1,1 +1,1 @@
-"""The widget's sentences. ``js/wording`` writes the same, which a test checks."""
+"""The widget's sentences. ``js/wording`` writes the same captions and verdicts."""

@@ -4,8 +4,7 @@ import math
 
 import pandas as pd
 
-from ..choosing.point import OperatingPoint
-from ..choosing.triage import RULE_OUT, Triage
+from ..choosing.outcome import RULE_OUT, Outcome
 from ..curves.record import Record
 from ..inputs.checks import plural
 from ..model.limits import judged_limits
@@ -15,18 +14,18 @@ from ..panels.view import View
 from ..stats.areas import average_precision, equal_error_rate
 from ..table.decimals import in_full, to_digits
 from .notes import ESTIMATED, about_rule, auc_interval_note, notes_on
-from .searches import match_sentence, search_sentence
+from .searches import origin_sentences
 from .verdicts import verdict_sentence
 
 _OUTCOMES = {"fn": "a miss", "fp": "a false alarm", "tp": "a catch", "tn": "a right all-clear"}
 
 
-def metric_interval(outcome: OperatingPoint | Triage, name: str) -> str:
+def metric_interval(outcome: Outcome, name: str) -> str:
     return interval(name, *outcome.interval(name))
 
 
 def figure_text(view: View, index: int, name: str) -> str:
-    value = getattr(view.outcomes[index], name)
+    value = view.policies[index].outcome.value(name)
     return "–" if math.isnan(value) else view.about(name, index) + metric_value(name, value)
 
 
@@ -35,15 +34,6 @@ def tile_label(view: View, name: str) -> str:
     if view.review_from is None or name in ("reviewed", "cost"):
         return view.label(name)
     return f"{view.label(name)} ({'rule-out' if name in RULE_OUT else 'rule-in'})"
-
-
-def matrix_columns(view: View) -> list[tuple[float, float]]:
-    """The negatives and positives that are cleared, reviewed if there is a zone, and flagged."""
-    outcome, point = view.outcome, view.point
-    if not isinstance(outcome, Triage):
-        return [(point.tn, point.fn), (point.fp, point.tp)]
-    out = outcome.rule_out
-    return [(out.tn, out.fn), (out.fp - point.fp, out.tp - point.tp), (point.fp, point.tp)]
 
 
 def auc(record: Record) -> str:
@@ -159,7 +149,10 @@ def circumstances(model: Model, view: View) -> list[str]:
         sentences.append(f"Grey marks the pinned threshold, {in_full(view.pinned)}.")
     if view.shaded is not None:
         sentences.append("Shaded: {:.3g} to {:.3g}.".format(*view.shaded))
-    sentences += [search_sentence(model, view), match_sentence(model, view)]
+    if model.is_matched or any(
+        one and one["source"] != "opening" for one in model.decision.searches
+    ):
+        sentences += origin_sentences(model, view)
     if view.overview and model.data.multiclass:
         macro = decimal(model.data.multiclass.auc())
         sentences.append(f"The macro average of the classes' own AUCs is {macro}.")

@@ -88,22 +88,34 @@ def auc_interval_note(record: Record) -> str:
     return f"no interval: too few {'clusters' if record.table.clusters else 'cases'}"
 
 
+def some_names(names: list[str], most: int = 10) -> str:
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
+
+
+def _about_changes(data: Data) -> str:
+    if not data.changes:
+        return "No change was detected since the rule was saved."
+    periods = some_names([data.names[index] for index in data.changed_periods])
+    each = []
+    for change in data.changes:
+        name = in_sentence(ZONE_LABELS.get(change.metric) or METRICS[change.metric].label)
+        whose = "all rows" if change.part is None else data.names[data.keys.index(change.part)]
+        name += f" for {whose}" if len(data.names) > 1 else ""
+        each.append(f"{name} from {decimal(change.was)} to {decimal(change.now)}")
+    return (
+        f"The data has changed{periods and f' in {periods}'} since the rule was saved. "
+        f"At its threshold: {some_names(each, 4)}."
+    )
+
+
 def about_rule(data: Data) -> list[str]:
     """How the data compares with what a reopened rule recorded."""
     if data.reopened is None:
         return []
-    (rule, prevalence), each = data.reopened, []
-    for change in data.changes[:6]:
-        name = in_sentence(ZONE_LABELS.get(change.metric) or METRICS[change.metric].label)
-        whose = "" if change.part is None else f" for {data.names[data.keys.index(change.part)]}"
-        each.append(f"{name}{whose} from {decimal(change.was)} to {decimal(change.now)}")
-    more = f", and {len(data.changes) - 6} more" if len(data.changes) > 6 else ""
-    sentences = [
-        f"The data has changed since the rule was saved. At its threshold: {', '.join(each)}{more}."
-        if each
-        else "No change was detected since the rule was saved."
-    ]
-    if rule.has_limits and not rule.is_promised:
+    rule, prevalence = data.reopened
+    sentences = [_about_changes(data)]
+    if rule._has_limits and not rule._is_promised:
         sentences.append("Its limits were never promised for new cases.")
     part = next(iter(rule.parts.values()), rule)
     if part.search and "cost" in part.search.metrics and not part.costs:

@@ -1,18 +1,21 @@
-"""What a search found, in words. ``js/wording/searches.ts`` writes the same."""
+"""How the thresholds came about, in words."""
 
 import math
+from collections.abc import Iterator
 
 from ..choosing.goal import OF_ZONE, Goal, Limit
-from ..choosing.shortfalls import BY_WEIGHT
+from ..model.decision import Searched
 from ..model.model import Model
-from ..panels.formats import interval
 from ..panels.view import View
 from ..stats.metrics import METRICS
 from ..table.decimals import in_full
+from .notes import some_names
 
-_KEPT_ONLY = "Without Python, only the kept thresholds were searched."
-_ALLOWED_FOR = "A search flatters its result, so the intervals are widened."
-_ONE_SIDED = "A promise is tested from one side only, so an interval can reach past its limit."
+_SINCE = {
+    "data": "on earlier data",
+    "costs": "under other costs",
+    "prevalence": "at another prevalence",
+}
 _AIMS = {
     "flagged": "most cases flagged",
     "cost": "lowest total cost",
@@ -23,11 +26,6 @@ _AIMS = {
 def limit_text(limit: Limit, view: View) -> str:
     side = "least" if limit.sign > 0 else "most"
     return f"{view.named(limit.metric)} at {side} {in_full(limit.bound)}"
-
-
-def some_names(names: list[str], most: int = 10) -> str:
-    more = f" and {len(names) - most} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more
 
 
 def aim_text(goal: Goal, view: View) -> str:
@@ -44,65 +42,50 @@ def aim_text(goal: Goal, view: View) -> str:
     return f"{aim} with {promise}{limits}" if limits else aim
 
 
-def _each_sentence(model: Model, goal: Goal, view: View) -> str:
-    """It holds only while every curve stands where one and the same search put it."""
-    missed, is_complete = [], True
-    for index in model.data.members:
-        asked = model.asked[index]
-        if asked is None or (asked["goal"], asked["basis"]) != (goal, model.basis):
-            return ""
-        if asked["found"] is None:
-            missed.append(model.data.names[index])
-        elif not model.is_at_found(index):
-            return ""
-        else:
-            is_complete &= asked["found"]["complete"]
-    if len(missed) == len(model.data.members):
-        return ""
-    sentences = [f"Each {view.kind.name} is at its {aim_text(goal, view)}.", _ALLOWED_FOR]
-    if missed:
-        sentences.append(f"Left alone, since no threshold qualifies: {some_names(missed)}.")
-    return " ".join(sentences if is_complete else [*sentences, _KEPT_ONLY])
+def origin_sentences(model: Model, view: View) -> Iterator[str]:
+    """One for each way in which the curves on show came by their thresholds."""
+    data = model.data
+    if view.is_shared or len(model.shown) == 1:
+        subject = "The threshold" if view.review_from is None else "The pair of thresholds"
+        yield f"{subject} {_how(model, model.ruled[0], view)}."
+        return
+    names: dict[str, list[str]] = {}
+    for index in data.members:
+        names.setdefault(_how(model, index, view), []).append(data.names[index])
+    for how, own in names.items():
+        whose = f"each {data.kind.name}" if len(names) == 1 else some_names(own)
+        yield f"The threshold of {whose} {how}."
 
 
-def search_sentence(model: Model, view: View) -> str:
-    """A search's result is told only while what it depends on is unchanged."""
-    asked = model.asked[model.selected]
-    if asked is None or asked["basis"] != model.basis:
-        return _ALLOWED_FOR if view.scenario.searched else ""
-    goal, found, text = asked["goal"], asked["found"], model.track.record.threshold_text
-    is_apart = model.settings.match == "separate" and len(view.tracks) > 1
-    if is_apart and (each := _each_sentence(model, goal, view)):
-        return each
-    if found is None:
-        return ""
-    name = "" if model.data.is_all(model.selected) else model.track.name
-    whose = f" for {name} alone" if name else ""
-    zone = "" if found["reviewFrom"] is None else f", with review from {text(found['reviewFrom'])},"
-    sentences = [
-        f"A threshold of {text(found['threshold'])}{zone} gives the {aim_text(goal, view)}{whose}."
-    ]
-    if found["interval"]:
-        held = goal.limits[0]
-        sentences.append(
-            f"At {view.named(held.metric)} {in_full(held.bound)}, {view.named(goal.metric)} has a "
-            f"95% interval of {interval(goal.metric, *found['interval'])}, which allows for that "
-            "threshold being an estimate."
-        )
-    if found["emptied"]:
-        sentences.append(BY_WEIGHT)
-    if not found["complete"]:
-        sentences.append(_KEPT_ONLY)
-    sentences.append(_ALLOWED_FOR if view.scenario.searched else "The threshold has moved since.")
-    if goal.confidence and view.scenario.searched:
-        sentences.append(_ONE_SIDED)
-    return " ".join(sentences)
+def _how(model: Model, index: int, view: View) -> str:
+    data, match = model.data, model.decision.match
+    if model.is_matched and (leader := model.matched["leader"]) != index:
+        if math.isnan(view.policies[leader].outcome.value(match)):
+            return f"is not matched, since {data.names[leader]} has no {view.named(match)}"
+        return f"was set to match the {view.named(match)} of {data.names[leader]}"
+    if origin := model.origin(index):
+        return _chosen(model, origin, index, view)
+    last = model.decision.searches[index if match == "separate" else -1]
+    if last is None or last["source"] == "opening":
+        return "was set without a search"
+    if last["found"]:
+        whose = "saved rule" if last["source"] == "rule" else "search"
+        text = model.tracks[index].record.threshold_text(last["found"]["threshold"])
+        return f"has been changed since a {whose} gave {text}"
+    if model.tracks[index].table.has_both_classes:
+        return "was left alone, since no threshold qualified"
+    return "was left alone, since it lacks a class"
 
 
-def match_sentence(model: Model, view: View) -> str:
-    match = model.settings.match
-    if match not in METRICS:
-        return ""
-    if math.isnan(getattr(model.point, match)):
-        return f"{model.track.name} has no {view.named(match)}, so the others are not matched."
-    return f"The others are held at equal {view.named(match)}."
+def _chosen(model: Model, origin: Searched, index: int, view: View) -> str:
+    if origin["source"] == "rule" or not (origin["goal"] and origin["found"]):
+        return "comes from a saved rule"
+    data, changed = model.data, model.changed_since(origin)
+    words = [f"was chosen for the {aim_text(origin['goal'], view)}"]
+    searched = data.by_id.get(origin["curve"], index)
+    if len(view.tracks) > 1 and (view.is_shared or searched != index):
+        words.append("on all rows" if data.is_all(searched) else f"on {data.names[searched]} alone")
+    words += [phrase for name, phrase in _SINCE.items() if name in changed]
+    if not origin["found"]["complete"]:
+        words.append("as nearly as the browser could tell")
+    return ", ".join(words)

@@ -1,10 +1,10 @@
 """Whether each limit holds, in words. ``js/wording/verdicts.ts`` writes the same."""
 
 import math
+from collections.abc import Iterator
 
 from ..choosing.confidence import is_exact
 from ..choosing.goal import OF_ZONE, TOTALS
-from ..choosing.triage import figures_of
 from ..inputs.checks import plural
 from ..inputs.scoring import PREMISE
 from ..model.limits import Judged
@@ -12,7 +12,8 @@ from ..model.model import Model
 from ..panels.formats import count, metric_value, percent
 from ..panels.view import View
 from ..table.decimals import level_text
-from .searches import limit_text, some_names
+from .notes import some_names
+from .searches import limit_text
 
 
 def verdict_sentence(judged: Judged, model: Model, view: View) -> str:
@@ -20,12 +21,10 @@ def verdict_sentence(judged: Judged, model: Model, view: View) -> str:
     limit, verdicts, data = judged.limit, judged.verdicts, model.data
     first, is_alone = next(iter(verdicts)), len(verdicts) == 1
     place = model.shown.index(first)
-    per = judged.per if limit.metric in TOTALS else None
-    if per and is_alone and math.isclose(per, model.scenario(first).total):
-        per = None
+    per = verdicts[first].per if is_alone else None
 
     # From the view, since a text that is saved must not show a few cases' exact total.
-    value = getattr(view.outcomes[place], limit.metric, 0.0)
+    value = view.policies[place].outcome.value(limit.metric)
     value *= per / view.scenarios[place].total if per else 1
 
     def figure(value: float) -> str:
@@ -72,25 +71,29 @@ def verdict_sentence(judged: Judged, model: Model, view: View) -> str:
     subject = limit_text(limit, view)
     if per:
         subject += f" in {count(per)} cases, or {figure(limit.bound)}"
-    sentence = f"The limit “{subject}” {'. It '.join(clauses)}."
+    whose = " on all rows" if data.is_all(first) else ""
+    sentences = [f"The limit “{subject}”{whose} {'. It '.join(clauses)}."]
     if limit.metric in TOTALS and not is_alone:
-        places = [model.shown.index(index) for index in verdicts]
-        total = sum(getattr(view.outcomes[one], limit.metric, 0.0) for one in places)
-        together = view.about(limit.metric, *places) + count(total)
-        sentence += (
-            f" The limit is for each {data.kind.name}, and together they come to {together}."
+        total = sum(view.policies[index].outcome.value(limit.metric) for index in verdicts)
+        scaled = ", scaled to its size" if any(one.per for one in verdicts.values()) else ""
+        sentences.append(
+            f"The limit is for each {data.kind.name}{scaled}, and together they come to "
+            f"{view.about(limit.metric, *verdicts)}{count(total)}."
         )
-    unknown = [data.names[i] for i, one in judged.parts.items() if one.standing == "unknown"]
-    if checked := len(judged.parts) - len(unknown):
-        failing = [data.names[i] for i, one in judged.parts.items() if one.standing == "broken"]
+    return " ".join([*sentences, *_about_periods(judged, data.names, broken)])
+
+
+def _about_periods(judged: Judged, names: list[str], broken: str) -> Iterator[str]:
+    failing, unknown = (
+        [name for name, one in zip(names, judged.periods, strict=False) if one.standing == standing]
+        for standing in ("broken", "unknown")
+    )
+    if checked := len(judged.periods) - len(unknown):
         where = f"it is {broken} in {some_names(failing)}" if failing else "none breaks it"
-        scaled = ", each for its own size" if limit.metric in TOTALS else ""
-        sentence += (
-            f" Allowing for chance among {plural(checked, data.kind.name)}{scaled}, {where}."
-        )
+        scaled = ", each for its own size" if judged.limit.metric in TOTALS else ""
+        yield f"Allowing for chance among {plural(checked, 'period')}{scaled}, {where}."
         if unknown:
-            sentence += f" It cannot be checked in {some_names(unknown)}."
-    return sentence
+            yield f"It cannot be checked in {some_names(unknown)}."
 
 
 def _doubt(judged: Judged, index: int, model: Model, view: View) -> str:
@@ -98,11 +101,12 @@ def _doubt(judged: Judged, index: int, model: Model, view: View) -> str:
     limit = judged.limit
     if judged.confidence:
         return ", but is not promised for new cases"
-    if len(judged.verdicts) > 1:
+    policy = view.policies[model.shown.index(index)]
+    if len(judged.verdicts) > 1 or policy.is_joint:
         return ", and may slip on new data"
-    if limit.metric in TOTALS or (limit.metric in OF_ZONE and view.review_from is None):
+    if limit.metric in (*TOTALS, *OF_ZONE):
         return ""
-    _, low, high = figures_of(view.outcomes[model.shown.index(index)], limit.metric)
+    low, high = policy.outcome.interval(limit.metric)
     end, side = (low, "low") if limit.sign > 0 else (high, "high")
     if not math.isfinite(end) or (end - limit.bound) * limit.sign >= 0:
         return ""

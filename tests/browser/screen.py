@@ -138,7 +138,8 @@ def find(root, criterion, *limits, sure=False):
         root.get_by_label("Limited metric").last.select_option(name)
         root.get_by_label("Kind of limit").last.select_option(label=kind)
         root.get_by_label("Limit", exact=True).last.fill(str(bound))
-    if (promise := root.get_by_label("Make it hold on new data")).is_visible():
+    promise = root.get_by_label("Make it hold on new data")
+    if promise.is_visible() and promise.is_enabled():
         promise.set_checked(sure)
     root.get_by_role("button", name="Go", exact=True).click()
 

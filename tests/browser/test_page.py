@@ -122,7 +122,7 @@ def test_odd_scores_on_a_phone(open_page, name):
         screen.assert_fits(root)
         flagged.add(screen.metric(root, "flagged"))
     assert flagged >= {0, 300}
-    if not widget.curve.record.table.holds_probabilities:
+    if not widget.curve._record.table.holds_probabilities:
         expect(root.locator("[data-panel=calibration]")).to_contain_text("Needs probabilities")
 
 

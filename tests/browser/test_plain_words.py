@@ -29,14 +29,19 @@ def ask(root, question, number=None):
         ("balance", None, {"metric": "youden"}),
     ],
 )
-def test_each_question_finds_what_python_does(open_page, tumours, question, number, search):
-    root = open_page(tumours(min_cases=1))
-    ask(root, question, number)
-    screen.assert_true_of(root, *screen.TUMOURS, at=tumours().curve.best(**search).threshold)
+def test_each_question_finds_what_python_does(lab, open_page, tumours, question, number, search):
+    """A saved page cannot promise, so it answers for this sample."""
+    for root, confidence in (
+        (lab.show("tumours()"), search.get("confidence")),
+        (open_page(tumours(min_cases=1)), None),
+    ):
+        ask(root, question, number)
+        best = tumours().curve.best(**search | {"confidence": confidence})
+        screen.assert_true_of(root, *screen.TUMOURS, at=best.threshold)
 
 
-def test_what_cannot_be_promised_is_one_click_from_this_sample(open_page, tumours):
-    root = open_page(tumours(min_cases=1))
+def test_what_cannot_be_promised_is_one_click_from_this_sample(lab):
+    root = lab.show("tumours()")
     ask(root, "catch", 99.5)
     expect(root).to_contain_text("No threshold has recall at least 0.995")
     root.locator("input[name=catch]").fill("99.9")
@@ -141,18 +146,17 @@ def step(rng, root):
 
 def assert_all_agree(lab, root):
     lab.kernel.run(
-        "from roc_widget.wording import searches, verdicts\n"
+        "from roc_widget.wording import verdicts\n"
         "from roc_widget.model import limits, showing\n"
         "from roc_widget.panels.shapes import draw\n"
-        "view = showing.view_of(w.model); judged = limits.judged_limits(w.model)"
+        "view = showing.view_of(w._now); judged = limits.judged_limits(w._now)"
     )
     tiles, sentences, dots = lab.kernel.value(
-        """[{name: str(float(getattr(view.outcome, name))) for name in view.metrics},
-            [searches.search_sentence(w.model, view),
-             *(verdicts.verdict_sentence(one, w.model, view) for one in judged)],
+        """[{name: str(view.outcome.value(name)) for name in view.metrics},
+            [verdicts.verdict_sentence(one, w._now, view) for one in judged],
             {panel.name: [str((at[0] - axis.domain[0]) / np.ptp(axis.domain)) for at, axis in
                           zip(drawing.shapes[-1], (drawing.x, drawing.y))]
-             for panel in map(w.model.catalog().get, {'roc', 'cost'} & {*w.panels})
+             for panel in map(w._now.catalog().get, {'roc', 'cost'} & {*w.panels})
              for drawing in [draw(panel, view)]}]"""
     )
     shown = {

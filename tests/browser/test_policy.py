@@ -1,5 +1,7 @@
 """A review zone and limits with confidence, as a person works them."""
 
+import re
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -75,9 +77,56 @@ def test_a_zone_on_a_page_where_lower_is_worse(open_page, width):
     screen.assert_fits(root)
 
 
-def test_confidence_is_one_checkbox_on_a_page(open_page, tumours):
-    widget = tumours(min_cases=1)
+def test_a_page_keeps_a_promise_live_but_makes_no_new_one(open_page, tumours):
+    widget = tumours()
+    widget.find("specificity", at_least={"recall": 0.8}, confidence=0.95)
     root = open_page(widget)
+    verdict = root.locator(".rw-verdict")
+    for share, standing in ((0.9, "broken"), (0.1, "promised")):
+        screen.slide(root, share)
+        expect(verdict).to_have_attribute("data-standing", standing)
+        expect(root.locator(".rw-qualifying > *")).to_be_visible()
+    screen.switch(root, "What if", "Prevalence")
+    for share, standing in ((0.9, "missed"), (0.1, "met")):
+        screen.slide(root, share)
+        expect(verdict).to_have_attribute("data-standing", standing)
+    screen.open_drawer(root, "Find")
+    expect(root.get_by_label("Make it hold on new data")).to_be_disabled()
+    expect(root).to_contain_text("needs Python")
+
+
+def test_a_page_claims_no_lowest_cost_from_averaged_amounts(open_page):
+    people, costs = rw.datasets.rand_health(), rw.Costs(fp=1, fn="spending")
+    widget = rw.ROCWidget("poor_health", "score", data=people, costs=costs)
+    root = open_page(widget)
+    screen.find(root, "cost")
+    expect(root).to_contain_text("only a guess")
+    best = widget.find("cost")
+    root = open_page(widget)
+    screen.slide(root, 0.9)
+    screen.find(root, "cost")
+    assert screen.threshold(root) == best.threshold
+
+
+def test_a_promise_waits_visibly_for_a_busy_kernel_while_the_last_stays_live(lab, busy):
+    root = lab.show(
+        "w = tumours(); w.find('specificity', at_least={'recall': 0.8}, confidence=0.95); w"
+    )
+    release = busy()
+    for share, standing in ((0.9, "broken"), (0.1, "promised")):
+        screen.slide(root, share)
+        expect(root.locator(".rw-verdict")).to_have_attribute("data-standing", standing)
+    screen.open_drawer(root, "Find")
+    root.locator("input[name=catch]").fill("70")
+    root.get_by_role("button", name="Go", exact=True).click()
+    # With subshells, Python answers beside the running cell.
+    expect(root).to_contain_text(re.compile("Waiting for Python|recall at least 0.7"))
+    release()
+    expect(root.locator(".rw-verdict")).to_contain_text("recall at least 0.7” holds")
+
+
+def test_confidence_is_one_checkbox(lab, tumours):
+    widget, root = tumours(), lab.show("tumours()")
     screen.find(root, "specificity", ("recall", "at least", 0.9))
     root.get_by_label("Make it hold on new data").check()
     root.get_by_role("button", name="Go").click()

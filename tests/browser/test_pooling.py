@@ -84,6 +84,8 @@ def test_a_pooled_page_is_exact_at_its_stops_and_marks_what_is_not(open_page, tu
     assert marked
     screen.find(root, "f1")
     expect(root).to_contain_text("only the kept thresholds were searched")
+    screen.find(root, "cost")
+    expect(root).to_contain_text("only a guess")
 
 
 def test_a_page_says_when_it_cannot_match_exactly(open_page):
@@ -124,6 +126,9 @@ def test_a_search_of_each_group_does_not_wait_for_a_kernel_that_is_silent(lab, b
     root = lab.show("w = rw.CompareWidget.by_group(*normal(60_000), np.arange(60_000) % 2); w")
     busy()
     screen.open_drawer(root, "Find")
+    root.get_by_role("button", name="For each group").click()
+    expect(root.locator(".rw-result")).to_contain_text("Waiting for Python")
+    root.get_by_label("Make it hold on new data").uncheck()
     root.get_by_role("button", name="For each group").click()
     expect(root.locator(".rw-result")).to_contain_text("only the kept thresholds were searched")
 

@@ -138,7 +138,7 @@ def test_dropping_is_refused_hinted_or_allowed_by_how_it_follows_the_score(read)
 def test_labels_missing_by_chance_seldom_get_a_hint():
     def is_lopsided(seed):
         y = np.where(by_chance(np.full(500, 0.5), 1000 + seed), Y[:500], np.nan)
-        return rw.Curve(y, SCORES[:500], missing="drop").record.table.is_lopsided
+        return rw.Curve(y, SCORES[:500], missing="drop")._record.table.is_lopsided
 
     assert sum(map(is_lopsided, range(300))) <= 3
 

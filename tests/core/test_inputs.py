@@ -103,7 +103,12 @@ REFUSED = [
     ([0, 1], ["inf", "1"], {}, "1 infinite value"),
     ([0, 1], [2**70, 1], {}, r"2\*\*53"),
     ([0, 1], pd.to_datetime(["2020", "2021"]), {}, "datetime64"),
-    (["Yes", "yes ", "no"], [1, 2, 3], {"pos_label": "Yes"}, "'Yes' and 'yes '.*case, spaces"),
+    (
+        ["Yes", "yes ", "no", "maybe"],
+        [1, 2, 3, 4],
+        {"pos_label": "Yes"},
+        "'Yes' and 'yes '.*case, spaces",
+    ),
     (["Yes", "yes"], [1, 2], {"pos_label": "Yes"}, "case, spaces"),
     ([1, "1", 0], [1, 2, 3], {}, "1 and '1'"),
     (["0", "1"], [1, 2], {}, "pos_label='1'"),

@@ -278,9 +278,7 @@ def test_arrays_that_a_frame_shares_cannot_reach_the_curve(make):
 def test_kept_thresholds_flag_the_same_rows_in_either_precision(direction):
     y, scores = normal(100_000)
     scores = scores.round(5).astype(np.float32)
-    for threshold in (
-        rw.ROCWidget(y, scores, direction=direction).model.tracks[0].kept[::7].tolist()
-    ):
+    for threshold in rw.ROCWidget(y, scores, direction=direction)._now.tracks[0].kept[::7].tolist():
         assert counts(y, scores, threshold, direction) == counts(
             y, scores.astype(float), threshold, direction
         )

@@ -110,7 +110,7 @@ def test_the_outline_of_several_curves_keeps_their_pooled_areas(data, direction)
     pairs = st.tuples(st.booleans(), st.integers(-4, 4))
     rows = np.array([(1, 0), (0, 1), *data.draw(st.lists(pairs, max_size=30))], float)
     y, scores = rows[:, 0] == 1, rows[:, 1]
-    parts = [rw.Curve(y, own).record.cases for own in (scores, (scores / 2).astype("f4"))]
+    parts = [rw.Curve(y, own)._record.cases for own in (scores, (scores / 2).astype("f4"))]
     table = outline(parts, direction)
     pooled = np.tile(y, 2), np.append(scores, scores / 2) * table.sign
     assert areas.roc_area(table) == pytest.approx(metrics.roc_auc_score(*pooled))

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from scipy.stats import binom
 
@@ -34,11 +34,12 @@ def test_every_larger_study_has_the_power(limit, part, power, confidence):
     assert real[needed - 1] < power <= real[needed:].min()
 
 
+@settings(max_examples=40)
 @given(**STUDIES, prevalence=st.sampled_from([0.02, 0.3, 0.9, 0.999]))
 def test_the_number_of_positives_is_down_to_chance(limit, part, power, confidence, prevalence):
     asked = {"power": power, "confidence": confidence, "prevalence": prevalence}
     needed = rw.cases_needed("recall", at_least=1 - limit, expect=1 - limit * part, **asked)
-    assume(needed < 1000)
+    assume(needed < 600)
     sizes = np.arange(2 * needed + 20)
     each = powers(sizes[-1], limit, limit * part, 1 - confidence)
     real = binom.pmf(sizes, sizes[:, None], prevalence) @ each

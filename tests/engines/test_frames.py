@@ -113,7 +113,7 @@ def test_the_widget_on_a_summary(lazy):
     widget = rw.ROCWidget("y", "s", data=lazy({"y": y, "s": scores}))
     assert widget.threshold == 0.5
     assert "A summary of 400,000 rows" in repr(widget)
-    for threshold in (*scores[:20], *widget.model.tracks[0].kept[::100]):
+    for threshold in (*scores[:20], *widget._now.tracks[0].kept[::100]):
         widget.threshold = threshold
         assert widget.threshold == pytest.approx(threshold, rel=1e-3)
         assert cells(widget.point) == counts(y, scores, widget.threshold)

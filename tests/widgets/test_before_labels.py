@@ -104,7 +104,7 @@ def test_nothing_reassures_where_nothing_was_checked():
     days = np.datetime64("2024-01-01") + np.arange(len(SCORES)) % 28
     w = rw.CompareWidget.by_period(None, SCORES, days, rule=rule_for())
     assert w.trend == "flagged_share"
-    assert 'The limit "recall at least 0.8" cannot be checked.\n' in repr(w)
+    assert 'The limit "recall at least 0.8" on all rows cannot be checked.\n' in repr(w)
 
 
 def test_an_estimate_names_its_assumption_and_a_few_scores_carry_no_rule():

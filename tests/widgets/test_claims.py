@@ -1,10 +1,11 @@
-"""Whatever is changed, in any order, each claim in the text and in the rule stays true."""
+"""Whatever is changed, in any order, each claim in the text, the rule and the report stays true."""
 
 import re
 import tempfile
 import warnings
 from contextlib import suppress
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pytest
@@ -14,6 +15,8 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 from scipy import stats
 
 import roc_widget as rw
+from roc_widget.render.printing import Scene
+from roc_widget.report.content import sections
 
 KINDS = ("single", "groups", "periods", "folds", "labels", "models", "classes")
 SIZES = st.sampled_from([90, 600])
@@ -32,10 +35,11 @@ LIMITS = st.sampled_from(
     ]
 )
 CONFIDENCE = st.sampled_from([None, 0.9, 0.9])
+REPORTS = WeakKeyDictionary()
 DAYS = np.datetime64("2025-01-06") + np.arange(3) * 7
 
 
-def made(kind, size, seed):
+def made(kind, size, seed, **options):
     """A widget, and the labels and scores of each of its curves."""
     rng = np.random.default_rng(seed)
     truth = rng.integers(3, size=size)
@@ -45,17 +49,18 @@ def made(kind, size, seed):
     # The first part is small, so that some searches find nothing for it.
     part = np.where(np.arange(size) < 15, 0, 1 + np.arange(size) % 2)
     each = {k: (truth == k, matrix[:, k]) for k in range(3)}
+    options["panels"] = []
     if kind == "single":
-        return rw.ROCWidget(y, scores, panels=[]), {None: (y, scores)}
+        return rw.ROCWidget(y, scores, **options), {None: (y, scores)}
     if kind == "labels":
-        return rw.CompareWidget.by_label(np.eye(3, dtype=int)[truth], matrix, panels=[]), each
+        return rw.CompareWidget.by_label(np.eye(3, dtype=int)[truth], matrix, **options), each
     if kind == "classes":
-        return rw.MulticlassWidget(truth, matrix, selected=0, panels=[]), each
+        return rw.MulticlassWidget(truth, matrix, selected=0, **options), each
     if kind == "models":
         both = {"a": scores, "b": 1 - matrix[:, 1]}
-        return rw.CompareWidget.by_model(y, both, panels=[]), {k: (y, s) for k, s in both.items()}
+        return rw.CompareWidget.by_model(y, both, **options), {k: (y, s) for k, s in both.items()}
     names = {"groups": np.array(["All", "b", "c"]), "periods": DAYS, "folds": np.arange(3)}[kind]
-    widget = getattr(rw.CompareWidget, f"by_{kind[:-1]}")(y, scores, names[part], panels=[])
+    widget = getattr(rw.CompareWidget, f"by_{kind[:-1]}")(y, scores, names[part], **options)
     rows = {key: (y[part == n], scores[part == n]) for n, key in enumerate(widget.curves)}
     return widget, rows | {None: (y, scores)}
 
@@ -65,6 +70,7 @@ class Claims(RuleBasedStateMachine):
     def start(self, kind, size, limits, confidence):
         warnings.simplefilter("ignore", rw.Hint)
         self.kind, (self.widget, self.rows) = kind, made(kind, size, 0)
+        self.sample = size, 0
         #: The goal, the limits and the confidence that each curve was last asked for.
         self.asked = {}
         self.find("specificity", limits, confidence)
@@ -74,12 +80,13 @@ class Claims(RuleBasedStateMachine):
             self.widget.close()
 
     def assign(self, name, value):
-        with suppress(ValueError):
-            setattr(self.widget, name, value)
+        if self.widget.has_trait(name):
+            with suppress(ValueError):
+                setattr(self.widget, name, value)
 
     @rule(size=SIZES, seed=st.integers(0, 3))
     def new_data(self, size, seed):
-        other, self.rows = made(self.kind, size, seed)
+        (other, self.rows), self.sample = made(self.kind, size, seed), (size, seed)
         name = {"single": "curve", "classes": "multiclass"}.get(self.kind, "curves")
         setattr(self.widget, name, getattr(other, name))
         other.close()
@@ -104,7 +111,27 @@ class Claims(RuleBasedStateMachine):
 
     @rule(place=st.integers(0, 3))
     def select(self, place):
+        is_about_all = self.kind not in ("models", "classes")
+        before = (self.widget.rule, self.report()) if is_about_all else None
         self.assign("selected", list(self.rows)[place % len(self.rows)])
+        assert not is_about_all or (self.widget.rule, self.report()) == before
+
+    @precondition(lambda self: self.kind not in ("models", "classes"))
+    @rule()
+    def save_and_reopen(self):
+        saved = self.widget.rule
+        with tempfile.TemporaryDirectory() as folder:
+            loaded = rw.Rule.load(saved.save(Path(folder, "rule.json")))
+        self.widget.close()
+        self.widget = made(self.kind, *self.sample, rule=loaded)[0]
+        again = self.widget.rule
+        assert (again.threshold, again.thresholds, again.review_from, again.not_met) == (
+            saved.threshold,
+            saved.thresholds,
+            saved.review_from,
+            saved.not_met,
+        )
+        assert "The data has changed" not in repr(self.widget)
 
     def search(self, method, keys, metric, limits, confidence):
         at_least, at_most = ({m: b for m, s, b in limits if s == sign} for sign in (1, -1))
@@ -126,14 +153,29 @@ class Claims(RuleBasedStateMachine):
         self.widget.remove_limits()
         self.asked = {key: asked for key, asked in self.asked.items() if not asked[1]}
 
+    def report(self):
+        """Its sections as text, without the figure, which is slow to draw."""
+        model = self.widget._now
+        if model not in REPORTS:
+            view = Scene(model, self.widget._savable(model), is_of_rule=True).view
+            REPORTS[model] = repr(rw.Report("", sections(model, view, 1000, ""), b""))
+        return REPORTS[model]
+
     def values(self, key, threshold, review_from):
         """Each metric by brute force, and for some their hits and cases."""
         (y, scores), widget = self.rows[key], self.widget
+        if threshold is None:
+            own = widget.thresholds
+            y, scores = map(np.concatenate, zip(*(self.rows[name] for name in own), strict=True))
+            threshold = np.concatenate([np.full(len(self.rows[n][0]), t) for n, t in own.items()])
         weights = np.ones(len(y))
         if share := widget.prevalence:
             own = self.rows.get(None, self.rows[key])[0].mean()
             weights = np.where(y, share / own, (1 - share) / (1 - own))
-        flagged, seen = scores >= threshold, scores >= (review_from or threshold)
+        flagged, seen = (
+            scores >= threshold,
+            scores >= (threshold if review_from is None else review_from),
+        )
         costs = widget.costs or rw.Costs(fp=1, fn=1)
         cost = weights @ (costs.fp * (flagged & ~y) + costs.fn * (~seen & y))
         parts = {
@@ -146,6 +188,7 @@ class Claims(RuleBasedStateMachine):
         }
         with np.errstate(invalid="ignore"):
             values = {name: weights @ a / (weights @ b) for name, (a, b) in parts.items()}
+        values["total"] = weights.sum()
         values |= {"flagged": weights @ flagged, "cost": cost if widget.costs else np.nan}
         return values, {name: (a.sum(), b.sum()) for name, (a, b) in parts.items()}
 
@@ -154,11 +197,17 @@ class Claims(RuleBasedStateMachine):
         kept = part.search.limits if part.search else ()
         assert [(one.metric, one.sign, one.bound) for one in kept] == list(limits)
         values, counts = self.values(key, part.threshold, part.review_from)
+        if part.search and part.search.per:
+            values |= {
+                n: values[n] * part.search.per / values["total"] for n in ("flagged", "cost")
+            }
         missed = [m for m, sign, bound in limits if not (values[m] - bound) * sign >= -1e-9]
         assert [limit.metric for limit in part.not_met] == missed
         is_promised = bool(part.search and part.search.confidence)
         assert not is_promised or (confidence and not missed)
-        if confidence and not self.widget.prevalence:
+        if part.threshold is None:
+            assert not is_promised
+        elif confidence and not self.widget.prevalence:
             shown = []
             for metric, sign, bound in limits:
                 hits, cases = counts[metric]
@@ -175,35 +224,68 @@ class Claims(RuleBasedStateMachine):
     @invariant()
     def the_rule_and_the_text_are_true(self):
         shipped, text = self.widget.rule, repr(self.widget)
-        own = None if None in self.rows else self.widget.selected
-        parts = dict(shipped.parts) or {own: shipped}
+        parts = self.parts_of(shipped)
         for key, part in parts.items():
             self.check_part(key, part)
+        assert self.kind in ("models", "classes") or parts.keys() >= {
+            key for key, (_, limits, _) in self.asked.items() if limits
+        }
         with tempfile.TemporaryDirectory() as folder:
             assert rw.Rule.load(shipped.save(Path(folder, "rule.json"))) == shipped
         is_missed = any(part.not_met for part in parts.values())
-        assert ("not met" in repr(shipped)) == is_missed
-        if self.widget.selected in parts:
-            assert bool(re.search("is not met|cannot be checked", text)) == is_missed
-            promises = [part.search and part.search.confidence for part in parts.values()]
-            assert ("% confidence" in text) == any(promises)
+        assert bool(re.search("not met|not checked", repr(shipped))) == is_missed
+        if self.kind != "models":
+            is_promised = any(part.search and part.search.confidence for part in parts.values())
+            for words in (text, self.report().split("## Results")[0]):
+                assert bool(re.search(r"is not met|cannot be checked(?! in)", words)) == is_missed
+                assert ("% confidence" in words) == is_promised
+
+    def parts_of(self, shipped):
+        own = None if None in self.rows else self.widget.selected
+        return dict(shipped.parts) | ({} if self.kind == "labels" else {own: shipped})
+
+    @invariant()
+    def the_report_forecasts_the_whole_rule(self):
+        parts, report = self.parts_of(self.widget.rule), self.report()
+        whole = {None: parts[None]} if None in parts else parts
+        each = [self.values(key, one.threshold, one.review_from)[0] for key, one in whole.items()]
+        said = re.search(r"^\| Flagged \| ([\d,.]+) \|", report.split("new cases\n")[-1], re.M)
+        wanted = 1000 * sum(one["flagged_share"] for one in each)
+        assert float(said[1].replace(",", "")) == pytest.approx(wanted, abs=0.51)
+        assert f"Of {self.sample[0]} cases" in report
+        is_searched = any(part.searched for part in parts.values())
+        assert ("nominal 98%" in report) == is_searched
 
     @invariant()
     def a_search_is_quoted_only_while_it_is_the_best(self):
-        said = re.search(r"The highest (\w+) [^\n]*?is at ([\d.]*\d)\.\s", repr(self.widget))
-        if not said:
-            return
-        metric, limits, confidence = self.asked[key := self.widget.selected]
+        """A claim that names no earlier data and no other prevalence must hold here and now."""
+        claim = (
+            r"The threshold(?: of ([^.]+?))? was chosen for the highest (\w+)((?: with [^,]+?)?)"
+            r"(?:, on (?:all rows|(\S+) alone))?\.(?:\s|$)"
+        )
+        keys = dict(zip(self.widget._now.data.names, self.widget._now.data.keys, strict=True))
+        for names, metric, terms, alone in re.findall(claim, self.report().split("## Results")[0]):
+            own = [None if None in self.rows else self.widget.selected]
+            if names:
+                own = self.widget.curves if "each" in names else map(keys.get, names.split(", "))
+            for key in [keys[alone]] if alone else own:
+                self.check_best(key, metric, terms)
+
+    def check_best(self, key, metric, terms):
+        names = {"false positive rate": "fpr", "share flagged": "flagged_share"}
+        found = re.findall(r"(?:with a promise of|with|and) ([a-z ]+?) at (\w+) ([\d.]*\d)", terms)
+        limits = [(names.get(n, n), 1 if side == "least" else -1, float(b)) for n, side, b in found]
 
         def merit(threshold):
             values = self.values(key, threshold, None)[0]
             fits = all((values[m] - bound) * sign >= -1e-9 for m, sign, bound in limits)
             return values[metric] if fits else -1
 
-        assert (said[1], merit(float(said[2])) >= 0) == (metric, True)
-        if not confidence:
+        if 0 < self.rows[key][0].mean() < 1:
+            threshold = getattr(self.widget, "thresholds", {}).get(key, self.widget.threshold)
             best = max(map(merit, [*np.unique(self.rows[key][1]), 2]))
-            assert merit(float(said[2])) == pytest.approx(best)
+            assert merit(threshold) >= 0
+            assert "promise" in terms or merit(threshold) == pytest.approx(best)
 
 
 TestClaims = Claims.TestCase

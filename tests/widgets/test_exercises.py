@@ -26,7 +26,7 @@ def test_each_student_has_a_sample_of_their_own_that_never_changes():
     def rows_of(student):
         return rw.Exercise(
             Y, SCORES, **CATCH, student=student, size=6
-        ).curve.record.cases.positions.tolist()
+        ).curve._record.cases.positions.tolist()
 
     assert rows_of("s123") == rows_of(" s123") == [38, 55, 68, 81, 178, 291]
     assert rows_of("s124") != rows_of("s123")
@@ -44,7 +44,7 @@ def test_a_sample_is_drawn_again_until_it_can_be_solved_and_a_hopeless_task_is_r
 
 def test_in_the_fairness_lesson_equal_recall_widens_the_gap_in_precision():
     task = rw.lessons.fairness()
-    ahead, behind = (rw.Curve.from_record(track.record) for track in task.model.tracks)
+    ahead, behind = (rw.Curve._from_record(track.record) for track in task._now.tracks)
     before, after = behind.at(0.5), behind.at(task._task["answer"])
     assert before.recall + 0.2 < after.recall == pytest.approx(ahead.at(0.5).recall, abs=0.03)
     gaps = [abs(point.precision - ahead.at(0.5).precision) for point in (before, after)]

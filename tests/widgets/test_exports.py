@@ -19,7 +19,7 @@ from tests.widgets.test_roc import EVERY_PANEL
 STATIC = Path(rw.__file__).parent / "static"
 
 
-@pytest.mark.parametrize(("rows", "limit"), [(1000, 170_000), (8300, 500_000), (300_000, 500_000)])
+@pytest.mark.parametrize(("rows", "limit"), [(1000, 155_000), (8300, 500_000), (300_000, 500_000)])
 def test_page_size(tmp_path, rows, limit):
     y, scores = normal(rows)
     heavy = (

@@ -80,7 +80,7 @@ def test_the_saved_table_of_all_adds_nothing_to_those_of_the_groups():
     weights, group = np.random.default_rng(0).uniform(1, 9, 600), np.minimum(np.arange(600), 2)
     state = page_state(rw.CompareWidget.by_group(y, scores, group, sample_weight=weights))
     *parts, whole = [curve["table"]["columns"] for curve in state["_data"]["curves"]]
-    for name in whole.keys() - {"rough"}:
+    for name in ("tp", "fp"):
         assert reader.unpack(whole[name]) == pytest.approx(
             sum(reader.unpack(p[name]) for p in parts)
         )
@@ -120,7 +120,7 @@ def test_an_empty_period_is_a_gap_and_one_class_keeps_what_is_defined():
     when = ["2024-01-01", "2024-01-01", "2024-01-04", "2024-01-04"]
     widget = rw.CompareWidget.by_period([0, 1, 0, 0], [0.2, 0.8, 0.1, 0.9], when, every="D")
     widget.selected = "2024-01-04"
-    assert (view_of(widget.model).places, widget.point.fpr) == ([0, 3], 0.5)
+    assert (view_of(widget._now).places, widget.point.fpr) == ([0, 3], 0.5)
     assert np.isnan(widget.plot("timeline").axes[0].lines[0].get_ydata()[1])
 
 

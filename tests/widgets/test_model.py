@@ -123,17 +123,18 @@ def test_thresholds_of_their_own_outlast_another_match():
 def test_a_claim_lasts_only_while_its_basis_does():
     digits = rw.datasets.digits()
     classes = rw.MulticlassWidget(digits["digit"], digits.filter(like="p_"), selected=3)
-    for widget, name, value in (
-        (rw.Playground(), "seed", 1),
-        (classes, "selected", 8),
-        (rw.ROCWidget(Y, SCORES), "curve", rw.Curve(*OTHER)),
-        (rw.ROCWidget(Y, SCORES), "prevalence", 0.1),
+    for widget, name, value, since in (
+        (rw.Playground(), "seed", 1, ", on earlier data"),
+        (classes, "selected", 8, None),
+        (rw.ROCWidget(Y, SCORES), "curve", rw.Curve(*OTHER), ", on earlier data"),
+        (rw.ROCWidget(Y, SCORES), "prevalence", 0.1, ", at another prevalence"),
     ):
         widget.find()
         widget.bootstrap_best(n=20)
-        assert ("best balance" in repr(widget), widget.shaded is None) == (True, False)
+        assert ("(Youden's J)." in repr(widget), widget.shaded is None) == (True, False)
         setattr(widget, name, value)
-        assert ("best balance" in repr(widget), widget.shaded) == (False, None)
+        assert ("(Youden's J)." in repr(widget), widget.shaded) == (False, None)
+        assert (since or "set without a search") in repr(widget)
 
 
 def test_among_all_classes_accuracy_has_one_meaning():
@@ -211,6 +212,8 @@ def test_parts_are_made_once_and_close_with_their_widget(tumours):
 
 def test_every_key_of_the_protocol_is_a_synced_trait():
     keys = {*State.__annotations__, *NotebookExtras.__annotations__}
+    assert keys <= set(rw.CompareWidget.by_group(Y, SCORES, SCORES > 0.3).keys)
+    keys -= {"match", "trend"}
     assert keys <= set(rw.ROCWidget(Y, SCORES).keys)
     assert keys | set(ClassroomExtras.__annotations__) <= set(rw.Playground().keys)
 
@@ -238,9 +241,9 @@ def test_a_box_outlives_the_widget_whose_parts_it_holds(tumours):
 def test_a_binary_metric_says_what_it_judges_in_the_view_of_all_classes():
     digits = rw.datasets.digits()
     widget = rw.MulticlassWidget(digits["digit"], digits.filter(like="p_"), metrics=["mcc"])
-    assert view_of(widget.model).label("mcc") == "MCC of answering"
+    assert view_of(widget._now).label("mcc") == "MCC of answering"
     widget.selected = 3
-    assert view_of(widget.model).label("mcc") == "MCC"
+    assert view_of(widget._now).label("mcc") == "MCC"
 
 
 def test_the_browser_is_told_whether_anything_observes_a_drag(tumours):
@@ -264,5 +267,5 @@ def test_a_curve_that_was_shown_can_be_pickled(tumours):
 def test_the_stops_on_tiny_scores_are_short_decimals():
     rng = np.random.default_rng(0)
     scores = 10 ** (-40 * rng.random(60_000))
-    kept = rw.ROCWidget(rng.random(60_000) < 0.3, scores).model.track.kept
+    kept = rw.ROCWidget(rng.random(60_000) < 0.3, scores)._now.track.kept
     assert max(len(repr(stop).partition("e")[0].lstrip("0.")) for stop in kept.tolist()) < 10

@@ -9,8 +9,10 @@ from scipy.stats import binom, binomtest
 
 import roc_widget as rw
 from benchmarks.batches import DESIGNS, coverage_of
+from tests.oracle import normal
 from tests.widgets import test_saving
 
+Y, SCORES = normal(400, prevalence=0.3)
 pytestmark = pytest.mark.filterwarnings("ignore::roc_widget.Hint")
 
 
@@ -101,3 +103,13 @@ def test_a_study_of_that_size_does_promise_that_often():
         return curve.best("specificity", at_least={"recall": 0.8}, confidence=0.95).specificity
 
     assert 0.75 < np.mean([promises() for _ in range(300)]) < 0.92
+
+
+@pytest.mark.parametrize("design", [{}, {"sample_weight": SCORES}, {"cluster": SCORES.round(2)}])
+@pytest.mark.parametrize(("metric", "held"), [("recall", "specificity"), ("fpr", "recall")])
+def test_a_search_at_a_fixed_rate_is_reported_with_its_interval(design, metric, held):
+    widget = rw.ROCWidget(Y, SCORES, panels=[], **design)
+    widget.find(metric, at_least={held: 0.9})
+    assert "{:.2f}–{:.2f}".format(*widget.curve.interval(metric, at={held: 0.9})) in str(
+        widget.report()
+    )

@@ -140,17 +140,17 @@ Y, Z = np.arange(4000) % 10 == 0, RNG.normal(size=4000)
     ],
 )
 def test_the_scale_spreads_the_scores(scores, wanted):
-    axis = rw.ROCWidget(Y, scores).model.tracks[0].axis
+    axis = rw.ROCWidget(Y, scores)._now.tracks[0].axis
     assert axis.transform == wanted
     assert axis.domain[0] > -100
-    assert rw.ROCWidget(Y, scores, scale="linear").model.tracks[0].axis.transform == "linear"
+    assert rw.ROCWidget(Y, scores, scale="linear")._now.tracks[0].axis.transform == "linear"
 
 
 @settings(max_examples=60)
 @given(samples())
 def test_any_data_gives_finite_ends_and_a_state_that_is_json(sample):
     widget = rw.ROCWidget(sample.curve(), panels=EVERY_PANEL, **sample.settings)
-    flagged = [widget.curve.at(end).flagged_share for end in widget.model.tracks[0].axis.ends]
+    flagged = [widget.curve.at(end).flagged_share for end in widget._now.tracks[0].axis.ends]
     assert flagged == ([1, 0] if sample.direction == "higher" else [0, 1])
     state = ipywidgets.Widget.get_manager_state(widgets=[widget])
     assert json.dumps(state, allow_nan=False)
@@ -169,7 +169,7 @@ def test_a_large_table_is_thinned_to_exact_rows_in_a_small_state(kind):
     states = ipywidgets.Widget.get_manager_state()["state"]
     assert sum(len(json.dumps(states[model])) for model in states.keys() - before) < 480_000
 
-    table = fine_data(widget.model.prepared)["curves"][0]["table"]
+    table = fine_data(widget._now.prepared)["curves"][0]["table"]
     thresholds, tp = (
         np.frombuffer(c["bytes"], c["type"]) for c in (table["thresholds"], table["columns"]["tp"])
     )
@@ -179,7 +179,7 @@ def test_a_large_table_is_thinned_to_exact_rows_in_a_small_state(kind):
         )
     flagged = [rw.Curve(y, scores, direction=direction).at(t).flagged for t in thresholds[[0, -1]]]
     assert flagged == [0, len(y)]
-    assert widget.model.tracks[0].rows[1] <= 3
+    assert widget._now.tracks[0].rows[1] <= 3
     widget.threshold = 0.3456789
     assert cells(widget.point) == pytest.approx(counts(y, scores, 0.3456789, direction, weights))
 

@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -172,7 +173,7 @@ def test_named_levels_are_reported_by_name():
     assert triage.to_frame().loc[["recall", "specificity"], "level"].tolist() == ["mild", "severe"]
     assert widget.curve.to_frame()["level"].tolist() == [None, *names[::-1]]
     assert "score >= 'severe', review from 'mild'" in repr(widget.rule)
-    assert 'of "severe", with review from "mild"' in repr(widget)
+    assert '>= "severe", and otherwise review when >= "mild"' in repr(widget)
     assert {name: triage.to_dict()[name] for name in ("recall", "fn", "reviewed")} == {
         "recall": 1,
         "fn": 0,
@@ -196,7 +197,10 @@ def test_a_rule_judges_groups_at_the_prevalence_that_the_table_shows():
     group = np.where(np.arange(len(Y)) % np.where(Y, 20, 2) == 0, "a", "b")
     groups = rw.CompareWidget.by_group(Y, SCORES, group, rule=widget.rule)
     assert groups.to_frame().loc["a", "precision_high"] < 0.6
-    assert "it is missed in a." in repr(groups)
+    assert "on all rows is met" in repr(groups)
+    days = np.where(group == "a", "2025-01-06", "2025-01-13")
+    weeks = rw.CompareWidget.by_period(Y, SCORES, days, rule=widget.rule)
+    assert "it is broken in 2025-01-06." in repr(weeks)
 
 
 def test_a_rule_for_each_group_sees_one_groups_prevalence_fall(tmp_path):
@@ -220,9 +224,10 @@ def test_a_rule_for_each_group_sees_one_groups_prevalence_fall(tmp_path):
 def test_a_promise_says_when_the_threshold_has_left_it(tumours):
     widget = tumours()
     widget.find("specificity", at_least={"recall": 0.9}, confidence=0.95)
-    assert "moved since" not in repr(widget)
+    found = widget.threshold
+    assert "changed since" not in repr(widget)
     widget.threshold = 0.7
-    assert "The threshold has moved since." in repr(widget)
+    assert f"The threshold has been changed since a search gave {found}." in repr(widget)
     assert "confidence" not in repr(widget)
 
 
@@ -235,7 +240,8 @@ def test_the_shared_threshold_and_its_limit_come_back_after_a_search_of_each_gro
     small = widget.rule.parts["All"]
     assert (str(*small.search.limits), small.search.confidence) == ("recall >= 0.95", None)
     widget.match = "threshold"
-    assert (widget.rule, widget.selected) == (shared, None)
+    assert (replace(widget.rule, by=None, parts={}, crossed=()), widget.selected) == (shared, None)
+    assert [str(*part.not_met) for part in widget.rule.parts.values()] == ["recall >= 0.95"] * 2
     assert "All groups: 2,000 cases" in repr(widget)
 
 

@@ -73,9 +73,19 @@ def test_the_second_format_still_opens_whole(tmp_path):
     women, men = rule.parts.values()
     assert (women.search.confidence, women.approximate, women.searched) == (0.9, True, True)
     assert (str(*men.not_met), men.asked_confidence) == ("recall >= 0.7", 0.9)
-    assert json.loads(rule.save(tmp_path / "r.json").read_bytes()) == json.loads(
-        SECOND.read_bytes()
-    )
+    saved = json.loads(rule.save(tmp_path / "r.json").read_bytes())
+    for part, old in zip(saved["parts"], json.loads(SECOND.read_bytes())["parts"], strict=True):
+        assert part == old | {"sizes": part["sizes"]}
+    assert rw.Rule.load(tmp_path / "r.json") == rule
+
+
+def test_the_third_format_still_opens_whole(tmp_path):
+    third = SECOND.with_name("rule_format_3.json")
+    rule = rw.Rule.load(third)
+    assert (rule.threshold, list(rule.thresholds), rule.cases) == (None, ["female", "male"], 5912)
+    assert (str(*rule.not_met), rule.parts["male"].search.confidence) == ("flagged <= 1000", 0.9)
+    saved = json.loads(rule.save(tmp_path / "r.json").read_bytes())
+    assert saved == json.loads(third.read_bytes())
 
 
 @pytest.mark.parametrize(

@@ -149,7 +149,7 @@ def test_find_and_bootstrap_use_the_widgets_settings(tumours):
     assert widget.find("cost") == widget.curve.best("cost", **settings) == widget.point
     widget.bootstrap_best("cost", n=50)
     assert widget.shaded == widget.curve.bootstrap_best("cost", n=50, **settings).interval
-    assert f"A threshold of {widget.threshold} gives the lowest total cost" in repr(widget)
+    assert "The threshold was chosen for the lowest total cost." in repr(widget)
     widget.costs = rw.Costs(fp=1, fn=2)
     assert widget.shaded is None
     assert "The lowest cost" not in repr(widget)

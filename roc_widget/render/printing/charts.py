@@ -20,7 +20,8 @@ from .scene import Scene
 from .style import PrintFigure, fit, line_style
 
 #: A legend fits inside the chart up to this many keys, and beneath it up to the second.
-FEW_KEYS, _MOST_KEYS_IN_OWN_AXES = 4, 12
+FEW_KEYS = 4
+_MOST_KEYS_IN_OWN_AXES = 12
 
 
 def draw_chart(ax: Axes, panel: Panel, scene: Scene, alone: bool) -> None:

@@ -53,8 +53,7 @@ def _figure(rows: list[tuple[float, list[_Drawer]]], heading: str) -> Figure:
 
 def _rows(scene: Scene, with_tables: bool) -> list[tuple[float, list[_Drawer]]]:
     """Each row's height in inches, and what goes into it."""
-    view, keys, classes = scene.view, scene.model.settings.panels, scene.classes
-    panels = [scene.model.catalog(keys)[key] for key in keys]
+    view, panels, classes = scene.view, scene.panels, scene.classes
     charts: dict[str, _Drawer] = {
         panel.name: partial(draw_chart, panel=panel, scene=scene, alone=False)
         for panel in panels
@@ -63,9 +62,10 @@ def _rows(scene: Scene, with_tables: bool) -> list[tuple[float, list[_Drawer]]]:
     }
     rows = [(1.5, [charts.pop("distributions")])] if "distributions" in charts else []
     if view.places:
-        rows.append((2, [partial(draw_timeline, view=view, limits=scene.limits)]))
+        rows.append((2, [partial(draw_timeline, scene=scene)]))
     squares = list(charts.values())
-    if classes is None and (view.track.table.is_estimated or not view.track.table.labelling):
+    has_labels = view.track.table.is_estimated or not view.track.table.labelling
+    if classes is None and has_labels and not (scene.is_of_rule and view.kind.are_labels):
         squares.insert(2, partial(tables.draw_matrix, view=view))
     across = 2 if len(squares) in (1, 2, 4) else 3
     squares += [Axes.set_axis_off] * (-len(squares) % across)
@@ -115,6 +115,6 @@ def plot_panel(scene: Scene, panel: Panel | None, ax: Axes | None) -> Figure:
 def plot_timeline(scene: Scene, ax: Axes | None) -> Figure:
     with mpl.rc_context(STYLE if ax is None else {}):
         ax = ax or new_figure(WIDTH, 2.6).add_subplot()
-        draw_timeline(ax, scene.view, scene.limits)
+        draw_timeline(ax, scene)
     figure: Any = ax.figure
     return figure.figure

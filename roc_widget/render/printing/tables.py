@@ -22,13 +22,14 @@ from .scene import Scene
 from .style import fit, line_style
 
 #: Letters of the table's type across the figure, and those kept for the curves' names.
-_LETTERS, _NAME_LETTERS = 122, 30
+_LETTERS = 122
+_NAME_LETTERS = 30
 _CENTRED: Any = {"ha": "center", "va": "center"}
 
 
 def draw_matrix(ax: Axes, view: View) -> None:
     positive, negative = (fit(word, 12, 3) for word in view.track.record.classes.words)
-    columns = np.array(captions.matrix_columns(view), dtype=float)
+    columns = np.array(view.outcome.columns, dtype=float)
     names = [("True negative", "False negative"), ("False positive", "True positive")]
     heads = [negative, positive]
     if len(columns) == 3:

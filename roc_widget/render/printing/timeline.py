@@ -1,30 +1,33 @@
 """One threshold over time. ``js/views/timeline.ts`` draws the same, live."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from matplotlib.axes import Axes
 
 from ...choosing.goal import OF_ZONE, TOTALS
-from ...choosing.triage import figures_of
 from ...model.limits import Judged
 from ...panels.palette import COLORS
 from ...panels.ticks import thinned
 from ...panels.view import View
+from .scene import Scene
 
 
-def draw_timeline(ax: Axes, view: View, limits: Sequence[Judged]) -> None:
+def draw_timeline(ax: Axes, scene: Scene) -> None:
     """The trend as a line with its interval, over a bar for the number flagged."""
+    view = scene.view
     assert view.places is not None
     places, trend = np.array(view.places), view.trend
-    outcomes = [view.outcomes[index] for index in view.members]
+    outcomes = view.outcomes[:-1]
     if trend in OF_ZONE and view.review_from is None:
         raise ValueError(f"trend={trend!r} needs a review zone. Set review_from.")
-    figures = np.array([figures_of(one, trend) for one in outcomes])
+    figures = np.array([one.figures(trend) for one in outcomes])
     figures[np.isinf(figures)] = np.nan
     bars = ax.twinx()
     bars.bar(
-        places, [one.flagged for one in outcomes], color=COLORS["pinned"], alpha=0.45, linewidth=0
+        places,
+        [one.value("flagged") for one in outcomes],
+        color=COLORS["pinned"],
+        alpha=0.45,
+        linewidth=0,
     )
     bars.set_ylabel("Flagged (bars)")
     ax.set_zorder(bars.get_zorder() + 1)
@@ -37,7 +40,15 @@ def draw_timeline(ax: Axes, view: View, limits: Sequence[Judged]) -> None:
     gaps = np.flatnonzero(np.diff(places) > 1) + 1
     line = (np.insert(values.astype(float), gaps, np.nan) for values in (places, figures[:, 0]))
     ax.plot(*line, color=color, linewidth=1, marker="o", markersize=1 if many else 2.5)
-    for judged in limits:
+
+    def mark(indices: list[int], color: str, label: str) -> None:
+        for at in places[indices]:
+            ax.axvspan(
+                at - 0.5, at + 0.5, color=COLORS[color], alpha=0.18, linewidth=0, label=label
+            )
+
+    mark(scene.model.data.changed_periods, "series4", "data changed")
+    for judged in scene.limits:
         if bounds := _bounds(judged, view):
             ax.hlines(
                 bounds,
@@ -47,22 +58,15 @@ def draw_timeline(ax: Axes, view: View, limits: Sequence[Judged]) -> None:
                 linewidth=0.8,
                 label="limit",
             )
-        for index in (index for index, one in judged.parts.items() if one.standing == "broken"):
-            ax.axvspan(
-                places[index] - 0.5,
-                places[index] + 0.5,
-                color=COLORS["series7"],
-                alpha=0.18,
-                linewidth=0,
-                label="limit broken",
-            )
+        broken = [index for index, one in enumerate(judged.periods) if one.standing == "broken"]
+        mark(broken, "series7", "limit broken")
     if keys := dict(zip(*ax.get_legend_handles_labels()[::-1], strict=True)):
         ax.legend(
             keys.values(),
             keys,
             loc="lower right",
             bbox_to_anchor=(1, 1),
-            ncols=2,
+            ncols=3,
             frameon=False,
             borderaxespad=0,
         )
@@ -79,9 +83,10 @@ def draw_timeline(ax: Axes, view: View, limits: Sequence[Judged]) -> None:
 
 def _bounds(judged: Judged, view: View) -> list[float]:
     """Where a limit lies in each period, if it is about the trend. A total goes by their size."""
-    limit, per = judged.limit, judged.per or view.scenarios[-1].total
-    if not judged.parts or view.trend not in (limit.metric, f"{limit.metric}_share"):
+    limit = judged.limit
+    if not judged.periods or view.trend not in (limit.metric, f"{limit.metric}_share"):
         return []
+    per = judged.verdicts[len(view.members)].per or view.scenarios[-1].total
     if limit.metric not in TOTALS:
         return [limit.bound] * len(view.members)
     sizes = [

@@ -17,7 +17,7 @@ SIDES = {"flagged": ("tp", "fp"), "cleared": ("fn", "tn")}
 
 
 @dataclass(frozen=True, repr=False)
-class Decision:
+class RuleFields:
     threshold: float | None
     review_from: float | None
     direction: str
@@ -42,10 +42,12 @@ class Decision:
     counts: Mapping[str, float] = field(default_factory=dict)
     #: None stands for a figure that is undefined or unbounded.
     figures: Mapping[str, tuple[float | None, ...]] = field(default_factory=dict)
+    #: For each figure that is a plain proportion, the effective number of cases behind it.
+    sizes: Mapping[str, float] = field(default_factory=dict)
     #: The figures that are not exact, since they would give a few cases' own values away.
     rough: tuple[str, ...] = ()
     by: str | None = None
-    #: The rule of each group or label.
+    #: The rule of each group or label. At a shared threshold, of those with limits of their own.
     parts: Mapping[Any, Any] = field(default_factory=dict)
     #: The names of the columns that were crossed to make the groups.
     crossed: tuple[str | None, ...] = ()
@@ -53,10 +55,10 @@ class Decision:
     read_with: tuple[str, ...] = ()
 
     @classmethod
-    def joined(
+    def _joined(
         cls, parts: Mapping[Any, "Self"], by: str, crossed: Any, prevalence: float | None
     ) -> "Self":
-        """One rule from those of several groups or labels, for this package's own use."""
+        """One rule from those of several groups or labels, with no figures for all rows."""
         first = next(iter(parts.values()))
         return cls(
             threshold=None,
@@ -76,45 +78,50 @@ class Decision:
     @property
     def thresholds(self) -> dict[Any, float | None]:
         """The threshold of each group or label, if each has its own."""
-        return {name: part.threshold for name, part in self.parts.items()}
+        return {name: one.threshold for name, one in self.parts.items() if self.threshold is None}
 
     @property
-    def goal(self) -> Goal | None:
+    def _goal(self) -> Goal | None:
         """What was asked for, to judge on other data."""
         if self.search is None:
             return None
         return replace(
-            self.search, confidence=self.asked_confidence, per=self.search.per or self.total
+            self.search, confidence=self.asked_confidence, per=self.search.per or self._total
         )
 
-    def standing(self, limit: Limit) -> str:
+    def _standing(self, limit: Limit) -> str:
         """How a limit stood on the rule's own data, unless it was met there."""
         if limit not in self.not_met:
             return ""
         return "not checked" if self.figures[limit.metric][0] is None else "not met"
 
-    def part(self, name: Any) -> "Self":
-        """The rule of a group or a label, or with no parts the rule itself."""
-        return self.parts[name] if self.by else self
+    def _part(self, name: Any) -> "Self":
+        """The rule of a group or a label if it has one, and otherwise the rule itself."""
+        return self.parts.get(name, self)
 
     @property
-    def ends(self) -> tuple[float, float | None]:
+    def _first(self) -> "Self":
+        """The first that has figures, since a rule for labels has none of its own."""
+        return self if self.counts else next(iter(self.parts.values()))
+
+    @property
+    def _ends(self) -> tuple[float, float | None]:
         """The threshold and the start of the review zone."""
         assert self.threshold is not None
         return self.threshold, self.review_from
 
     @property
-    def total(self) -> float:
+    def _total(self) -> float:
         """The number of cases that the figures are for; with weights, their sum."""
         return sum(self.counts.values())
 
     @property
-    def has_limits(self) -> bool:
+    def _has_limits(self) -> bool:
         """Whether it, or any of its parts, has a limit."""
         return any(one.search and one.search.limits for one in (self, *self.parts.values()))
 
     @property
-    def is_promised(self) -> bool:
+    def _is_promised(self) -> bool:
         """Whether its data showed limits with confidence, for it or for any of its parts."""
         return any(one.search and one.search.confidence for one in (self, *self.parts.values()))
 

@@ -1,0 +1,101 @@
+"""What thresholds lead to. One threshold is a review zone with nothing in it.
+
+``OperatingPoint`` and ``Triage`` are its public faces, and ``js/core/outcome.ts`` is its twin.
+"""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..stats.intervals import UNDEFINED, Intervals, level_after_search
+from ..stats.metrics import GOALS
+from ..stats.proportions import Proportion, z_for
+from ..stats.rates import share_flagged
+from .goal import OF_ZONE
+
+#: These are about the cases that are cleared. Every other metric speaks for the rule-in end.
+RULE_OUT = ("recall", "fnr", "npv", "lr_negative")
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    #: At the threshold, and at the start of the review zone. Without a zone they are one object.
+    rule_in: Intervals
+    rule_out: Intervals
+    #: The total, in which a reviewed case costs a review and is then decided rightly.
+    cost: float
+    review_cost: float
+
+    @property
+    def has_zone(self) -> bool:
+        return self.rule_out is not self.rule_in
+
+    @property
+    def everyone(self) -> float:
+        return float(self.rule_in.row.everyone)
+
+    def end_for(self, name: str) -> Intervals:
+        return self.rule_out if name in (*RULE_OUT, *OF_ZONE, "fn", "tn") else self.rule_in
+
+    def value(self, name: str) -> float:
+        """A metric, or a cell of the cases that are not reviewed."""
+        if name in OF_ZONE:
+            reviewed = float(self.rule_out.row.flagged - self.rule_in.row.flagged)
+            return reviewed if name == "reviewed" else reviewed / self.everyone
+        if name == "cost":
+            return self.cost
+        row = self.end_for(name).row
+        return float(GOALS[name].compute(row) if name in GOALS else getattr(row, name))
+
+    @property
+    def columns(self) -> list[tuple[float, float]]:
+        """The negatives and positives that are cleared, reviewed (in a zone) and flagged."""
+        out, into = self.rule_out.row, self.rule_in.row
+        reviewed = [(out.fp - into.fp, out.tp - into.tp)] if self.has_zone else []
+        return [(float(a), float(b)) for a, b in [(out.tn, out.fn), *reviewed, (into.fp, into.tp)]]
+
+    def proportion(self, name: str) -> Proportion | None:
+        """The evidence behind a metric, if it is a plain proportion."""
+        end = self.end_for(name)
+        if name in OF_ZONE:
+            return self._reviewed(end) if name == "reviewed_share" else None
+        return end.proportion(name)
+
+    def evidence(self, name: str) -> Proportion | None:
+        """The same, made as much smaller as a search widens the interval."""
+        if (proportion := self.proportion(name)) and self.rule_in.searched:
+            shrink = (z_for(0.95) / z_for(level_after_search(0.95))) ** 2
+            return proportion._replace(size=proportion.size * shrink)
+        return proportion
+
+    def _reviewed(self, end: Intervals) -> Proportion:
+        size = share_flagged(end.rates).size
+        if end.rescaled:
+            by_class, row = replace(end, sampling=replace(end.sampling, by_side=False)), end.row
+            mix = np.array([row.tp + row.fn, row.fp + row.tn]) / self.everyone
+            size = 1 / (mix**2 / by_class.rates.sizes[:2]).sum()
+        return Proportion(self.value("reviewed_share"), float(size))
+
+    def interval(self, name: str, level: float = 0.95) -> tuple[float, float]:
+        end = self.end_for(name).at_level(level)
+        if name not in OF_ZONE:
+            return UNDEFINED if name == "cost" and self.value("reviewed") else end.of(name)
+        low, high = end.of_proportion(self._reviewed(end))
+        unit = self.everyone if name == "reviewed" else 1
+        return low * unit, high * unit
+
+    def figures(self, name: str, level: float = 0.95) -> list[float]:
+        """A metric's estimate and its interval."""
+        return [self.value(name), *self.interval(name, level)]
+
+    def cost_interval(self) -> tuple[float, float]:
+        """The cost is a term for each end of the zone, and their errors add as independent ones."""
+        if not self.value("reviewed"):
+            return self.interval("cost")
+        terms = (
+            self.rule_out.reach_of_cost(("tp", "fn"), self.review_cost),
+            self.rule_in.reach_of_cost(("fp", "tn"), -self.review_cost),
+        )
+        down, up = (math.hypot(*reaches) for reaches in zip(*terms, strict=True))
+        return self.cost - down, self.cost + up

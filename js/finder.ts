@@ -1,12 +1,13 @@
-// Run a search in the browser or in Python, and record what was asked.
+// Run a search in the browser or in Python, and record it in the decision.
 import { ZONE_LABELS } from "./core/outcome";
-import type { Found, Query, Questions, Result, Searched, State } from "./core/protocol";
+import type { Found, Other, Query, Questions, Result, Searched, State } from "./core/protocol";
 import { foundForOne, resultOf } from "./core/results";
 import { Search } from "./core/search";
 import { NoKernel } from "./host";
 import { PATIENCE, type Session } from "./session";
 import type { Snapshot } from "./snapshot";
 import { goalKey, holds, slotOf } from "./state";
+import { forcedSentence } from "./wording/answers";
 import { failureSentence, NEEDS_PYTHON } from "./wording/problems";
 import { inexactNote } from "./wording/searches";
 
@@ -15,77 +16,91 @@ export function searchOf({ scenarios }: Snapshot, { goal, basis }: Query, index:
   return new Search(scenarios[index], { ...goal, zone: basis.zone || needsZone });
 }
 
-type Text = string | ((now: Snapshot) => string);
+/** What there is to say of the last search, beyond what the decision records. */
+interface Said {
+  query: Query;
+  /** Why it has no result, or none yet. */
+  text?: string;
+  others?: Other[];
+  /** Whether it failed only for want of confidence. */
+  isMet?: boolean;
+  /** While Python is at work, where the threshold stood. A move calls the search off. */
+  waitingAt?: number;
+}
 
 export class Finder {
-  /** The last search: where it left the threshold, and what there is to say if it has no result. */
-  private last?: { query: Query; threshold: number; text?: Text; isMet?: boolean };
+  private last?: Said;
+  /** What Python found before a page was saved, on the true totals. */
+  private readonly saved: State["_searches"];
 
   constructor(
     private readonly session: Session,
-    private readonly onMessage: () => void,
-    private readonly saved = session.host.read()._searches,
-  ) {}
+    private readonly onSaid: () => void,
+    private readonly onAnswer: () => void,
+  ) {
+    this.saved = session.host.read()._searches;
+  }
 
-  /** What Python found for this very question before a page was saved, on the true totals. */
-  private savedFor({ goal }: Query, index: number): Found | undefined {
+  say(said?: Said): void {
+    this.last = said;
+    this.onSaid();
+  }
+
+  /** Nothing is said of a search once the user has moved on from it. */
+  get said(): Said | undefined {
+    const [{ last, session }, state] = [this, this.session.host.read()];
+    const recorded = state._searches[slotOf(state)]?.goal;
+    const isCurrent =
+      last &&
+      holds(last.query.basis, state) &&
+      last.query.curve === state.selected &&
+      (last.waitingAt ?? session.threshold) === session.threshold &&
+      (last.text || (recorded && goalKey(recorded) === goalKey(last.query.goal)));
+    if (!isCurrent) this.last = undefined;
+    return this.last;
+  }
+
+  private savedFor({ goal }: Query, index: number): Found | null | undefined {
     const { state, curves } = this.session.now;
-    return this.saved.find(
-      (one) =>
-        one?.found?.complete &&
-        one.source !== "rule" &&
-        one.curve === curves[index].id &&
-        goalKey(one.goal ?? goal) === goalKey(goal) &&
-        holds(one.basis, state),
-    )?.found as Found | undefined;
+    const isSame = (one: Searched | null) =>
+      one?.goal &&
+      one.found?.complete &&
+      one.source !== "rule" &&
+      one.curve === curves[index].id &&
+      goalKey(one.goal) === goalKey(goal) &&
+      holds(one.basis, state);
+    return this.saved.find(isSame)?.found;
   }
 
   /** The changes that record a search. Its limits take the place of those that its curves had. */
   private recorded(source: Searched["source"], query: Query, results: Map<number, Found | null>) {
     const [state, { goal, basis }] = [this.session.host.read(), query];
-    const changes: Pick<State, "_limits" | "_searches"> = {
-      _limits: [...state._limits],
-      _searches: [...state._searches],
-    };
+    const [_limits, _searches] = [[...state._limits], [...state._searches]];
     for (const [index, found] of results) {
-      changes._limits[index] = goal.limits.length ? goal : null;
-      changes._searches[source === "each" ? index : slotOf(state)] = {
-        source,
-        curve: state._data.curves[index].id,
-        goal,
-        found,
-        basis: { ...basis, zone: Boolean(found && found.reviewFrom !== null) },
-      };
+      const curve = state._data.curves[index].id;
+      _limits[index] = goal.limits.length ? goal : null;
+      _searches[source === "each" ? index : slotOf(state)] = { source, curve, goal, found, basis };
     }
-    return changes;
+    return { _limits, _searches, _stability: null };
   }
 
-  say(query: Query, text?: Text, isMet = false): void {
-    this.last = { query, threshold: this.session.threshold, text, isMet };
-    this.onMessage();
-  }
-
-  forget(): void {
-    this.last = undefined;
-    this.onMessage();
-  }
-
-  /** Whether the last search failed only for want of confidence. */
-  get isMetOnSample(): boolean {
-    return Boolean(this.last?.isMet);
-  }
-
-  /** A search is forgotten once the user has moved on. */
-  private isCurrent(query?: Query): boolean {
-    const [{ last, session }, state] = [this, this.session.host.read()];
-    const isUnmoved = last?.threshold === session.threshold && holds(last.query.basis, state);
-    if (!isUnmoved || (last.text && last.query.curve !== state.selected)) this.last = undefined;
-    return this.last !== undefined && this.last.query === query;
-  }
-
-  message(now: Snapshot): string | undefined {
-    const text = this.isCurrent(this.last?.query) ? this.last?.text : undefined;
-    return typeof text === "function" ? text(now) : text;
+  /** Put a question to Python. `makeDo` is for a kernel that has gone. */
+  private ask<K extends "best" | "each" | "bootstrap">(
+    question: K,
+    said: Said,
+    settle: (result: Questions[K][1]) => void,
+    makeDo: () => void,
+  ): void {
+    const { query } = said;
+    this.say({ ...said, waitingAt: this.session.threshold });
+    const whileAsked = (action: () => void) => this.said?.query === query && action();
+    (this.session.host.ask?.(question, query as never) ?? Promise.reject(new NoKernel())).then(
+      (result) => whileAsked(() => settle(result)),
+      (error) =>
+        whileAsked(
+          error instanceof NoKernel ? makeDo : () => this.say({ query, text: error.message }),
+        ),
+    );
   }
 
   /**
@@ -96,90 +111,72 @@ export class Finder {
     question: K,
     query: Query,
     here: (now: Snapshot) => Questions[K][1],
-    settle: (result: Questions[K][1], isHere: boolean) => void,
+    settle: (result: Questions[K][1], isHere?: boolean) => void,
   ): void {
     const { host, now } = this.session;
     const searched = question === "best" ? [now.scenario] : now.scenarios;
-    const isSure = query.goal.confidence !== null;
-    const makeDo = () =>
-      this.isCurrent(query) &&
-      (isSure ? this.say(query, NEEDS_PYTHON) : settle(here(this.session.now), true));
-    this.say(
-      query,
-      isSure ? "Waiting for Python to test the limits…" : "Searching every threshold…",
-    );
-    if (!host.ask || (!isSure && searched.every(({ table }) => table.isExact))) {
-      makeDo();
-      return;
+    const makeDo = () => settle(here(this.session.now), true);
+    if (query.goal.confidence) {
+      const text = "Waiting for Python to test the limits…";
+      this.ask(question, { query, text }, settle, () => this.say({ query, text: NEEDS_PYTHON }));
+    } else if (!host.ask || searched.every(({ table }) => table.isExact)) makeDo();
+    else {
+      this.ask(question, { query, text: "Searching every threshold…" }, settle, makeDo);
+      const waiting = this.last;
+      setTimeout(() => this.said === waiting && makeDo(), PATIENCE);
     }
-    const impatient = isSure ? undefined : setTimeout(makeDo, PATIENCE);
-    host
-      .ask(question, query as never)
-      .then(
-        (result) => this.isCurrent(query) && settle(result, false),
-        (error) =>
-          error instanceof NoKernel
-            ? makeDo()
-            : this.isCurrent(query) && this.say(query, error.message),
-      )
-      .finally(() => clearTimeout(impatient));
+  }
+
+  /** Move to what was found, and keep the other choices on offer. */
+  take(query: Query, found: Found, others: Other[]): void {
+    const asked = { ...query, basis: { ...query.basis, zone: found.reviewFrom !== null } };
+    const changes = this.recorded("find", asked, new Map([[query.curve, found]]));
+    this.session.move(found.threshold, { review_from: found.reviewFrom, ...changes });
+    this.say({ query: asked, others });
+    this.onAnswer();
   }
 
   find(query: Query): void {
-    const [{ session }, { goal, curve }] = [this, query];
-    const settle = (result: Result, isHere: boolean) => {
-      const { found } = result;
-      if (found) {
-        const changes = this.recorded("find", query, new Map([[curve, found]]));
-        session.move(found.threshold, { review_from: found.reviewFrom, ...changes });
-        this.say(query);
-      } else {
-        const caveat = isHere ? inexactNote(goal, session.now) : "";
-        this.say(
-          query,
-          (now) => `${failureSentence(goal, result, now)} ${caveat}`.trim(),
-          result.isMet,
-        );
-      }
+    const { goal, curve } = query;
+    const settle = (result: Result, isHere = false) => {
+      const [{ found, forced, others, isMet }, { now }] = [result, this.session];
+      const caveat = isHere ? inexactNote(goal, now) : "";
+      if (found && !forced) return this.take(query, found, others);
+      const text = forced ? forcedSentence(goal, forced, now) : failureSentence(goal, result, now);
+      this.say({ query, others, isMet, text: `${text} ${caveat}`.trim() });
     };
     const here = (now: Snapshot): Result => {
-      const found = this.savedFor(query, curve);
-      return found
-        ? { found, shortfalls: [], isMet: false }
-        : resultOf(searchOf(now, query, curve));
+      const [result, found] = [resultOf(searchOf(now, query, curve)), this.savedFor(query, curve)];
+      return found ? { ...result, found } : result;
     };
     this.search("best", query, here, settle);
   }
 
   findEach(query: Query): void {
     const settle = (each: (Found | null)[]) => {
-      const thresholds = each.map((found) => found?.threshold);
+      const changes = this.recorded("each", query, new Map(each.entries()));
       this.session.match(
         "separate",
-        thresholds,
-        this.recorded("each", query, new Map(each.entries())),
+        each.map((found) => found?.threshold),
+        changes,
       );
-      this.say(query);
+      this.say();
+      this.onAnswer();
     };
     const here = (now: Snapshot) =>
-      now.members.map(
-        (index) => this.savedFor(query, index) ?? foundForOne(searchOf(now, query, index)),
-      );
+      now.members.map((i) => this.savedFor(query, i) ?? foundForOne(searchOf(now, query, i)));
     this.search("each", query, here, settle);
   }
 
   bootstrap(query: Query): void {
-    const { host } = this.session;
-    this.say(query, "Resampling in Python. This needs a running kernel…");
-    const gone = "The kernel has stopped. Run the cell again to resample.";
-    host.ask?.("bootstrap", query).then(
+    this.ask(
+      "bootstrap",
+      { query, text: "Resampling in Python. This needs a running kernel…" },
       (_stability) => {
-        if (!this.isCurrent(query)) return;
-        host.write({ shaded: null, _stability });
-        this.say(query);
+        this.session.host.write({ shaded: null, _stability });
+        this.say();
       },
-      (error) =>
-        this.isCurrent(query) && this.say(query, error instanceof NoKernel ? gone : error.message),
+      () => this.say({ query, text: "The kernel has stopped. Run the cell again to resample." }),
     );
   }
 }

@@ -6,6 +6,7 @@ import type { Interval } from "./core/intervals";
 import { ZONE_LABELS } from "./core/outcome";
 import type { Goal, Limit, State, Tested } from "./core/protocol";
 import { type Scenario, UNIT_COSTS } from "./core/scenario";
+import type { Handle } from "./session";
 import { isJoint, type Snapshot, valueOn } from "./snapshot";
 import { amountsKey, basisOf, goalKey, holds, limitKey } from "./state";
 
@@ -141,8 +142,15 @@ function judgeAll(now: Snapshot): Judged[] {
   return [...limits.values()];
 }
 
+/** The limit on one of the selected curve's metrics, if that is promised. */
+export const promiseOn = (metric: string, now: Snapshot): Judged | undefined =>
+  judgedLimits(now).find(
+    ({ limit, verdicts }) =>
+      limit.metric === metric && verdicts.get(now.state.selected)?.standing === "promised",
+  );
+
 /** The ranges of thresholds at which the selected curve's limits are promised, for each handle. */
-export function promisedRanges({ state, scenario, outcome }: Snapshot): Interval[] {
+export function promisedRanges({ state, scenario, outcome }: Snapshot): [Handle, Interval][] {
   const [goal, { table }] = [state._limits[state.selected], scenario];
   // A capacity ties the ends of a zone together, so neither qualifies by itself.
   if (!goal?.confidence || goal.limits.some(({ metric }) => metric in ZONE_LABELS)) return [];
@@ -153,7 +161,10 @@ export function promisedRanges({ state, scenario, outcome }: Snapshot): Interval
       .filter((_, nth) => endOf(nth) === end)
       .map((tested) => tested?.promised ?? [])
       .reduce(overlap)
-      .map((range) => range.map((at) => table.shortThreshold(table.rowAt(at))) as Interval),
+      .map((range): [Handle, Interval] => [
+        end === outcome.ruleIn ? "threshold" : "review_from",
+        range.map((at) => table.shortThreshold(table.rowAt(at))) as Interval,
+      ]),
   );
 }
 

@@ -45,6 +45,8 @@ export interface Snapshot {
   scenario: Scenario;
   point: Point;
   outcome: Outcome;
+  /** A curve's outcome at other thresholds, if its counts there are known. */
+  outcomeAt(index: number, threshold: number, reviewFrom: number | null): Outcome | undefined;
   /** The policy that was pinned, with its review zone if it had one. */
   pinned: Outcome | null;
   /** The tiles that are chosen, and those on show. */
@@ -103,18 +105,21 @@ export function snapshotter(): (state: State) => Snapshot {
     }
 
     let moved = false;
-    function pointAt(index: number, threshold: number): Point {
+    function knownAt(index: number, threshold: number): Point | undefined {
       const { table } = scenarios[index];
       const row = table.exactRow(threshold);
       const answer =
         row === undefined || classes ? answers.get(`${index}:${threshold}`) : undefined;
       const source = answer?.matrix ? answer : (row ?? answer);
-      if (source === undefined) {
-        moved = true;
-        return pointAt(index, table.nearestKept(threshold));
-      }
+      if (source === undefined) return undefined;
       const totals = typeof source === "number" ? table.totals(source) : source.totals;
       return Object.assign(scenarios[index].price(totals, threshold), { totals, source });
+    }
+
+    function pointAt(index: number, threshold: number): Point {
+      const known = knownAt(index, threshold);
+      moved ||= !known;
+      return known ?? pointAt(index, scenarios[index].table.nearestKept(threshold));
     }
 
     const point = pointAt(selected, thresholdOf(state));
@@ -161,6 +166,11 @@ export function snapshotter(): (state: State) => Snapshot {
       scenario: scenarios[selected],
       point,
       outcome: outcomes[selected],
+      outcomeAt(index, threshold, reviewFrom) {
+        const into = knownAt(index, threshold);
+        const out = reviewFrom === null ? into : knownAt(index, reviewFrom);
+        return into && out && new Outcome(scenarios[index], into, out);
+      },
       pinned,
       chosen,
       metrics: [

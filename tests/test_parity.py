@@ -16,6 +16,7 @@ from hypothesis.stateful import invariant, run_state_machine_as_test
 
 import roc_widget as rw
 from benchmarks.limits import DESIGNS
+from roc_widget.browser.answers import answer
 from roc_widget.browser.state import plain
 from roc_widget.choosing.goal import Goal, Limit
 from roc_widget.choosing.search import problem_with
@@ -32,7 +33,6 @@ from roc_widget.stats.metrics import METRICS
 from roc_widget.table.decimals import in_full
 from roc_widget.widgets.explorer import page_state
 from roc_widget.wording import captions
-from roc_widget.wording.searches import limit_text
 from roc_widget.wording.verdicts import verdict_sentence
 from tests import reader
 from tests.oracle import CRITERIA, LIMITS, ZONE_GOALS, ZONE_LIMITS, cells, normal, partly, samples
@@ -132,12 +132,14 @@ def assert_same_search(browser_says, widget, metric, at_least, at_most, each=Fal
     goal = plain(Goal.read(metric, at_least, at_most))
     action, search = ("findEach", widget.find_each) if each else ("find", widget.find)
     theirs = browser_says("search", state=whole_state(widget), goal=goal, action=action)
-    view, why = view_of(widget._now), ""
-    try:
+    if not each:
+        query = {"goal": goal, "curve": widget._now.selected, "basis": widget._now.basis}
+        mine = plain(answer(widget._now, {"id": "", "ask": "best", "details": query})["result"])
+        for one, other in zip(theirs["result"]["others"], mine["others"], strict=True):
+            assert np.array(one.pop("shares"), float) == close_to(other.pop("shares"))
+        assert theirs["result"] == mine
+    with suppress(NoThreshold):
         search(metric, at_least=at_least, at_most=at_most)
-    except NoThreshold as failure:
-        why = failure.sentence(view.named, lambda one: limit_text(one, view))
-    assert each or theirs["failure"] == why
     assert theirs["thresholds"] == [*widget._now.decision.thresholds, widget.review_from]
     state = whole_state(widget)
     assert theirs["decision"] == [state["_searches"], state["_limits"]]
@@ -276,8 +278,8 @@ def test_the_same_limits_are_refused(browser_says, options, is_sure):
     st.lists(st.text("ab _é😀", max_size=12).map("shared start {}".format), min_size=1),
     st.integers(4, 20),
 )
-def test_names_and_ticks_are_shortened_alike(browser_says, names, most):
-    assert browser_says("names", names=names, most=most) == formats.told_apart(names, most)
+def test_names_stay_apart_and_ticks_are_thinned_alike(browser_says, names, most):
+    assert len(set(formats.told_apart(names, most))) == len(set(names))
     ticks = tuple((place / len(names), "x" * len(name)) for place, name in enumerate(names))
     scale = {"transform": "linear", "domain": (0, 1), "ticks": ticks}
     assert browser_says("ticks", scale=scale, letters=5 * most) == plain(

@@ -113,6 +113,7 @@ export function drawCurve(settings: Dials, seed: number, rateAxes: CurveState["a
   return {
     id: "None",
     name: "",
+    shortName: "",
     table: state,
     axis,
     axes: { ...rateAxes, scores: axis },

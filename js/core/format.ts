@@ -15,10 +15,10 @@ export function decimal(value: number | null, places = 3, top = 1): string {
   if (value === null || Number.isNaN(value)) return DASH;
   if (Math.abs(value) >= 100) return count(value);
   const isEnd = (number: number) => number === 0 || Math.abs(number) === top;
-  const rounded = (to: number) => Number(value.toFixed(to));
+  const fixed = (to: number) => Number(value.toFixed(to));
   // What is left after seven places is rounding error, as in 0.1 + 0.2 - 0.3.
-  while (isEnd(rounded(places)) && !isEnd(rounded(7))) places++;
-  return minus((rounded(places) || 0).toFixed(places));
+  while (isEnd(fixed(places)) && !isEnd(fixed(7))) places++;
+  return minus((fixed(places) || 0).toFixed(places));
 }
 
 export function percent(share: number): string {
@@ -48,8 +48,8 @@ export function compact(value: number): string {
 export function intervalText(name: string, [low, high]: [number, number]): string {
   if (isCount(name)) {
     const places = 1 - Math.floor(Math.log10(Math.min(high - low, 10) || 1));
-    const rounded = (end: number) => count(Number(end.toFixed(Math.min(places, 100))));
-    return span(rounded(low), rounded(high));
+    const written = (end: number) => count(Number(end.toFixed(Math.min(places, 100))));
+    return span(written(low), written(high));
   }
   // Two places would blur a narrow interval into one number.
   const places = high - low < 0.02 ? 3 : low < 10 ? 2 : 1;
@@ -70,4 +70,7 @@ export function parseNumber(typed: string): number {
   return isPercent ? Number((value / 100).toPrecision(15)) : value;
 }
 
-export const levelText = (level: number): string => `${Number((100 * level).toPrecision(6))}%`;
+/** Take out the error that a change of unit leaves, as in 0.07 × 100. */
+export const rounded = (value: number): number => Number(value.toPrecision(12));
+
+export const levelText = (level: number): string => `${rounded(100 * level)}%`;

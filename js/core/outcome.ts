@@ -1,6 +1,6 @@
 // What thresholds lead to. roc_widget/choosing/outcome.py is its twin.
 import { type Interval, Intervals } from "./intervals";
-import { type Cell, everyone, measure, type Row } from "./metrics";
+import { type Cell, everyone, METRICS, measure, type Row } from "./metrics";
 import { sum } from "./numbers";
 import type { Scenario } from "./scenario";
 import type { Totals } from "./table";
@@ -11,6 +11,9 @@ export const ZONE_LABELS: Record<string, string> = {
   reviewed: "Cases to review",
   reviewed_share: "Share to review",
 };
+
+export const isShare = (metric: string): boolean =>
+  metric === "reviewed_share" || /^(f\d|balanced)/.test(metric) || Boolean(METRICS[metric]?.parts);
 
 export interface End extends Row {
   totals: Totals;
@@ -51,6 +54,11 @@ export class Outcome {
       return metric === "reviewed" ? reviewed : reviewed / everyone(ruleIn);
     const cells = (["tp", "fn", "fp", "tn"] as const).map((cell) => this.costOf(cell));
     return sum(cells) + reviewed * (this.scenario.costs.review ?? 0);
+  }
+
+  /** Whether the data tells a metric's value. */
+  isTold(metric: string): boolean {
+    return !Number.isNaN(this.value(metric));
   }
 
   /** The 95% interval. A count of these very cases has none. */

@@ -7,6 +7,7 @@ const FEW_EVENTS = 3.5;
 /** Wilson's score limit for a proportion: the upper one, or with a negative z the lower. */
 function wilson(share: number, size: number, z: number): number {
   if (share === Number(z > 0)) return share;
+  if (z && size < 1000 * NOTHING) return Number(z > 0);
   const spread = (z * z) / size;
   const reach = z * Math.sqrt((share * (1 - share)) / size + spread / (4 * size));
   return clamp((share + spread / 2 + reach) / (1 + spread), 0, 1);

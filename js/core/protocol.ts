@@ -68,6 +68,7 @@ export interface TableState {
 export interface CurveState {
   id: string;
   name: string;
+  shortName: string;
   table: TableState;
   axis: ScoreAxis;
   axes: Record<"scores" | "observed" | "log_rates" | "deviates", Scale>;
@@ -290,8 +291,16 @@ export interface NotebookExtras {
   _edits: Record<string, [[string, number], unknown, string | null]>;
 }
 
+export interface Other {
+  goal: Goal;
+  found: Found;
+  shares: (number | null)[];
+}
+
 export interface Result {
   found: Found | null;
+  forced: "all" | "none" | null;
+  others: Other[];
   shortfalls: Shortfall[];
   isMet: boolean;
 }

@@ -1,6 +1,8 @@
 // A search's result on this sample, or why it has none. Only Python searches with confidence.
-// roc_widget/model/searches.py and roc_widget/choosing/shortfalls.py do the same.
-import type { Found, Limit, Result, Shortfall } from "./protocol";
+// roc_widget/model/searches.py, and shortfalls.py and neighbours.py in choosing/, do the same.
+import { range } from "./numbers";
+import { isShare } from "./outcome";
+import type { Found, Limit, Other, Result, Shortfall } from "./protocol";
 import type { Choice, Search } from "./search";
 
 export function resultOf(search: Search): Result {
@@ -8,7 +10,54 @@ export function resultOf(search: Search): Result {
   // With no result and no shortfalls, the goal's own metric is undefined.
   const isPossible = choice ?? search.with({ metric: "flagged" }).best(1);
   const shortfalls = isPossible ? [] : search.terms.limits.map((one) => shortfall(search, one));
-  return { found: found(search, choice), shortfalls, isMet: false };
+  const end = choice ? forced(search, choice) : null;
+  const others = neighbours(search, Boolean(choice && !end));
+  return { found: found(search, choice), forced: end, others, shortfalls, isMet: false };
+}
+
+function forced(search: Search, [row]: Choice): Result["forced"] {
+  const { zone, limits } = search.terms;
+  if (zone || !limits.length || (row && row < search.scenario.table.last)) return null;
+  if (search.with({ metric: "flagged" }).best(row ? -1 : 1)?.[0] !== row) return null;
+  return row ? "all" : "none";
+}
+
+const HIGH_SHARES = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99, 0.995, 0.999];
+const ROUND = range(15).flatMap((nth) => [1, 2, 5].map((digit) => Number(`${digit}e${nth - 5}`)));
+
+/** The next stricter and looser limits that mean something, or else two looser ones. */
+function neighbours(search: Search, hasResult: boolean): Other[] {
+  const { limits } = search.terms;
+  if (new Set(limits.map(({ sign, bound }) => `${sign} ${bound}`)).size !== 1) return [];
+  const [{ metric, sign, bound }] = limits;
+  let ladder = ROUND.filter((one) =>
+    isShare(metric) ? one < 1 : one >= +/^(flagged|reviewed)$/.test(metric),
+  );
+  if (isShare(metric) && sign > 0) ladder = HIGH_SHARES;
+  const beyond = (side: number) =>
+    ladder.filter((one) => (one - bound) * sign * side > 0).sort((a, b) => (a - b) * sign * side);
+  const stricter = hasResult ? meaningful(search, beyond(1).slice(0, 1), 1) : [];
+  return [...meaningful(search, beyond(-1), 2 - stricter.length).reverse(), ...stricter];
+}
+
+function meaningful(search: Search, bounds: number[], most: number): Other[] {
+  const [others, { metric, zone }] = [[] as Other[], search.terms];
+  for (const bound of bounds) {
+    const limits = search.terms.limits.map((limit) => ({ ...limit, bound }));
+    const other = search.with({ limits });
+    const choice = others.length < most && other.best();
+    if (!choice || forced(other, choice)) continue;
+    if (!zone && !(choice[0] && choice[0] < search.scenario.table.last)) break;
+    const outcome = other.outcome(choice);
+    others.push({
+      goal: { metric, limits, confidence: null, per: null },
+      found: found(other, choice) as Found,
+      shares: ["flagged_share", "reviewed_share", "recall"].map((name) =>
+        outcome.isTold(name) ? outcome.value(name) : null,
+      ),
+    });
+  }
+  return others;
 }
 
 /** A curve's result when each is searched. Null leaves it alone. */

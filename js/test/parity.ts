@@ -13,9 +13,9 @@ import { memoryHost } from "../host";
 import { judgedLimits } from "../limits";
 import { Session } from "../session";
 import { basisOf, panelName } from "../state";
+import { answerSentence } from "../wording/answers";
 import { aboutCases, countedAs, summaryFigure } from "../wording/captions";
-import { toldApart } from "../wording/names";
-import { failureSentence, problemWith, whyNoPromise } from "../wording/problems";
+import { problemWith, whyNoPromise } from "../wording/problems";
 import { verdictSentence } from "../wording/verdicts";
 import { tileLabel } from "../wording/words";
 
@@ -33,7 +33,6 @@ const wordsOf = (now) => ({
 });
 
 const answers = {
-  names: ({ names, most }) => toldApart(names, most),
   ticks: ({ scale, letters }) => thinned(scale, letters, Infinity).ticks,
   problems({ state, limits, isSure }) {
     const { now } = new Session(memoryHost(state));
@@ -43,14 +42,20 @@ const answers = {
     const session = new Session(memoryHost(state));
     const query = { goal, curve: state.selected, basis: basisOf(state) };
     const result = resultOf(searchOf(session.now, query, state.selected));
-    const failure = result.found ? "" : failureSentence(goal, result, session.now);
-    await new Finder(session, () => {})[action](query);
+    const finder = new Finder(
+      session,
+      () => {},
+      () => {},
+    );
+    if (result.forced && action === "find") finder.take(query, result.found, []);
+    else finder[action](query);
+    await null;
     const { _thresholds, review_from, _searches, _limits } = session.now.state;
     const [thresholds, decision] = [
       [..._thresholds, review_from],
       [_searches, _limits],
     ];
-    return { failure, thresholds, decision, words: wordsOf(session.now) };
+    return { result, thresholds, decision, words: wordsOf(session.now) };
   },
   mark: ({ state }) => mark(state._classroom.task, new Session(memoryHost(state)).now),
   declarations: () => METRICS,
@@ -91,6 +96,7 @@ const answers = {
     }
     return verdicts;
   },
+  answer: ({ state }) => answerSentence(new Session(memoryHost(state)).now),
   playground: ({ settings, seed }) => drawCurve(settings, seed, {}),
 };
 

@@ -2,12 +2,11 @@
 import { count, decimal } from "../core/format";
 import { clamp, range } from "../core/numbers";
 import { unpack } from "../core/packed";
-import type { ClassesState } from "../core/protocol";
+import type { ClassesState, CurveState } from "../core/protocol";
 import { button, h, rebuilt, set, type View, write } from "../dom";
 import { derived } from "../latest";
 import type { Session } from "../session";
 import type { Point } from "../snapshot";
-import { toldApart } from "../wording/names";
 import { masked } from "../wording/words";
 import { type LongRow, longTable } from "./long-table";
 import { scroller } from "./scroller";
@@ -42,13 +41,13 @@ interface Grid {
   draw(text: (cell: number) => string, shade: (cell: number) => number, counts: Float64Array): void;
 }
 
-function numberGrid(names: string[], open: (index: number) => void, letters: number): Grid {
+function numberGrid(curves: CurveState[], open: (index: number) => void, letters: number): Grid {
+  const [names, short] = [curves.map(({ name }) => name), curves.map((one) => one.shortName)];
   const size = names.length;
   const cells = range(size * size).map((cell) =>
     h("td", { class: cell % (size + 1) ? "rw-wrong" : "rw-right-answer" }),
   );
   const upright = names.some((name) => name.length > 3);
-  const short = toldApart(names, 14);
   const heads = names.map((name, column) =>
     h("th", { scope: "col", title: name }, h("span", upright ? "rw-upright" : "", short[column])),
   );
@@ -168,7 +167,9 @@ function matrixOf(session: Session, classes: ClassesState, names: string[]): Vie
   const open = (index: number) => openClass(session, index, heading);
   const sizes = classes.summary.rows.slice(0, size).map(([cases]) => count(cases ?? 0).length);
   const grid: Grid =
-    size > MOST_WRITTEN ? paintedGrid(names, open) : numberGrid(names, open, Math.max(...sizes));
+    size > MOST_WRITTEN
+      ? paintedGrid(names, open)
+      : numberGrid(session.now.curves.slice(1), open, Math.max(...sizes));
   const heading = h(
     "div",
     "rw-heading",

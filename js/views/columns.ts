@@ -2,7 +2,7 @@
 import { count, decimal, signed } from "../core/format";
 import { sum } from "../core/numbers";
 import type { Snapshot } from "../snapshot";
-import { figure, masked, shortened, tileLabel } from "../wording/words";
+import { figure, masked, tileLabel } from "../wording/words";
 
 export interface Column {
   label(now: Snapshot): string;
@@ -35,7 +35,7 @@ export function columnsFor(view: Snapshot): Column[] {
   });
   const paired: Column[] = [
     {
-      label: (now) => `AUC minus that of ${shortened(now.curve.name, 14)} (95% CI)`,
+      label: (now) => `AUC minus that of ${now.curve.shortName} (95% CI)`,
       width: 25,
       text(index, now) {
         if (!test(index, now)) return "";

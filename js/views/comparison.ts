@@ -9,7 +9,6 @@ import { derived, latest } from "../latest";
 import type { Session } from "../session";
 import type { Snapshot } from "../snapshot";
 import { isMatched } from "../state";
-import { toldApart } from "../wording/names";
 import { about, masked, named } from "../wording/words";
 import { type Column, columnsFor } from "./columns";
 import { type LongRow, longTable } from "./long-table";
@@ -145,10 +144,7 @@ export function comparison(session: Session, signal: AbortSignal): View {
       holding.hidden = matches.length < 2;
       const columns = columnsFor(now);
       const lines = now.state._panels.roc?.marks.filter((mark) => isShown(mark, now)) ?? [];
-      const names = toldApart(
-        now.members.map((index) => curves[index].name),
-        24,
-      );
+      const names = now.members.map((index) => curves[index].shortName);
       const rows = names.map((name, index) => curveRow(index, name, columns, lines));
       const summaries = kind.summaries.map((label) => summaryRow(label, columns));
       const widths = [

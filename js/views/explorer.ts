@@ -1,6 +1,6 @@
 import type { View } from "../dom";
 import type { Session } from "../session";
-import { findDrawer } from "./find";
+import { findViews } from "./find";
 import { frame } from "./frame";
 import { header } from "./header";
 import { matrix } from "./matrix";
@@ -26,7 +26,7 @@ interface Variation {
 
 /** The header with its drawers, and the settings that are in use. */
 export function controlsOf(session: Session, { controls, without = [] }: Variation = {}): View[] {
-  const [find, options] = [findDrawer(session), optionsDrawer(session, without)];
+  const [[find, answer], options] = [findViews(session), optionsDrawer(session, without)];
   return [
     header(session, [
       ["Find", find],
@@ -37,6 +37,7 @@ export function controlsOf(session: Session, { controls, without = [] }: Variati
     ...(controls ? [controls] : []),
     costControls(session),
     prevalenceControl(session),
+    answer,
     verdicts(session),
   ];
 }

@@ -1,25 +1,29 @@
 // The Find drawer: the best threshold for a question, without code.
 import { levelText } from "../core/format";
 import { GOALS } from "../core/metrics";
-import type { Goal, Query } from "../core/protocol";
+import { ZONE_LABELS } from "../core/outcome";
+import type { Goal, Other, Query } from "../core/protocol";
 import { UNIT_COSTS } from "../core/scenario";
-import { button, h, select, type View, write } from "../dom";
+import { button, h, select, set, type View, write } from "../dom";
 import { Finder } from "../finder";
-import { derived } from "../latest";
+import { derived, latest } from "../latest";
 import type { Session } from "../session";
 import type { Snapshot } from "../snapshot";
 import { basisOf, goalKey } from "../state";
+import { answerSentence, otherText } from "../wording/answers";
 import { NEEDS_PYTHON, problemWith, whyNoPromise } from "../wording/problems";
-import { aim, searchSentence, stabilitySentence } from "../wording/searches";
+import type { Aim } from "../wording/questions";
+import { aim, stabilitySentence } from "../wording/searches";
 import { offered } from "../wording/words";
 import { checkbox, NOT_A_NUMBER } from "./fields";
 import { explain } from "./help";
 import { limitRows, strictest, typingProblem } from "./limits";
-import { type Aim, questionList } from "./questions";
+import { questionList } from "./questions";
 
 type Action = "find" | "findEach" | "bootstrap";
 
-export function findDrawer(session: Session): View {
+/** The drawer, which closes once it has an answer, and the line that gives the answer. */
+export function findViews(session: Session): [drawer: View, answer: View] {
   const { host } = session;
   const criterion = select("What to find", []);
   let wantsPromise = true;
@@ -32,7 +36,7 @@ export function findDrawer(session: Session): View {
   const limits = limitRows(session, changed);
   const questions = questionList(changed);
   const form = h("div", "rw-form", "Find the", criterion, limits.el);
-  const result = h("p", { role: "status", class: "rw-result" });
+  const [result, choices] = [h("span", { role: "status", class: "rw-result" }), h("span")];
   const stability = button("How stable is it?", () => run("bootstrap"));
   const go = button("Go", () => run("find"), { class: "rw-primary" });
   const forEach = button(`For each ${session.now.kind.name}`, () => run("findEach"));
@@ -40,7 +44,7 @@ export function findDrawer(session: Session): View {
     sure.input.click();
     run("find");
   });
-  explain(stability, "Search again on 500 resamples, and shade where the best threshold falls.");
+  explain(stability, "Search again on 500 resamples, and mark where the best threshold falls.");
   explain(forEach, "Give each its own best threshold. A limit is then for each by itself.");
   sure.el.append(sureness);
   // Not a form: Jupyter serves a saved page in a sandbox that blocks those.
@@ -53,9 +57,8 @@ export function findDrawer(session: Session): View {
     go,
     forEach,
     stability,
-    result,
-    onSample,
   );
+  const answer = h("p", "rw-answer", result, " ", choices, onSample);
   el.addEventListener("keydown", ({ key, shiftKey, target }) => {
     if (key === "Enter" && !shiftKey && target instanceof HTMLInputElement) run("find");
   });
@@ -87,7 +90,8 @@ export function findDrawer(session: Session): View {
   /** What was said of the last search is not true of another. */
   function changed(): void {
     arrange();
-    finder.forget();
+    if (host.read()._stability) host.write({ _stability: null });
+    if (finder.said?.text) finder.say();
   }
   form.addEventListener("input", changed);
   // Costs that a search depends on must be on screen.
@@ -96,11 +100,26 @@ export function findDrawer(session: Session): View {
     if (usesCost(typed()) && !host.read().costs) host.write({ costs: session.last.costs });
   });
 
-  const finder = new Finder(session, report);
+  const finder = new Finder(session, report, () => el.dispatchEvent(new Event("close")));
+  const buttonsFor = latest((others: Other[] | undefined = []) => {
+    const buttons = others.map((other): [Other, HTMLElement] => {
+      const { goal, found } = other;
+      const take = () => finder.said && finder.take({ ...finder.said.query, goal }, found, others);
+      return [other, button("", take, { "data-choice": goal.limits[0].bound })];
+    });
+    choices.replaceChildren(...buttons.map(([, one]) => one));
+    return buttons;
+  });
   function report(): void {
-    const { now } = session;
-    write(result, finder.message(now) ?? `${searchSentence(now)} ${stabilitySentence(now)}`.trim());
-    onSample.hidden = !finder.isMetOnSample;
+    const [{ now }, { said }] = [session, finder];
+    write(result, said?.text ?? `${answerSentence(now)} ${stabilitySentence(now)}`.trim());
+    for (const [other, one] of buttonsFor(said?.others))
+      write(
+        set(one, { "aria-pressed": `${other.goal === said?.query.goal}` }),
+        otherText(other, now),
+      );
+    onSample.hidden = !said?.isMet;
+    answer.hidden = !result.textContent;
   }
 
   /** Set the costs that the question names, and say what is wrong with them if anything is. */
@@ -112,9 +131,14 @@ export function findDrawer(session: Session): View {
       host.write({ costs: { ...usual, fn: Number((worth * (usual.fp ?? 1)).toPrecision(10)) } });
     } else if (usesCost(typed()) && !costs) {
       host.write({ costs: session.last.costs });
-      return "Fill in the costs below, and press Go again.";
+      if (questions.isOther()) return "Fill in the costs below, and press Go again.";
     }
-    return "";
+    const [{ metric, limits: all }, { review_from, costs: now }] = [typed(), host.read()];
+    const isFree =
+      review_from !== null && !now?.review && !all.some((one) => one.metric in ZONE_LABELS);
+    return isFree && metric === "cost"
+      ? "A review costs nothing here, so every doubtful case would go to review. Give it a cost, or limit the reviews."
+      : "";
   }
 
   function run(action: Action): void {
@@ -127,11 +151,12 @@ export function findDrawer(session: Session): View {
       const query: Query = { goal, curve: now.state.selected, basis: basisOf(host.read()) };
       const isUnbounded = goal.metric === "flagged" && !goal.limits.length;
       const problem = [
+        questions.problem(),
         ofCosts,
         isUnbounded && "Add a limit, such as the most cases that can be flagged.",
         ...limits.read().map((limit) => typingProblem(limit, now) || problemWith(limit, now)),
       ].find(Boolean);
-      if (problem) finder.say(query, problem);
+      if (problem) finder.say({ query, text: problem });
       else finder[action](query);
     });
   }
@@ -165,7 +190,8 @@ export function findDrawer(session: Session): View {
     (now) => {
       const goal = askedOf(now);
       if (!goal || goalKey(goal) === goalKey(typed())) return;
-      if (goal.limits.length) wantsPromise = goal.confidence !== null;
+      if (goal.limits.length && host.ask && !whyNoPromise(goal.limits, now))
+        wantsPromise = goal.confidence !== null;
       level = goal.confidence ?? level;
       fillIn(goal);
       questions.show(usesCost(goal) && !now.state.costs ? { metric: "", limits: [] } : goal, now);
@@ -173,16 +199,16 @@ export function findDrawer(session: Session): View {
     },
   );
 
-  return {
-    el,
-    update(now) {
-      const { kind, matches } = now.state._data;
-      forEach.hidden =
-        kind.layout === "single" || !matches.includes("separate") || now.outcome.hasZone;
-      stability.hidden = !host.ask || now.outcome.hasZone || now.scenario.table.labelled !== null;
-      relabel(now);
-      adopt(now);
-      report();
-    },
-  };
+  function update(now: Snapshot): void {
+    const { kind, matches } = now.state._data;
+    forEach.hidden =
+      kind.layout === "single" || !matches.includes("separate") || now.outcome.hasZone;
+    stability.hidden = !host.ask || now.outcome.hasZone || now.scenario.table.labelled !== null;
+    relabel(now);
+    adopt(now);
+  }
+  return [
+    { el, update },
+    { el: answer, update: report },
+  ];
 }

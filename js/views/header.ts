@@ -23,13 +23,14 @@ function drawerButtons(drawers: [string, View][]): HTMLElement[] {
       ?.focus({ preventScroll: true });
   }
   drawers.forEach(([, drawer], index) => {
-    for (const el of [drawer.el, buttons[index]]) {
-      el.addEventListener("keydown", (event) => {
-        if (event.key !== "Escape") return;
-        open();
-        buttons[index].focus();
-      });
+    function close(): void {
+      const hadFocus = drawer.el.contains(document.activeElement);
+      if (!drawer.el.hidden) open();
+      if (hadFocus) buttons[index].focus({ preventScroll: true });
     }
+    drawer.el.addEventListener("close", close);
+    for (const el of [drawer.el, buttons[index]])
+      el.addEventListener("keydown", ({ key }) => key === "Escape" && close());
   });
   open();
   return buttons;

@@ -2,7 +2,7 @@
 
 import { parseNumber } from "../core/format";
 import { METRICS } from "../core/metrics";
-import { ZONE_LABELS } from "../core/outcome";
+import { isShare, ZONE_LABELS } from "../core/outcome";
 import type { Limit } from "../core/protocol";
 import { button, h, select } from "../dom";
 import type { Session } from "../session";
@@ -77,8 +77,11 @@ export function limitRows(session: Session, onChange: () => void) {
 /** What is wrong with a limit as it was typed. */
 export function typingProblem({ metric, bound }: Limit, now: Snapshot): string {
   if (Number.isNaN(bound)) return NOT_A_NUMBER;
-  const tooLarge = (metric === "reviewed_share" || METRICS[metric]?.parts) && bound > 1;
-  return tooLarge ? `${labelOf(metric, now)} is at most 1, which is 100%.` : "";
+  if (isShare(metric) && !(bound >= 0 && bound <= 1))
+    return `${labelOf(metric, now)} lies between 0% and 100%.`;
+  return bound < 0 && /^(flagged|reviewed)/.test(metric)
+    ? "A number of cases cannot be negative."
+    : "";
 }
 
 /** In Python's order. Of two limits of one kind on one metric, the stricter stands. */

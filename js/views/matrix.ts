@@ -4,15 +4,7 @@ import type { RowsQuery } from "../core/protocol";
 import { h, set, type View, write } from "../dom";
 import { countedAs } from "../wording/captions";
 import { ABOUT_CELLS } from "../wording/help";
-import {
-  about,
-  CELL_NAMES,
-  cases,
-  changeFromPin,
-  masked,
-  shortened,
-  sideNames,
-} from "../wording/words";
+import { about, CELL_NAMES, cases, changeFromPin, masked, sideNames } from "../wording/words";
 
 type Cell = RowsQuery["cell"];
 
@@ -66,7 +58,7 @@ export function matrix({
       el.classList.toggle("rw-zoned", now.outcome.hasZone);
       const { curve, scenario, shown } = now;
       const { tp, fp } = scenario.table.total;
-      const remarks = [shown.length > 1 && shortened(curve.name, 20), countedAs(now)];
+      const remarks = [shown.length > 1 && curve.shortName, countedAs(now)];
       write(note, remarks.filter(Boolean).join(", "));
       sideNames(now).forEach((side, index) => {
         write(columns[1 - index], side);
@@ -77,7 +69,9 @@ export function matrix({
         scenario.table.labelled !== null ||
         (scenario.table.state.isWeighted && "rough" in scenario.table.columns);
       // Sized for the longest count there can be, so nothing moves during a drag.
-      set(grid, { style: `--rw-letters:${Math.max(count(tp + fp).length + Number(isMarked), 5)}` });
+      const hasFractions = scenario.prevalence !== null || scenario.table.state.isWeighted;
+      const letters = Math.max(count(tp + fp).length, hasFractions ? 6 : 4) + Number(isMarked);
+      set(grid, { style: `--rw-letters:${Math.max(letters, 5)}` });
       for (const cell of cells) cell.update(now);
     },
   };

@@ -1,25 +1,20 @@
 import { measure } from "../core/metrics";
 import { h, type View } from "../dom";
 import { derived } from "../latest";
-import { promisedRanges } from "../limits";
 import type { Session } from "../session";
 import type { Snapshot } from "../snapshot";
-import { searchSentence } from "../wording/searches";
 
 const MOST_NOTES = 5;
 
-function aboutShading(now: Snapshot): string {
-  const { shaded, stability } = now;
-  if (stability) return "The shaded range is where the best threshold lay in 95% of resamples.";
-  const isShaded = !shaded && promisedRanges(now).length;
-  return isShaded ? "Any threshold that is shaded on the slider holds the limits." : "";
+function aboutMarks({ scenario: { table }, state }: Snapshot): string {
+  const isRough = state._data.pooled && "rough" in table.columns && !table.labelled;
+  return isRough ? "≈ marks totals that are averaged, so as to give no single case away." : "";
 }
 
-function aboutMarks({ scenario: { prevalence, table }, state }: Snapshot): string {
-  if (table.labelled) return "";
-  if (prevalence !== null) return "≈ marks counts that are rescaled to this prevalence.";
-  const isRough = state._data.pooled && "rough" in table.columns;
-  return isRough ? "≈ marks totals that are averaged, so as to give no single case away." : "";
+/** The assumption behind estimates is one line that opens. */
+function noteElement(note: string): HTMLElement {
+  const [first, ...rest] = note.split(/(?<=are estimates\.) /);
+  return rest.length ? h("details", {}, h("summary", {}, first), ...rest) : h("p", {}, note);
 }
 
 /** The commonest surprise: a rare class, which the usual threshold hardly ever flags. */
@@ -52,9 +47,8 @@ export function notes(session: Session, { withAdvice = true } = {}): View {
     el,
     update(now) {
       const { state, moved, overview } = now;
-      const [lines, found] = [new Set(aboutData(now)), searchSentence(now)];
-      if (found) lines.add(found);
-      for (const line of [aboutShading(now), aboutMarks(now), withAdvice && aboutFewCaught(now)])
+      const lines = new Set(aboutData(now));
+      for (const line of [aboutMarks(now), withAdvice && aboutFewCaught(now)])
         if (line) lines.add(line);
       if (overview && state.prevalence !== null)
         lines.add("The prevalence applies once a class is open.");
@@ -66,9 +60,7 @@ export function notes(session: Session, { withAdvice = true } = {}): View {
       }
       if (last === `${[...lines]}`) return;
       last = `${[...lines]}`;
-      el.replaceChildren(
-        ...[...lines].map((line) => h("p", line === found ? "rw-found" : "", line)),
-      );
+      el.replaceChildren(...[...lines].map(noteElement));
     },
   };
 }

@@ -1,53 +1,17 @@
-// The questions that people come with. Each fills in Find's form.
-import { parseNumber } from "../core/format";
-import type { Goal, Limit } from "../core/protocol";
+// The list of questions in Find. Each fills in its form.
+import { parseNumber, rounded } from "../core/format";
 import { h, set, write } from "../dom";
 import type { Snapshot } from "../snapshot";
-import { isolated } from "../wording/words";
-
-export type Aim = Pick<Goal, "metric" | "limits">;
-
-interface Question {
-  /** The words before and after its number. */
-  words(positive: string, negative: string): [string, string];
-  usual?: number;
-  /** What to optimise, and the limit that its number sets. */
-  metric: string;
-  limit?: Omit<Limit, "bound">;
-}
-
-const QUESTIONS: Record<string, Question> = {
-  catch: {
-    words: (positive) => ["Catch at least", `% of the ${positive} cases`],
-    usual: 90,
-    metric: "specificity",
-    limit: { metric: "recall", sign: 1 },
-  },
-  right: {
-    words: () => ["Be right at least", "% of the time when flagging"],
-    usual: 90,
-    metric: "recall",
-    limit: { metric: "precision", sign: 1 },
-  },
-  alarms: {
-    words: (_, negative) => ["Raise at most", `% false alarms among the ${negative} cases`],
-    usual: 1,
-    metric: "recall",
-    limit: { metric: "fpr", sign: -1 },
-  },
-  capacity: {
-    words: () => ["Flag at most", "cases"],
-    usual: 200,
-    metric: "flagged",
-    limit: { metric: "flagged", sign: -1 },
-  },
-  cost: { words: () => ["A miss is", "times as bad as a false alarm"], usual: 5, metric: "cost" },
-  balance: { words: () => ["Balance the two errors", ""], metric: "youden" },
-  other: { words: () => ["Something else", ""], metric: "" },
-};
-
-const isPercent = ({ limit }: Question) => Boolean(limit) && limit?.metric !== "flagged";
-const rounded = (value: number) => Number(value.toPrecision(12));
+import {
+  type Aim,
+  isPercent,
+  limitsOf,
+  metricOf,
+  QUESTIONS,
+  questionFor,
+  wordsOf,
+} from "../wording/questions";
+import { named } from "../wording/words";
 
 /** Whether the costs are no more than one for a miss and one for a false alarm. */
 const areTwoCosts = ({ state: { costs } }: Snapshot) =>
@@ -63,24 +27,21 @@ export function questionList(onChange: () => void) {
       autocomplete: "off",
       value: question.usual,
     });
-    const [before, after] = [h("span"), h("span")];
-    const el = h("label", {}, radio, h("span", {}, before, " ", number, " ", after));
-    for (const event of ["focus", "input"]) {
+    const [before, after, metric] = [h("span"), h("span"), h("span", "rw-muted")];
+    const el = h("label", {}, radio, h("span", {}, before, " ", number, " ", after, " ", metric));
+    for (const event of ["pointerdown", "input"]) {
       number.addEventListener(event, () => {
         radio.checked = true;
         onChange();
       });
     }
     radio.addEventListener("change", onChange);
-    return { key, question, radio, number, before, after, el };
+    return { key, question, radio, number, before, after, metric, el };
   });
   const other = rows[rows.length - 1];
   const picked = () => rows.find(({ radio }) => radio.checked) ?? other;
+  const hasPercentSign = () => picked().number.value.includes("%");
   const typed = () => parseNumber(picked().number.value.replace("%", ""));
-
-  /** Without recall, the most flagged within a limit catches the most too. */
-  const goalOf = ({ metric }: Question, { state }: Snapshot) =>
-    state._data.unknown.includes(metric) && metric === "recall" ? "flagged" : metric;
 
   return {
     el: h(
@@ -91,43 +52,45 @@ export function questionList(onChange: () => void) {
     isOther: () => picked() === other,
     /** For the question about costs, how many false alarms a miss is worth. */
     missesWorth: () => (picked().key === "cost" && !picked().number.hidden ? typed() : undefined),
+    /** "0.9" may mean 90%, or less than one per cent. */
+    problem(): string {
+      const [{ question }, value] = [picked(), typed()];
+      const isAmbiguous = question.sign === 1 && value > 0 && value < 1 && !hasPercentSign();
+      return isAmbiguous ? `This box takes per cent. For ${rounded(value * 100)}%, type that.` : "";
+    },
     aim(now: Snapshot): Aim {
       const { question } = picked();
-      const bound = isPercent(question) ? rounded(typed() / 100) : typed();
-      return {
-        metric: goalOf(question, now),
-        limits: question.limit ? [{ ...question.limit, bound }] : [],
-      };
+      // The Tab key passes over the numbers of the other questions.
+      for (const { radio, number } of rows) number.tabIndex = radio.checked ? 0 : -1;
+      const isShare = isPercent(question) || hasPercentSign();
+      const limits = limitsOf(question, isShare ? rounded(typed() / 100) : typed());
+      if (isShare && limits[0]?.metric === "flagged") limits[0].metric = "flagged_share";
+      return { metric: metricOf(question, now), limits };
     },
     /** Pick the question that a search from elsewhere stands for. */
-    show({ metric, limits: [limit, ...more] }: Aim, now: Snapshot): void {
-      const fits = ({ question, el }: (typeof rows)[number]) =>
-        !el.hidden &&
-        !more.length &&
-        goalOf(question, now) === metric &&
-        question.limit?.metric === limit?.metric &&
-        question.limit?.sign === limit?.sign;
-      const row = rows.find(fits) ?? other;
+    show(aim: Aim, now: Snapshot): void {
+      const row = rows.find(({ key, el }) => key === questionFor(aim, now) && !el.hidden) ?? other;
+      const [limit] = aim.limits;
       row.radio.checked = true;
       if (limit) row.number.value = `${rounded(limit.bound * (isPercent(row.question) ? 100 : 1))}`;
     },
     update(now: Snapshot): void {
       const { costs, _data: data } = now.state;
-      const [positive, negative] = now.curve.words.map(isolated);
-      for (const { key, question, el, number, before, after } of rows) {
+      for (const { key, question, el, number, before, after, metric } of rows) {
         const hasOwnCosts = key === "cost" && !areTwoCosts(now);
-        const words = hasOwnCosts
-          ? ["Make the total cost lowest", ""]
-          : question.words(positive, negative);
+        const words = hasOwnCosts ? ["Make the total cost lowest", ""] : wordsOf(question, now);
+        const { limited = [], isOfZone = false } = question;
+        const names = limited.filter((name) => !/flagged|reviewed/.test(name));
         write(before, words[0]);
         write(after, words[1]);
+        write(metric, names.length ? `(${names.map((name) => named(name, now)).join(", ")})` : "");
+        if (key === "capacity" && now.scenario.table.state.isWeighted) write(metric, "(by weight)");
         set(number, { hidden: !words[1], "aria-label": words.join(" … ") });
         if (key === "cost" && costs?.fp && costs.fn !== null)
           number.value = `${rounded(costs.fn / costs.fp)}`;
-        // These are about one threshold and two classes.
-        const needs = key === "cost" ? "youden" : (question.limit?.metric ?? question.metric);
-        el.hidden =
-          key !== "other" && (now.overview || now.outcome.hasZone || data.unknown.includes(needs));
+        const needs = limited.length ? limited : [key === "cost" ? "f1" : question.metric];
+        const isApt = isOfZone === now.outcome.hasZone && !now.overview;
+        el.hidden = key !== "other" && (!isApt || needs.some((one) => data.unknown.includes(one)));
       }
       if (!picked().radio.checked || picked().el.hidden)
         (rows.find(({ el }) => !el.hidden) ?? other).radio.checked = true;

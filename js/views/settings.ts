@@ -28,7 +28,10 @@ export function costControls(
       { live: true },
     ),
   );
-  const labels = cells.map((cell, index) => h("label", {}, names[cell] ?? "", fields[index].el));
+  const sources = cells.map(() => h("em"));
+  const labels = cells.map((cell, nth) =>
+    h("label", {}, names[cell] ?? "", fields[nth].el, sources[nth]),
+  );
   const el = h(
     "div",
     "rw-setting rw-costs",
@@ -47,7 +50,8 @@ export function costControls(
         labels[index].hidden = cell === "review" && !outcome.hasZone;
         const byRow = costs[cell] === null;
         const column = state._data.costColumns[cell];
-        set(fields[index].el, { disabled: byRow, placeholder: byRow && (column ?? "by row") });
+        fields[index].el.hidden = byRow;
+        write(set(sources[index], { hidden: !byRow }), column ?? "by row");
         const help = `Each case has its own cost, from ${column ? `the column “${column}”` : "the values that were passed"}.`;
         explain(labels[index], byRow ? help : "");
         fields[index].show(costs[cell]);

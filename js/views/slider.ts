@@ -26,7 +26,7 @@ export function slider(
   const [handle, pin, shade] = [
     h("div", "rw-handle"),
     h("div", "rw-pin-mark"),
-    h("div", "rw-shade"),
+    h("div", "rw-shade rw-hatched"),
   ];
   const [zone, qualifying] = [h("div", "rw-zone"), h("div", "rw-qualifying")];
   const track = h(
@@ -123,9 +123,13 @@ export function slider(
     });
   }
   const shadeQualifying = latest((asText: string, axis: ScoreAxis) => {
-    const ranges: Interval[] = JSON.parse(asText);
+    const ranges: [Handle, Interval][] = JSON.parse(asText);
     qualifying.replaceChildren(
-      ...ranges.map((range) => spanning(h("div", "rw-shade"), axis, range)),
+      ...ranges.map(([which, range]) => {
+        const band = h("div", { class: "rw-shade", "data-handle": which });
+        const name = which === "threshold" ? "threshold" : "start of the review zone";
+        return spanning(band, axis, range, `The promise needs the ${name} from `);
+      }),
     );
   });
   for (const watched of [track, ...labels]) onResize(watched, signal, measure);
@@ -183,12 +187,12 @@ function aboutBars({ curve: { words }, scenario: { table } }: Snapshot): string[
   return ["all cases", "labelled", `orange is ${shortened(words[0], 12)}`];
 }
 
-function spanning(el: HTMLElement, axis: ScoreAxis, range: Interval): HTMLElement {
+function spanning(el: HTMLElement, axis: ScoreAxis, range: Interval, what = ""): HTMLElement {
   const ends = range.toSorted((a, b) => a - b);
   const [from, to] = ends.map((end) => shareOf(axis, end));
   return set(el, {
     style: `left:${percentage(from)};width:${percentage(to - from)}`,
-    title: ends.map((end) => end.toPrecision(3)).join(" to "),
+    title: what + ends.map((end) => end.toPrecision(3)).join(" to "),
   });
 }
 

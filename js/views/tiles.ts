@@ -4,6 +4,7 @@ import { CELLS, type Cell, everyone, METRICS, measure, total } from "../core/met
 import { Outcome, RULE_OUT } from "../core/outcome";
 import { h, set, type View, write } from "../dom";
 import { derived, latest } from "../latest";
+import { promiseOn } from "../limits";
 import type { Session } from "../session";
 import type { Snapshot } from "../snapshot";
 import { ABOUT_METRICS } from "../wording/help";
@@ -81,9 +82,7 @@ function workings(name: string, now: Snapshot): string[] {
     tileLabel(name, now),
     `${now.overview || !ABOUT_METRICS[name] ? "" : ` (${ABOUT_METRICS[name]})`} = ${steps.join(" = ")} = `,
     masked(now, result),
-    (interval
-      ? `, with a 95% interval of ${interval}${outcome.searched ? " that allows for the search" : ""}.`
-      : ".") + reviews,
+    (interval ? `, with a 95% interval of ${interval}.` : ".") + reviews,
   ];
 }
 
@@ -138,10 +137,10 @@ function tile(name: string, explain: (name?: string) => void): View {
       el.classList.toggle("rw-vague", Boolean(saysLittle));
       write(value, saysLittle ? interval : estimate);
       write(parts, saysLittle ? `best guess ${estimate}` : makeUp(name, now));
-      write(range, saysLittle ? "95% CI" : interval && `95% CI ${interval}`);
-      set(range, {
-        title: `95% confidence interval${outcome.searched ? ", widened to allow for the search" : ""}`,
-      });
+      // A promise is tested from one side, so the interval would seem to contradict it.
+      const limit = promiseOn(name, now)?.limit;
+      const promise = limit && `promised ${limit.sign > 0 ? "≥" : "≤"} ${limit.bound}`;
+      write(range, saysLittle ? "95% CI" : (promise ?? (interval && `95% CI ${interval}`)));
       change.hidden = !pinned;
       write(change, `${changeFromPin(now, name, (one) => one.value(name))} vs pin`);
     },

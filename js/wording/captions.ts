@@ -3,7 +3,7 @@ import { averagePrecision } from "../core/areas";
 import { count, decimal, percent, span } from "../core/format";
 import { defined, deviation, mean } from "../core/numbers";
 import type { Snapshot } from "../snapshot";
-import { isolated, shortened } from "./words";
+import { isolated } from "./words";
 
 /** How many cases there are, and how many of them are positive. */
 export function aboutCases({ curve, scenario: { table } }: Snapshot): string[] {
@@ -69,5 +69,5 @@ export function summaryFigure(name: string, now: Snapshot): string {
   const text = now.scenario.table.labelled ? exact.replace(/ (?=\d)/, " ≈") : exact;
   if (now.overview) return text && `right against wrong: ${text}`;
   const isOfOne = text && now.shown.length > 1 && !(name === "auc" && now.kind.layout === "folds");
-  return isOfOne ? `${shortened(now.curve.name, 14)}: ${text}` : text;
+  return isOfOne ? `${now.curve.shortName}: ${text}` : text;
 }

@@ -1,10 +1,9 @@
 // Why a search cannot be made, or found nothing.
-// roc_widget/choosing/search.py and shortfalls.py write the same, with Python's names for metrics.
 import { count, levelText } from "../core/format";
 import { ZONE_LABELS } from "../core/outcome";
 import type { Goal, Limit, Result } from "../core/protocol";
 import type { Snapshot } from "../snapshot";
-import { limitText } from "./searches";
+import { boundText } from "./searches";
 import { masked, named } from "./words";
 
 export const NEEDS_PYTHON = "A promise for new data needs Python, which is not running here.";
@@ -47,7 +46,13 @@ export function problemWith({ metric, bound, sign }: Limit, now: Snapshot): stri
 
 export function failureSentence(goal: Goal, { shortfalls, isMet }: Result, now: Snapshot): string {
   const { metric, limits, confidence } = goal;
-  const listed = (some: Limit[]) => some.map((limit) => limitText(limit, now)).join(" and ");
+  const listed = (some: Limit[]) =>
+    some
+      .map(
+        (one) =>
+          `${named(one.metric, now)} at ${one.sign > 0 ? "least" : "most"} ${boundText(one)}`,
+      )
+      .join(" and ");
   if (!shortfalls.length) {
     const where = limits.length ? `wherever there is ${listed(limits)}` : "at every threshold";
     return `The ${named(metric, now)} is undefined ${where}. Choose another goal, loosen the limits or add labels.`;
@@ -60,7 +65,7 @@ export function failureSentence(goal: Goal, { shortfalls, isMet }: Result, now: 
     const best =
       reach === null
         ? `No ${name} can be ${verb}.`
-        : `The ${limit.sign > 0 ? "highest" : "lowest"} ${name} that can be ${verb}${meanwhile} is ${masked(now, `${reach}`)}.`;
+        : `The ${limit.sign > 0 ? "highest" : "lowest"} ${name} that can be ${verb}${meanwhile} is ${masked(now, boundText({ ...limit, bound: reach }))}.`;
     if (!clusters) return best;
     const [has, takes] = clusters.map(count);
     return [
@@ -69,7 +74,5 @@ export function failureSentence(goal: Goal, { shortfalls, isMet }: Result, now: 
     ];
   });
   if (isMet) sentences.push("This sample does meet the limits, so more labelled cases may do.");
-  else if (confidence)
-    sentences.push("This sample does not meet the limits even without confidence.");
   return `No threshold has ${listed(limits)}${sure}. ${sentences.join(" ")}`;
 }

@@ -5,7 +5,8 @@ from typing import Any
 from ..choosing.bootstrap import bootstrap
 from ..choosing.decisions import cases_in_cell
 from ..choosing.goal import Goal
-from ..choosing.shortfalls import NoThreshold
+from ..choosing.neighbours import forced, neighbours
+from ..choosing.shortfalls import NoThreshold, best_choice
 from ..inputs.arrays import value_at
 from ..model import searches
 from ..model.decision import Found, Query, Stability
@@ -14,6 +15,7 @@ from . import protocol
 from .cards import field
 from .edits import from_browser, read_goal
 from .exact import fine_message
+from .state import number
 
 PREVIEW_ROWS = 5
 PREVIEW_COLUMNS = 30
@@ -40,11 +42,23 @@ def _as_asked(model: Model, query: Query) -> tuple[Model, Goal]:
 
 
 def _best(model: Model, query: Query) -> protocol.Result:
+    model, goal = _as_asked(model, query)
+    search = searches.search_of(model, goal, query["basis"]["zone"])
+    result = protocol.Result(found=None, forced=None, others=[], shortfalls=[], isMet=False)
     try:
-        found = searches.find(*_as_asked(model, query), zone=query["basis"]["zone"])
-        return protocol.Result(found=found, shortfalls=[], isMet=False)
+        choice = best_choice(search)
+        result |= {
+            "found": searches.found_by(model, search, choice),
+            "forced": forced(search, choice),
+        }
     except NoThreshold as failure:
-        return protocol.Result(found=None, shortfalls=failure.shortfalls, isMet=failure.is_met)
+        result |= {"shortfalls": failure.shortfalls, "isMet": failure.is_met}
+    for other, choice in neighbours(search, bool(result["found"] and not result["forced"])):
+        found = searches.found_by(model, other, choice)
+        outcome = search.scenario.outcome(found["threshold"], found["reviewFrom"])
+        shares = [number(outcome.value(n)) for n in ("flagged_share", "reviewed_share", "recall")]
+        result["others"].append(protocol.Other(goal=other.goal, found=found, shares=shares))
+    return result
 
 
 def _each(model: Model, query: Query) -> list[Found | None]:

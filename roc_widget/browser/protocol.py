@@ -8,6 +8,7 @@ order, their index and columns that the curve does not use must never enter it.
 from typing import Any, Literal, TypedDict
 
 from ..choosing.goal import Goal, Limit
+from ..choosing.neighbours import Forced
 from ..choosing.shortfalls import Shortfall
 from ..choosing.verdicts import Standing
 from ..model.decision import Basis, FlatCosts, Found, Matched, Pair, Query, Searched, Stability
@@ -56,6 +57,7 @@ class TableState(TypedDict):
 class CurveState(TypedDict):
     id: str
     name: str
+    shortName: str
     table: TableState
     axis: ScoreAxis
     axes: dict[OwnAxis, Scale]
@@ -319,8 +321,19 @@ class NotebookExtras(TypedDict):
     _edits: dict[str, Edit]
 
 
+class Other(TypedDict):
+    """Another choice than the one that was asked for."""
+
+    goal: Goal
+    found: Found
+    #: The shares flagged, reviewed and caught.
+    shares: list[float | None]
+
+
 class Result(TypedDict):
     found: Found | None
+    forced: Forced | None
+    others: list[Other]
     shortfalls: list[Shortfall]
     #: Whether the sample meets the limits, so that only the confidence is lacking.
     isMet: bool

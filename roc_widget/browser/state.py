@@ -214,6 +214,7 @@ def _curve_state(
     return protocol.CurveState(
         id=curve_id,
         name=track.name,
+        shortName=track.short_name,
         table=table_state(track, scenario),
         axis=track.axis,
         axes=track.axes,

@@ -1,7 +1,6 @@
 """A search's result, or why it has none. ``js/core/results.ts`` is its twin, without confidence."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -34,16 +33,12 @@ class NoThreshold(ValueError):
         self.is_met = is_met
 
     def __str__(self) -> str:
-        return self.sentence(str, str)
-
-    def sentence(self, named: Callable[[str], str], limit_text: Callable[[Limit], str]) -> str:
-        """``js/wording/problems.ts`` writes the same, in the widget's words."""
         goal = self.goal
-        wanted, verb = " and ".join(map(limit_text, goal.limits)), "reached"
+        wanted, verb = " and ".join(map(str, goal.limits)), "reached"
         if not self.shortfalls:
             where = f"wherever there is {wanted}" if wanted else "at every threshold"
             remedy = "Choose another goal, loosen the limits or add labels."
-            return f"The {named(goal.metric)} is undefined {where}. {remedy}"
+            return f"The {goal.metric} is undefined {where}. {remedy}"
         if goal.confidence:
             wanted, verb = f"{wanted} with {level_text(goal.confidence)} confidence", "promised"
         sentences = [f"No threshold has {wanted}."]
@@ -51,14 +46,14 @@ class NoThreshold(ValueError):
             limit, reach = shortfall.limit, shortfall.reach
             if shortfall.clusters:
                 sentences.append(
-                    f"The cases behind {named(limit.metric)} lie in {shortfall.clusters[0]:,} "
+                    f"The cases behind {limit.metric} lie in {shortfall.clusters[0]:,} "
                     f"clusters, and this promise takes at least {shortfall.clusters[1]:,}."
                 )
-            others = " and ".join(limit_text(other) for other in goal.limits if other != limit)
+            others = " and ".join(str(other) for other in goal.limits if other != limit)
             held = others and (f" with {others}" if shortfall.held else " without the other limits")
-            best = f"{'highest' if limit.sign > 0 else 'lowest'} {named(limit.metric)}"
+            best = f"{'highest' if limit.sign > 0 else 'lowest'} {limit.metric}"
             sentences.append(
-                f"No {named(limit.metric)} can be {verb}."
+                f"No {limit.metric} can be {verb}."
                 if reach is None
                 else f"The {best} that can be {verb}{held} is {in_full(reach)}."
             )
@@ -128,13 +123,3 @@ def _promise(search: Search, limit: Limit, held: list[Limit]) -> float | None:
         passes = _is_possible(search.with_limits([*held, replace(limit, bound=bound(middle))]))
         passing, failing = (middle, failing) if passes else (passing, middle)
     return bound(passing) if passing else None
-
-
-def is_emptied_by_weights(search: Search, choice: Choice) -> bool:
-    """Whether a capacity, which was perhaps meant in rows, leaves nothing flagged or reviewed."""
-    is_empty = {"flagged": choice[0] == 0, "reviewed": choice[0] == choice[1]}
-    is_capped = any(limit.sign < 0 and is_empty.get(limit.metric) for limit in search.goal.limits)
-    return is_capped and search.scenario.table.is_weighted
-
-
-BY_WEIGHT = "With weights, a capacity is a sum of weights and not a number of rows."

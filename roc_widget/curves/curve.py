@@ -14,9 +14,10 @@ from ..choosing.confidence import is_exact
 from ..choosing.costs import Costs
 from ..choosing.drawing import rows_to_label
 from ..choosing.goal import Goal
+from ..choosing.neighbours import about_price
 from ..choosing.point import OperatingPoint
 from ..choosing.search import Search
-from ..choosing.shortfalls import BY_WEIGHT, best_choice, is_emptied_by_weights
+from ..choosing.shortfalls import best_choice
 from ..choosing.triage import Triage
 from ..inputs.arrays import Array, is_lazy
 from ..inputs.checks import Hint, as_count, as_share, check_choice, suggests_keywords
@@ -640,8 +641,8 @@ class Curve:
 
 def _best_thresholds(search: Search) -> tuple[float, float]:
     choice = best_choice(search)
-    if is_emptied_by_weights(search, choice):
-        warnings.warn(f"The limit leaves no case in. {BY_WEIGHT}", Hint, stacklevel=4)
+    if hint := about_price(search, choice):
+        warnings.warn(hint, Hint, stacklevel=4)
     if search.tests and not is_exact(search.scenario):
         warnings.warn(
             "With weights, clusters, few labels or folds, the confidence is approximate.",

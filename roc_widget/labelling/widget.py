@@ -74,7 +74,7 @@ class LabelWidget(Explorer):
     """
 
     _css = frontend("labelling.css")
-    _files = ("labelling.js", "page.js", "explorer.css")
+    _files = ("labelling.js", "page.js", "page.css")
 
     def __init__(
         self,

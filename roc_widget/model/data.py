@@ -16,6 +16,7 @@ from ..curves.multiclass import Multiclass
 from ..curves.record import Record
 from ..inputs.checks import suggestion
 from ..panels.catalog import PanelKey
+from ..panels.formats import told_apart
 from ..panels.kinds import SINGLE, Kind, Match
 from ..panels.spec import Panel
 from ..panels.tracks import Series, Track, make_tracks
@@ -208,7 +209,14 @@ class Prepared:
         named = list(zip(data.names, data.records.values(), strict=True))
         families = [named] if data.one_scale else [[one] for one in named]
         by_row = 2 * len(self.costs.per_row) if self.costs else 0
-        first, *rest = make_tracks(families, self.scale, by_row, data.series)
+        short = told_apart(
+            list(filter(None, data.names[: len(data.members)])), 14 if data.multiclass else 20
+        )
+        by_name = dict(zip(filter(None, data.names), short, strict=False))
+        first, *rest = (
+            replace(track, short_name=by_name.get(track.name, track.name))
+            for track in make_tracks(families, self.scale, by_row, data.series)
+        )
         return [replace(first, extra_series=data.series | data.first_series), *rest]
 
     @cached_property

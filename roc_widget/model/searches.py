@@ -1,9 +1,11 @@
 """Search under a model's settings, and record the search in its decision."""
 
 import math
+from dataclasses import replace
 
 from ..choosing.bootstrap import Bootstrap
 from ..choosing.goal import Goal
+from ..choosing.neighbours import about_price
 from ..choosing.search import Choice, Search, check_sense
 from ..choosing.shortfalls import best_choice
 from .changes import assigned
@@ -11,15 +13,25 @@ from .decision import Found, Query, Searched, SearchSource, Stability
 from .model import Model
 
 
-def find(model: Model, goal: Goal, zone: bool) -> Found:
-    """The best threshold, or pair of them, that the model can move to."""
-    search, track = Search(model.scenario(model.selected), goal, zone), model.track
-    into, out = search.thresholds(best_choice(search))
+def search_of(model: Model, goal: Goal, has_zone: bool) -> Search:
+    return Search(model.scenario(model.selected), goal, has_zone or goal.needs_zone)
+
+
+def find(model: Model, goal: Goal) -> tuple[Found, str]:
+    """The best threshold or pair of them, and any hint on its price."""
+    search = search_of(model, goal, model.basis["zone"])
+    choice = best_choice(search)
+    return found_by(model, search, choice), about_price(search, choice)
+
+
+def found_by(model: Model, search: Search, choice: Choice) -> Found:
+    """Thresholds that the model can move to."""
+    (into, out), track = search.thresholds(choice), model.track
     if any(model.nearest_exact(end) != end for end in (into, out)):
         # Another curve is a summary with no counts there, so only the shared stops will do.
-        choice = best_choice(Search(search.scenario, goal, zone, among=track.rows))
+        choice = best_choice(replace(search, among=track.rows))
         into, out = track.thresholds[track.rows.searchsorted(choice)].tolist()
-    return Found(threshold=into, reviewFrom=out if zone else None, complete=True)
+    return Found(threshold=into, reviewFrom=out if search.zone else None, complete=True)
 
 
 def with_found(model: Model, goal: Goal, found: Found) -> Model:
@@ -63,7 +75,8 @@ def _recorded(
 ) -> Model:
     """A search's limits take the place of those that its curves had."""
     is_separate, ids, basis = model.decision.match == "separate", model.data.ids, model.basis
-    return model.with_entries(
+    # A bootstrap was for the last question.
+    return model.with_settings(stability=None).with_entries(
         limits=dict.fromkeys(results, goal if goal.limits else None),
         searches={
             index if is_separate else -1: Searched(

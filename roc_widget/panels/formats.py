@@ -2,9 +2,9 @@
 
 import math
 import re
+from collections import Counter
 from decimal import ROUND_HALF_UP, Context, Decimal
 
-from ..inputs.checks import common_start
 from ..table.decimals import in_full, to_digits
 
 _EXACT = Context(prec=400)
@@ -72,17 +72,34 @@ def in_sentence(label: str) -> str:
     return re.sub(r"^[A-Z](?=[a-z]+( |$))", lambda first: first[0].lower(), label)
 
 
-def shortened(name: str, most: int) -> str:
-    """A long name loses its middle, since names often differ only at the end."""
-    return name if len(name) <= most else f"{name[: most // 2]}…{name[1 - most // 2 :]}"
-
-
 def told_apart(names: list[str], most: int) -> list[str]:
     """Shorten names to about ``most`` letters, but never so far that two read the same."""
-    if max(map(len, names)) <= most:
-        return names
-    shared = re.sub(r"\w*$", "", common_start(names))
-    names = [f"…{name[len(shared) :]}" for name in names] if len(shared) > 3 else names
-    while len({shortened(name, most) for name in names}) < len(set(names)):
+    words = [re.findall(r"[^\W_]+(?:\.\d+)?[\W_]*|[\W_]+", name) for name in names]
+    uses = Counter(word for own in words for word in set(map(_bare, own)))
+    while len(set(short := [_shortened(own, uses, most) for own in words])) < len(set(names)):
         most += 2
-    return [shortened(name, most) for name in names]
+    return short
+
+
+def _bare(word: str) -> str:
+    return re.sub(r"[\W_]+$", "", word)
+
+
+def _shortened(words: list[str], uses: Counter[str], most: int) -> str:
+    """Keep whole words: first those that the fewest names share, and then those nearest to them."""
+    if len(name := "".join(words)) <= most:
+        return name
+
+    def written(kept: set[int]) -> str:
+        pieces = (word if place in kept else "…" for place, word in enumerate(words))
+        return re.sub(r"[\W_]*…", "…", "".join(pieces))
+
+    rarest = min(range(len(words)), key=lambda place: uses[_bare(words[place])])
+    kept = {rarest}
+    for place in sorted(
+        range(len(words)), key=lambda at: (uses[_bare(words[at])], abs(at - rarest))
+    ):
+        if len(written(kept | {place})) <= most:
+            kept.add(place)
+    text = written(kept)
+    return text if len(text) <= most else f"{text[: most // 2]}…{text[1 - most // 2 :]}"

@@ -46,6 +46,7 @@ class Track:
     #: The cases of the largest curve on show.
     most_cases: int
     has_bands: bool = True
+    short_name: str = ""
 
     @property
     def table(self) -> Table:

@@ -30,10 +30,10 @@ def summary(model: Model, view: View, classes: pd.DataFrame | None) -> str:
     cells = matrix.map(lambda n: f"≈{formats.count(n)}" if is_averaged else view.cases(n))
     has_labels = view.track.table.is_estimated or not view.track.table.labelling
     labels = [captions.tile_label(view, name) for name in view.metrics]
-    width = max(map(len, labels), default=0)
+    width, remarks = max(map(len, labels), default=0), captions.tile_remarks(model, view)
     metrics = [
         f"{label:<{width}}  {captions.figure_text(view, view.selected, name)}"
-        + (f"  (95% CI {ends})" if (ends := captions.metric_interval(view.outcome, name)) else "")
+        + (remarks[name] and f"  ({remarks[name]})")
         for name, label in zip(view.metrics, labels, strict=True)
     ]
     areas = () if view.track.table.has_unknown else ("auc", "average_precision")

@@ -12,6 +12,7 @@ from ..model.limits import judged_limits
 from ..model.model import Model
 from ..panels import formats
 from ..panels.view import View
+from ..render.printing import Scene
 from ..render.text import comparison
 from ..stats.bands import is_rate_at_other, rate_at_other
 from ..stats.metrics import METRICS, ratio
@@ -21,13 +22,14 @@ from ..wording.notes import about_rule
 from ..wording.searches import origin_sentences
 from ..wording.verdicts import verdict_sentence
 from .methods import methods
+from .report import Section
 
-#: A heading, and its paragraphs and tables.
-Section = tuple[str, list[str | pd.DataFrame]]
+_CLASS_COLUMNS = {"auc": "AUC", "average_precision": "Average precision"}
 
 
-def sections(model: Model, view: View, per: int | None, notes: str) -> list[Section]:
-    """``view`` is that of the rule, and so for groups that of all rows."""
+def sections(scene: Scene, per: int | None, notes: str) -> list[Section]:
+    """The scene's view is that of the rule, and so for groups that of all rows."""
+    model, view = scene.model, scene.view
     parts: list[Section] = [("Decision", [*_decision(model, view)])]
     if notes:
         parts.append(("Notes", [*notes.strip().split("\n\n")]))
@@ -42,6 +44,8 @@ def sections(model: Model, view: View, per: int | None, notes: str) -> list[Sect
         parts.append((f"In {per:,} new cases", [*_batch(view, per)]))
     if table:
         parts.append((f"Each {view.kind.name}", [*table]))
+    if view.overview:
+        parts.append(("Each class", ["Over all cases, with none set aside.", _classes(scene)]))
     return [*parts, ("Methods", [methods(model, view, per)])]
 
 
@@ -91,7 +95,7 @@ def _at_fixed_rate(goal: Goal | None, view: View) -> Iterator[str]:
     if not goal or goal.confidence or len(goal.limits) > 1:
         return
     if is_rate_at_other(goal.metric, (held := goal.limits[0]).metric):
-        ends = rate_at_other(view.track.table, goal.metric, held.metric, max(held.bound, 0), 0.95)
+        ends = rate_at_other(view.track.table, goal.metric, held.metric, held.bound, 0.95)
         yield (
             f"At {view.named(held.metric)} {in_full(held.bound)}, {view.named(goal.metric)} has a "
             f"95% interval of {formats.interval(goal.metric, *ends)}, which allows for that "
@@ -117,13 +121,22 @@ def _metrics(view: View) -> pd.DataFrame:
             # A pin's totals may be averaged where the threshold's are not.
             about = "≈" if view.rough and any(view.rough) else view.about(name)
             text = about + "+" * (change > 0) + formats.metric_value(name, change)
-            row[f"Change from {in_full(pin.rule_in.threshold)}"] = (
-                "–" if math.isnan(change) else text
-            )
+            row[f"Change from {captions.pin_text(view)}"] = "–" if math.isnan(change) else text
     if view.track.table.has_both_classes:
         area, _, ends = captions.auc(view.track.record).partition(" (")
-        rows["AUC"] = {"Value": area, "95% interval": ends.removesuffix(")")}
+        name = "AUC of right against wrong answers" if view.overview else "AUC"
+        rows[name] = {"Value": area, "95% interval": ends.removesuffix(")")}
     return pd.DataFrame.from_dict(rows, "index").fillna("")
+
+
+def _classes(scene: Scene) -> pd.DataFrame:
+    classes = scene.saved.state["_data"]["classes"]
+    assert classes is not None
+    summary = classes["summary"]
+    names = [*scene.model.data.names[1:], *(f"{name} average" for name in summary["averages"])]
+    heads = [_CLASS_COLUMNS.get(name, name.capitalize()) for name in summary["columns"]]
+    figures = pd.DataFrame(summary["rows"], names, heads, dtype=float)
+    return figures.map(formats.decimal).assign(**{heads[0]: figures[heads[0]].map(formats.count)})
 
 
 def _sides(view: View) -> pd.DataFrame:

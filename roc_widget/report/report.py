@@ -11,7 +11,9 @@ from urllib.parse import quote
 import pandas as pd
 
 from ..files import write_safely
-from .content import Section
+
+#: A heading, and its paragraphs and tables.
+Section = tuple[str, list[str | pd.DataFrame]]
 
 _STYLE = """
 .rw-report { max-width: 62em; padding: 1em; color: #1f2328; background: #fff;
@@ -20,8 +22,9 @@ _STYLE = """
   color: inherit }
 .rw-report h1 { margin-top: 0 !important; font-size: 1.6em }
 .rw-report p { margin: 0 0 .5em; padding: 0; white-space: pre-line; text-align: left }
-.rw-report h1 + h2 + p { font-size: 1.15em; font-weight: 600 }
-.rw-report div { overflow-x: auto }
+.rw-report section, .rw-report figure { margin: 0; break-inside: avoid }
+.rw-report h1 + section > h2 + p { font-size: 1.15em; font-weight: 600 }
+@media screen { .rw-report div { overflow-x: auto } }
 .rw-report table { margin: 0; border-collapse: collapse; font-size: 1em; color: inherit }
 .rw-report tr { background: none !important; break-inside: avoid }
 .rw-report :is(th, td) { padding: .25em .4em; border-bottom: 1px solid #c5cbd3; text-align: right;
@@ -90,14 +93,16 @@ class Report:
         parts = [f'<style>{_STYLE}</style><main class="rw-report tex2jax_ignore mathjax_ignore">']
         parts.append(f"<h1>{html.escape(self._title)}</h1>")
         for heading, blocks in self._sections:
-            parts.append(f"<h2>{html.escape(heading)}</h2>")
+            parts.append(f"<section><h2>{html.escape(heading)}</h2>")
             parts += [
                 f"<p>{html.escape(one)}</p>" if isinstance(one, str) else _html_table(one)
                 for one in blocks
             ]
+            parts.append("</section>")
             if heading == _FIGURE_AFTER:
                 address = f"data:image/png;base64,{base64.b64encode(self._png).decode('ascii')}"
-                parts.append(f'<img src="{address}" alt="The figure"><p>{_FIGURE_TEXT}.</p>')
+                image = f'<img src="{address}" alt="The figure">'
+                parts.append(f"<figure>{image}<p>{_FIGURE_TEXT}.</p></figure>")
         return "\n".join([*parts, "</main>"])
 
     def _markdown(self, figure: str) -> str:
@@ -105,7 +110,7 @@ class Report:
         for heading, blocks in self._sections:
             parts.append(f"## {_literal(heading)}")
             parts += [
-                _literal(one) if isinstance(one, str) else _markdown_table(one) for one in blocks
+                _paragraph(one) if isinstance(one, str) else _markdown_table(one) for one in blocks
             ]
             if heading == _FIGURE_AFTER and figure:
                 parts.append(figure)
@@ -127,13 +132,18 @@ def _html_table(table: pd.DataFrame) -> str:
             f"<{tag}>{html.escape(text)}</{tag}>" for tag, text in zip(tags, line, strict=True)
         )
         rows.append(f"<tr>{''.join(cells)}</tr>")
-    return f"<div><table>{''.join(rows)}</table></div>"
+    return f"<div><table><thead>{rows[0]}</thead>{''.join(rows[1:])}</table></div>"
 
 
 def _markdown_table(table: pd.DataFrame) -> str:
     head, *body = ([_literal(text) for text in line] for line in _lines(table))
     lines = [head, ["---", *["---:"] * (len(head) - 1)], *body]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def _paragraph(text: str) -> str:
+    """Two spaces end a line in Markdown, which keeps the lines of a list apart."""
+    return "  \n".join(_literal(line) for line in text.splitlines() if line.strip())
 
 
 def _literal(text: str) -> str:

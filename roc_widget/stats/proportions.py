@@ -49,6 +49,7 @@ class Proportion(NamedTuple):
         spread = z * z / size
         reach = z * np.sqrt(share * (1 - share) / size + spread / (4 * size))
         limit = np.clip((share + spread / 2 + reach) / (1 + spread), 0, 1)
+        limit = np.where((size < 1000 * NOTHING) & (z != 0), z > 0, limit)
         return np.where(share == (z > 0), share, limit)
 
     def limit(self, z: Any) -> Any:

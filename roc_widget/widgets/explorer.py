@@ -1,6 +1,7 @@
 """What a user can do with any of the widgets."""
 
 import os
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -15,7 +16,7 @@ from ..choosing.goal import Goal
 from ..choosing.point import OperatingPoint
 from ..choosing.triage import Triage
 from ..curves.curve import Bounds, Curve
-from ..inputs.checks import as_count, nearest, suggests_keywords
+from ..inputs.checks import Hint, as_count, nearest, suggests_keywords
 from ..inputs.labels import plain
 from ..model import changes, searches
 from ..model.data import Data
@@ -27,7 +28,6 @@ from ..panels.catalog import PanelKey, panel_key
 from ..pooling.saved import class_matrix, has_private_totals
 from ..render.page import frontend, save_page
 from ..render.text import plain_signs, summary
-from ..report.content import sections
 from ..report.report import Report
 from ..rules.rule import Rule
 from .connected import Connected
@@ -72,7 +72,7 @@ class Explorer(Connected):
 
     _css = frontend("explorer.css")
     #: The frontend in a notebook and on a page, and the page's style sheet.
-    _files = ("widget.js", "page.js", "explorer.css")
+    _files = ("widget.js", "page.js", "page.css")
 
     threshold: Synced[float, float | str] = Synced(lambda model: model.threshold)
     title: Synced[str, str] = Synced()
@@ -231,10 +231,12 @@ class Explorer(Connected):
         True
         """
         goal = Goal.read(metric, at_least, at_most, confidence, self._now.aliases)
-        self._search(
-            lambda model: searches.find(model, goal, goal.needs_zone or model.basis["zone"]),
-            lambda model, found: searches.with_found(model, goal, found),
+        _, hint = self._search(
+            lambda model: searches.find(model, goal),
+            lambda model, result: searches.with_found(model, goal, result[0]),
         )
+        if hint:
+            warnings.warn(hint, Hint, stacklevel=3)
         return self.triage or self.point
 
     def _search(self, search: Callable[[Model], T], record: Callable[[Model, T], Model]) -> T:
@@ -425,13 +427,14 @@ class Explorer(Connected):
         True
         """
         from ..render.printing import Scene, charts_as_png
+        from ..report.content import sections
 
         if not isinstance(notes, str):
             raise TypeError(f"notes must be text, not {notes!r}.")
         size = None if per is None else as_count("per", plain(per), 1, 10**12)
         model = self._now
         scene = Scene(model, self._savable(model), is_of_rule=True)
-        content = sections(model, scene.view, size, notes)
+        content = sections(scene, size, notes)
         return Report(self.title or "Choice of threshold", content, charts_as_png(scene))
 
     def save_html(self, path: str | os.PathLike[str]) -> Path:

@@ -9,7 +9,7 @@ from ..curves.record import Record
 from ..inputs.checks import plural
 from ..model.limits import judged_limits
 from ..model.model import Model
-from ..panels.formats import count, decimal, interval, metric_value, percent, shortened, span
+from ..panels.formats import count, decimal, interval, metric_value, percent, span
 from ..panels.view import View
 from ..stats.areas import average_precision, equal_error_rate
 from ..table.decimals import in_full, to_digits
@@ -17,11 +17,38 @@ from .notes import ESTIMATED, about_rule, auc_interval_note, notes_on
 from .searches import origin_sentences
 from .verdicts import verdict_sentence
 
+_AVERAGED = (
+    "A figure marked ≈ may be far off: it rests on so few cases' own weights or costs that their "
+    "class's average stands in for them. For the exact figure read w.point, or set w.min_cases = 1 "
+    "if the data may be shown."
+)
 _OUTCOMES = {"fn": "a miss", "fp": "a false alarm", "tp": "a catch", "tn": "a right all-clear"}
 
 
 def metric_interval(outcome: Outcome, name: str) -> str:
-    return interval(name, *outcome.interval(name))
+    """A count of these very cases has none."""
+    return "" if name in ("flagged", "reviewed") else interval(name, *outcome.interval(name))
+
+
+def tile_remarks(model: Model, view: View) -> dict[str, str]:
+    """A promise is tested from one side, so it stands in place of the interval."""
+    ends = {name: metric_interval(view.outcome, name) for name in view.metrics}
+    remarks = {name: text and f"95% CI {text}" for name, text in ends.items()}
+    for judged in judged_limits(model):
+        limit, verdict = judged.limit, judged.verdicts.get(model.selected)
+        if verdict and verdict.standing == "promised":
+            remarks[limit.metric] = (
+                f"promised {'≥' if limit.sign > 0 else '≤'} {in_full(limit.bound)}"
+            )
+    return remarks
+
+
+def pin_text(view: View) -> str:
+    assert view.pinned is not None
+    text = view.track.record.threshold_text
+    if view.pinned_from is not None:
+        return f"{text(view.pinned)} with review from {text(view.pinned_from)}"
+    return text(view.pinned) + ("" if view.review_from is None else " with no review zone")
 
 
 def figure_text(view: View, index: int, name: str) -> str:
@@ -61,7 +88,7 @@ def summary_figure(name: str, view: View) -> str:
         "accuracy_ratio": lambda: f"accuracy ratio {about}{decimal(2 * record.auc - 1)}",
         "brier_score": lambda: f"Brier {decimal(record.brier_score)}",
     }[name]()
-    whose = shortened(view.track.name, 14) if len(view.tracks) > 1 else ""
+    whose = view.track.short_name if len(view.tracks) > 1 else ""
     whose = "right against wrong" if view.overview else whose
     return f"{whose}: {figure}" if whose else figure
 
@@ -134,7 +161,8 @@ def notes_on_curves(view: View) -> list[str]:
         for track, own in zip(view.tracks, by_curve, strict=False)
         for note in own
     ]
-    return list(dict.fromkeys(notes))[:6]
+    is_averaged = any(view.rough) and not view.track.table.is_estimated
+    return list(dict.fromkeys(notes))[:6] + [_AVERAGED] * is_averaged
 
 
 def circumstances(model: Model, view: View) -> list[str]:
@@ -146,7 +174,7 @@ def circumstances(model: Model, view: View) -> list[str]:
     if "cost" in view.metrics:
         sentences.append(costs_sentence(view))
     if view.pinned is not None:
-        sentences.append(f"Grey marks the pinned threshold, {in_full(view.pinned)}.")
+        sentences.append(f"Grey marks the pinned threshold, {pin_text(view)}.")
     if view.shaded is not None:
         sentences.append("Shaded: {:.3g} to {:.3g}.".format(*view.shaded))
     if model.is_matched or any(

@@ -120,14 +120,22 @@ def open_drawer(root, name):
         button.click()
 
 
+def ask(root, question, number=None):
+    open_drawer(root, "Find")
+    root.locator(f"[type=radio][value={question}]").check()
+    if number is not None:
+        root.locator(f"input[name={question}]").fill(str(number))
+    root.get_by_role("button", name="Go", exact=True).click()
+
+
 def open_form(root):
     """Find's form, emptied of the question that it opens on."""
     open_drawer(root, "Find")
     other = root.get_by_role("radio", name="Something else")
     if not other.is_checked():
         other.check()
-        for remove in root.locator(".rw-limit button").all():
-            remove.click()
+    while (remove := root.locator(".rw-limit button")).count():
+        remove.first.click()
 
 
 def find(root, criterion, *limits, sure=False):

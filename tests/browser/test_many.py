@@ -26,7 +26,7 @@ def test_each_label_is_found_from_the_menu_and_the_averages_follow_a_drag(lab):
     screen.open_form(root)
     root.get_by_label("What to find").select_option("f1")
     root.get_by_role("button", name="For each label").click()
-    expect(root).to_contain_text("Each label is at its highest F1.")
+    expect(root).to_contain_text("(F1), each label now has its own threshold.")
     lab.kernel.until("w.thresholds == {n: c.best('f1').threshold for n, c in w.curves.items()}")
     assert lab.kernel.value("w.rule.parts['AF'].search.metric") == "f1"
     root.locator("[data-row=AF]").click()
@@ -44,6 +44,7 @@ def test_all_is_left_for_thresholds_of_their_own_and_comes_back(lab):
     root = lab.show("w = rw.CompareWidget.by_group(*normal(30_000), np.arange(30_000) % 3); w")
     screen.find(root, "recall", ("flagged", "at most", 200))
     lab.kernel.until("w.point.flagged == w.summary.loc['All', 'flagged'] <= 200")
+    screen.open_drawer(root, "Find")
     root.get_by_role("button", name="For each group").click()
     lab.kernel.until("(w.selected, w.match) == (0, 'separate')")
     assert lab.kernel.value("[190 < p.flagged <= 200 for p in w.points.values()]") == [True] * 3

@@ -40,12 +40,13 @@ def test_the_last_of_thousands_of_changes_arrives_while_the_cell_runs_on(lab, bu
 def test_claims_go_when_their_basis_does(lab):
     root = lab.show("w = rw.Playground(); w")
     screen.find(root, "youden")
+    screen.open_drawer(root, "Find")
     root.get_by_role("button", name="How stable is it?").click()
     expect(root.locator(".rw-shade")).to_be_visible()
-    expect(root.locator(".rw-notes")).to_contain_text("gives the best balance of the two errors")
+    expect(root.locator(".rw-result")).to_contain_text("To balance the two errors")
     lab.kernel.until("w.shaded and 'best balance' in repr(w)")
     root.get_by_role("button", name="Draw again").click()
-    expect(root).not_to_contain_text("gives the")
+    expect(root.locator(".rw-answer")).to_be_hidden()
     expect(root.locator(".rw-shade")).to_be_hidden()
 
     lab.kernel.run("w.find('f2', at_most={'flagged': 70})")
@@ -102,7 +103,7 @@ def test_a_failed_search_is_explained_in_the_widgets_words(lab):
     root = lab.show("w = rw.ROCWidget(*normal(200_000)); w")
     screen.find(root, "f1", ("recall", "at least", 1), ("precision", "at least", 0.9))
     expect(root.locator(".rw-result")).to_contain_text(
-        "The highest precision that can be reached with recall at least 1 is"
+        "The highest precision that can be reached with recall at least 100% is"
     )
 
 

@@ -40,10 +40,8 @@ def test_every_control_gives_pythons_numbers(open_page, tumours):
     assert screen.reading(root) == (best.threshold, pytest.approx(cells(best)))
     assert screen.metric(root, "cost") == pytest.approx(best.cost)
     widget.find("cost", at_most={"flagged": 150})
-    reason = (
-        f"A threshold of {widget.threshold} gives the lowest total cost with flagged at most 150."
-    )
-    expect(open_page(widget).locator(".rw-notes")).to_contain_text(reason)
+    reason = f"For the lowest total cost with flagged at most 150, flag from {widget.threshold}."
+    expect(open_page(widget).locator(".rw-result")).to_contain_text(reason)
 
 
 def test_the_summary_figures_and_intervals_on_screen(open_page):
@@ -79,7 +77,7 @@ def test_an_impossible_limit_says_what_can_be_reached(open_page, tumours):
     screen.find(root, "f1", ("recall", "at least", 1), ("precision", "at least", 0.9))
     reach = tumours().curve.best("precision", at_least={"recall": 1}).precision
     expect(root).to_contain_text(
-        f"precision that can be reached with recall at least 1 is {reach // 0.001 / 1000}."
+        f"precision that can be reached with recall at least 100% is {reach // 0.001 / 10:g}%."
     )
     assert screen.threshold(root) == 0.5
 

@@ -1,4 +1,4 @@
-"""Find by question, Panels, explanations, and a random walk over the controls."""
+"""Panels, explanations, and a random walk over the controls."""
 
 import random
 
@@ -8,49 +8,6 @@ from playwright.sync_api import expect
 import roc_widget as rw
 from tests.browser import screen
 from tests.browser.harness import drawn
-
-
-def ask(root, question, number=None):
-    screen.open_drawer(root, "Find")
-    root.locator(f"[type=radio][value={question}]").check()
-    if number is not None:
-        root.locator(f"input[name={question}]").fill(str(number))
-    root.get_by_role("button", name="Go", exact=True).click()
-
-
-@pytest.mark.parametrize(
-    ("question", "number", "search"),
-    [
-        ("catch", 80, {"metric": "specificity", "at_least": {"recall": 0.8}, "confidence": 0.95}),
-        ("right", 60, {"metric": "recall", "at_least": {"precision": 0.6}, "confidence": 0.95}),
-        ("alarms", 5, {"metric": "recall", "at_most": {"fpr": 0.05}, "confidence": 0.95}),
-        ("capacity", 100, {"metric": "flagged", "at_most": {"flagged": 100}}),
-        ("cost", 5, {"metric": "cost", "costs": rw.Costs(fp=1, fn=5)}),
-        ("balance", None, {"metric": "youden"}),
-    ],
-)
-def test_each_question_finds_what_python_does(lab, open_page, tumours, question, number, search):
-    """A saved page cannot promise, so it answers for this sample."""
-    for root, confidence in (
-        (lab.show("tumours()"), search.get("confidence")),
-        (open_page(tumours(min_cases=1)), None),
-    ):
-        ask(root, question, number)
-        best = tumours().curve.best(**search | {"confidence": confidence})
-        screen.assert_true_of(root, *screen.TUMOURS, at=best.threshold)
-
-
-def test_what_cannot_be_promised_is_one_click_from_this_sample(lab):
-    root = lab.show("tumours()")
-    ask(root, "catch", 99.5)
-    expect(root).to_contain_text("No threshold has recall at least 0.995")
-    root.locator("input[name=catch]").fill("99.9")
-    expect(root).not_to_contain_text("No threshold")
-    ask(root, "catch")
-    root.get_by_role("button", name="on this sample").click()
-    assert screen.metric(root, "recall") == 1
-    root.get_by_role("radio", name="Something else").check()
-    expect(root.get_by_label("Limit", exact=True)).to_have_value("0.999")
 
 
 def test_panels_opens_on_few_choices_and_signs_explain_themselves(open_page, tumours):

@@ -128,14 +128,16 @@ def test_a_promise_waits_visibly_for_a_busy_kernel_while_the_last_stays_live(lab
 def test_confidence_is_one_checkbox(lab, tumours):
     widget, root = tumours(), lab.show("tumours()")
     screen.find(root, "specificity", ("recall", "at least", 0.9))
+    screen.open_drawer(root, "Find")
     root.get_by_label("Make it hold on new data").check()
     root.get_by_role("button", name="Go").click()
     best = widget.find("specificity", at_least={"recall": 0.9}, confidence=0.95)
     screen.assert_true_of(root, *TUMOURS, at=best.threshold)
     expect(root.locator(".rw-qualifying > *")).to_be_visible()
+    screen.open_drawer(root, "Find")
     root.get_by_label("Limit", exact=True).fill("0.999")
     root.get_by_role("button", name="Go").click()
-    expect(root).to_contain_text("can be promised is 0.985.")
+    expect(root).to_contain_text("can be promised is 98.5%.")
 
 
 def test_a_limit_is_judged_at_every_threshold_until_it_is_removed(lab):

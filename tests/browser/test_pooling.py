@@ -115,11 +115,11 @@ def test_all_that_rests_on_averaged_costs_is_marked(open_page):
     )
 
 
-def test_a_page_printed_with_find_open_keeps_the_searchs_sentence(open_page, tumours):
+def test_a_page_that_is_printed_keeps_the_answer(open_page, tumours):
     root = open_page(tumours())
     screen.find(root, "f1")
     root.page.emulate_media(media="print")
-    expect(root.locator(".rw-found")).to_be_visible()
+    expect(root.locator(".rw-result")).to_be_visible()
 
 
 def test_a_search_of_each_group_does_not_wait_for_a_kernel_that_is_silent(lab, busy):

@@ -148,3 +148,20 @@ def test_bootstrap_counts_the_draws_that_miss_the_limits():
 def test_bootstrap_refuses_a_class_of_one():
     with pytest.raises(ValueError, match="at least two cases in each class"):
         rw.Curve([0, 0, 1, 0], [1, 2, 3, 4]).bootstrap_best()
+
+
+def test_a_limit_that_takes_every_case_or_none_comes_with_its_price():
+    y, scores = normal(1000, prevalence=0.1)
+    scores[np.flatnonzero(y)[::6]], scores[scores < 0.2] = 0, 0
+    curve = rw.Curve(y, scores)
+    with pytest.warns(rw.Hint, match="only by flagging every case") as hints:
+        assert curve.best("specificity", at_least={"recall": 0.9}).flagged == 1000
+    other = curve.best("specificity", at_least={"recall": 0.8})
+    assert f"{1 - y.mean():.0%} of the flags are false alarms" in str(hints[0].message)
+    assert f"recall >= 0.8 would flag {other.flagged_share:.1%}" in str(hints[0].message)
+    with pytest.warns(rw.Hint, match="met only by flagging no case"):
+        rw.Curve([*y, False], [*scores, 1]).best("recall", at_most={"fpr": 0})
+    with pytest.warns(rw.Hint, match="A review costs nothing"):
+        curve.best_triage(costs=rw.Costs(fp=1, fn=5))
+    with pytest.raises(ValueError, match="never negative"):
+        curve.best("specificity", at_least={"recall": -5})

@@ -157,8 +157,8 @@ class Claims(RuleBasedStateMachine):
         """Its sections as text, without the figure, which is slow to draw."""
         model = self.widget._now
         if model not in REPORTS:
-            view = Scene(model, self.widget._savable(model), is_of_rule=True).view
-            REPORTS[model] = repr(rw.Report("", sections(model, view, 1000, ""), b""))
+            scene = Scene(model, self.widget._savable(model), is_of_rule=True)
+            REPORTS[model] = repr(rw.Report("", sections(scene, 1000, ""), b""))
         return REPORTS[model]
 
     def values(self, key, threshold, review_from):

@@ -113,3 +113,31 @@ def test_a_search_at_a_fixed_rate_is_reported_with_its_interval(design, metric, 
     assert "{:.2f}–{:.2f}".format(*widget.curve.interval(metric, at={held: 0.9})) in str(
         widget.report()
     )
+
+
+def test_a_mark_is_explained_and_a_pin_names_its_zone():
+    people, costs = rw.datasets.rand_health(), rw.Costs(fp=1, fn="spending")
+    w = rw.ROCWidget("poor_health", "score", data=people, costs=costs)
+    w.find("cost")
+    assert "For the exact figure read w.point" in str(w.report())
+    w.min_cases = 1
+    assert (f"| {w.point.cost:,.0f} |" in str(w.report()), "≈" in str(w.report())) == (True, False)
+    w.threshold, w.review_from = 0.5, 0.1
+    w.pinned = 0.5
+    assert "Change from 0.5 with review from 0.1" in str(w.report())
+
+
+def test_classes_get_a_table_and_notes_keep_their_lines():
+    digits = rw.datasets.digits()
+    w = rw.MulticlassWidget(digits["digit"], digits.filter(like="p_"))
+    text = str(w.report(notes="Agreed:\n- one\n- two"))
+    row = re.search(r"^\| macro average \|.*", text, re.M)[0]
+    assert f"{w.multiclass.auc('macro'):.3f}" in row
+    assert "| AUC of right against wrong answers |" in text
+    assert "Agreed:<br />\n- one<br />\n- two" in MarkdownIt().render(text)
+
+
+def test_long_names_lose_whole_words_that_they_share():
+    names = [f"boosted_trees_with_{n}_rounds_last_year" for n in (300, 600, 900)]
+    w = rw.CompareWidget.by_model(Y, dict.fromkeys(names, SCORES))
+    assert "…with_300_rounds…: AUC" in repr(w)

@@ -76,7 +76,7 @@ def _rows(scene: Scene, with_tables: bool) -> list[tuple[float, list[_Drawer]]]:
     if with_tables and len(view.tracks) > 1:
         rows += [(tall, [drawer]) for tall, drawer in tables.comparison_blocks(scene, panels)]
     if with_tables and view.metrics:
-        rows.append((0.55 * tables.tile_lines(view), [partial(tables.draw_tiles, view=view)]))
+        rows.append((0.55 * tables.tile_lines(view), [partial(tables.draw_tiles, scene=scene)]))
     if classes is not None:
         side = _side_for(classes)
         rows.append((side, [partial(tables.draw_classes, scene=scene, inches=side)]))

@@ -65,7 +65,7 @@ def draw_matrix(ax: Axes, view: View) -> None:
             **_CENTRED,
         )
     ax.set(xlim=(0, len(heads)), ylim=(0, 2), xlabel="Predicted", ylabel="Actual")
-    about_counts = ", ".join(filter(None, [fit(view.track.name, 20), captions.counted_as(view)]))
+    about_counts = ", ".join(filter(None, [view.track.short_name, captions.counted_as(view)]))
     ax.set_title(
         f"Confusion matrix\n{fit(about_counts, 32, 2) or 'with shares of each row'}", loc="left"
     )
@@ -110,17 +110,17 @@ def tile_lines(view: View) -> int:
     return math.ceil(len(view.metrics) / min(6, 140 // (longest + 1)))
 
 
-def draw_tiles(ax: Axes, view: View) -> None:
+def draw_tiles(ax: Axes, scene: Scene) -> None:
+    view, remarks = scene.view, captions.tile_remarks(scene.model, scene.view)
     lines = tile_lines(view)
-    point, across = view.outcome, math.ceil(len(view.metrics) / lines)
+    across = math.ceil(len(view.metrics) / lines)
     ax.set_axis_off()
     ax.set(xlim=(0, across), ylim=(lines, 0))
     for place, name in enumerate(view.metrics):
-        interval = captions.metric_interval(point, name)
         parts = [
             captions.tile_label(view, name),
             captions.figure_text(view, view.selected, name),
-            interval and f"95% CI {interval}",
+            remarks[name],
         ]
         for text, drop, size in zip(parts, (0, 0.27, 0.66), (6.5, 9, 6), strict=True):
             ax.text(

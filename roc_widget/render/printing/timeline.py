@@ -21,6 +21,9 @@ def draw_timeline(ax: Axes, scene: Scene) -> None:
         raise ValueError(f"trend={trend!r} needs a review zone. Set review_from.")
     figures = np.array([one.figures(trend) for one in outcomes])
     figures[np.isinf(figures)] = np.nan
+    is_count = trend in ("flagged", "reviewed")
+    if is_count:
+        figures[:, 1:] = np.nan
     bars = ax.twinx()
     bars.bar(
         places,
@@ -75,7 +78,7 @@ def draw_timeline(ax: Axes, scene: Scene) -> None:
     names = tuple((float(at), track.name) for at, track in zip(places, view.tracks, strict=False))
     fitting = [tick for tick in thinned(names, (0, places[-1]), 60) if tick[1]]
     ax.set_xticks([at for at, _ in fitting], [name for _, name in fitting])
-    ax.set_ylabel(f"{view.label(trend)} (95% CI)")
+    ax.set_ylabel(view.label(trend) + ("" if is_count else " (95% CI)"))
     ax.set_title("Over time", loc="left")
     for one in (ax, bars):
         one.spines["top"].set_visible(False)

@@ -1,6 +1,6 @@
 """What few labels can show, on pools whose labels are all known.
 
-python -m benchmarks.few_labels coverage|choosing|looking
+python -m benchmarks.few_labels coverage|parts|choosing|looking
 """
 
 import sys
@@ -22,6 +22,7 @@ CHANCES: dict[str, Callable[[Array, int], Array]] = {
     "most in a band near the threshold": lambda rank, n: np.where(
         abs(rank - 0.1) < 0.03, 0.4, 150 / n
     ),
+    "the top 300, and 100 at random": lambda rank, n: np.where(rank < 300 / n, 1, 100 / n),
     "none in a band below it": lambda rank, n: np.where(abs(rank - 0.16) < 0.03, 0, 400 / n),
 }
 GRIDS = (20, 60, 200, 600)
@@ -47,15 +48,42 @@ def missed(curve: rw.Curve, truth: rw.Curve, threshold: float) -> Array:
     return np.asarray((values < low) | (values > high))
 
 
-def coverage_of(chance: str, rows: int = 20_000, draws: int = 1000) -> list[float]:
+def coverage_of(
+    chance: str, rows: int = 20_000, draws: int = 1000, separation: float = 2.5
+) -> list[float]:
     """How often each interval holds the pool's own value or is withheld, at the top tenth."""
-    y, scores = two_normals(rows, 0.1, 2.5)
+    y, scores = two_normals(rows, 0.1, separation)
     shares = CHANCES[chance](np.argsort(np.argsort(-scores)) / rows, rows)
     threshold, truth, misses = float(np.quantile(scores, 0.9)), rw.Curve(y, scores), np.zeros(5)
     for seed in range(1, draws + 1):
         known = np.random.default_rng(seed).random(rows) < shares
         misses += missed(partly(y, scores, known), truth, threshold)
     return (1 - misses / draws).tolist()
+
+
+def coverage_in_groups(groups: int, draws: int = 300) -> list[float]:
+    """The same for All, with a 5% audit of a sharp model."""
+    y, scores = two_normals(20_000, 0.1, 4)
+    threshold, truth, misses = float(np.quantile(scores, 0.9)), rw.Curve(y, scores), np.zeros(5)
+    for seed in range(1, draws + 1):
+        labels = np.where(np.random.default_rng(seed).random(len(y)) < 0.05, y, np.nan)
+        group = np.arange(len(y)) % groups
+        w = rw.CompareWidget.by_group(labels, scores, group, missing="estimate")
+        misses += missed(w.curve, truth, threshold)
+    return (1 - misses / draws).tolist()
+
+
+def false_alarms(separation: float, draws: int = 200) -> float:
+    """How often twelve unchanged weeks with a 5% audit are said to have changed."""
+    alarms, weeks = 0, np.datetime64("2024-01-01") + np.arange(24_000) // 2000 * 7
+    for seed in range(draws):
+        chosen = rw.ROCWidget(*two_normals(5000, 0.05, separation, 2 * seed))
+        chosen.find("f1")
+        y, scores = two_normals(len(weeks), 0.05, separation, 2 * seed + 1)
+        labels = np.where(np.random.default_rng(10_000 + seed).random(len(y)) < 0.05, y, np.nan)
+        w = rw.CompareWidget.by_period(labels, scores, weeks, rule=chosen.rule, missing="estimate")
+        alarms += "has changed" in repr(w)
+    return alarms / draws
 
 
 def labelled_in_batches(
@@ -139,16 +167,20 @@ def coverage_when_steered(draws: int = 200) -> list[float]:
     return (1 - misses / draws).tolist()
 
 
+def print_row(name: str, shares: list[float]) -> None:
+    print("|", name, *(f"| {100 * share:.1f}" for share in shares), "|", flush=True)
+
+
 def coverage() -> None:
-    print("| by `to_label`", *(f"| {100 * share:.1f}" for share in coverage_when_steered()), "|")
+    print_row("100 by `to_label`", coverage_when_steered())
     for chance in CHANCES:
-        print(
-            "|",
-            chance,
-            *(f"| {100 * share:.1f}" for share in coverage_of(chance)),
-            "|",
-            flush=True,
-        )
+        print_row(chance, coverage_of(chance))
+    print_row("300 at random, a sharp model", coverage_of("300 at random", separation=4))
+
+
+def parts() -> None:
+    print_row("5% of ten groups, a sharp model", coverage_in_groups(10))
+    print(*(f"{false_alarms(one):.1%} false alarms at a separation of {one}" for one in (1.5, 3)))
 
 
 def looking(draws: int = 400) -> None:
@@ -162,6 +194,6 @@ def looking(draws: int = 400) -> None:
 if __name__ == "__main__":
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", rw.Hint)
-        for run in (coverage, choosing, looking):
+        for run in (coverage, parts, choosing, looking):
             if run.__name__ in sys.argv[1:] or not sys.argv[1:]:
                 run()

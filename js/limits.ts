@@ -3,6 +3,7 @@
 import { slack } from "./core/best";
 import { isCount } from "./core/format";
 import type { Interval } from "./core/intervals";
+import { clamp } from "./core/numbers";
 import { ZONE_LABELS } from "./core/outcome";
 import type { Goal, Limit, State, Tested } from "./core/protocol";
 import { type Scenario, UNIT_COSTS } from "./core/scenario";
@@ -79,7 +80,11 @@ function judge(now: Snapshot, index: number, goal: Goal, isWatched = false): Ver
 
   const verdicts = goal.limits.map(({ metric, sign, bound }, nth): Verdict => {
     const scale = goal.per && isCount(metric) ? goal.per / scenario.total : 1;
-    const [own, per] = [valueOn(now, index, metric), Math.abs(scale - 1) > 1e-9 ? goal.per : null];
+    let own = valueOn(now, index, metric);
+    const per = Math.abs(scale - 1) > 1e-9 ? goal.per : null;
+    const ends = !isJoint(now, index) && outcome.rangeIfVague(metric);
+    // Only a range that lies on one side of the limit says anything.
+    if (ends) own = ends[0] < bound && bound < ends[1] ? Number.NaN : clamp(bound, ...ends);
     const leeway = slack(metric, bound / scale, metric === "cost" ? scenario.costSize : 0);
     let standing: Standing = isIn(tests[nth], "broken") ? "broken" : "missed";
     if ((own - bound / scale) * sign >= -leeway) standing = "met";
@@ -92,7 +97,7 @@ function judge(now: Snapshot, index: number, goal: Goal, isWatched = false): Ver
     origin?.goal && holds(origin.basis, state) && goalKey(origin.goal) === goalKey(goal);
   const isPromised =
     goal.confidence &&
-    verdicts.every((one) => one.standing === "met") &&
+    verdicts.every((one) => one.standing === "met" || one.standing === "unknown") &&
     tests.every((one) => (one ? isIn(one, "promised") : wasFound));
   // Averaged weights or costs must not overturn what the true ones showed.
   const isAsTested = isAsAnswered(now, isJoint(now, index) ? now.members : [index]);

@@ -251,6 +251,10 @@ function originOf(state: State, scenarios: Scenario[], points: Point[], index: n
 export const isJoint = ({ state, members }: Snapshot, index: number): boolean =>
   state.match !== "threshold" && !members.includes(index);
 
+/** Whether some labels say too little of all the positives for a figure of those. */
+export const isVague = ({ curves, scenarios, state }: Snapshot, index = state.selected): boolean =>
+  Boolean(curves[index].prevalenceRange) || scenarios[index].table.state.hasUnknown;
+
 export const valueOn = (now: Snapshot, index: number, metric: string): number =>
   isJoint(now, index)
     ? together(metric, now.outcomes.slice(0, -1))

@@ -12,11 +12,6 @@ interface Bar {
   row: number;
 }
 
-const SUMS: Record<string, string[]> = {
-  cases: ["tp", "fp"],
-  labelled: ["tp_labelled", "fp_labelled"],
-};
-
 function barsOf(table: Table, axis: ScoreAxis, cell: string): Bar[] {
   // A table has bars for each class, or else for all its cases and for the labelled ones.
   if ((cell === "tp" || cell === "fp") === (table.labelled !== null)) return [];
@@ -28,8 +23,8 @@ function barsOf(table: Table, axis: ScoreAxis, cell: string): Bar[] {
   const bounds = [domain[0], ...(edges ?? []).map(position), domain[1]];
   const gap = (domain[1] - domain[0]) / 1400;
   function countsOf(name: string): number[] {
-    const total = (row: number) =>
-      sum((SUMS[name] ?? [name]).map((part) => table.columns[part][row]));
+    const parts = name === "labelled" ? ["tp_labelled", "fp_labelled"] : [name];
+    const total = (row: number) => sum(parts.map((part) => table.columns[part][row]));
     const flagged = rows.map((row, index) => {
       if (table.complete || !edges || !index || index > edges.length || row === table.last)
         return total(row);

@@ -1,10 +1,12 @@
 // One panel's drawing area: keeps a surface current, and turns drags into thresholds.
+
 import { along } from "../core/axis";
 import type { Row } from "../core/metrics";
 import type { Panel } from "../core/protocol";
 import { h, onDrag, onResize, set, type View } from "../dom";
 import { latest } from "../latest";
 import type { Handle, Session } from "../session";
+import { isVague } from "../snapshot";
 import { painter, scaler } from "./painter";
 import { thinned } from "./scales";
 import { isUsable, pairOf } from "./shapes";
@@ -69,6 +71,7 @@ export function chart(session: Session, panel: Panel, signal: AbortSignal): View
       if (!figure) paint(now);
       label(scalesFor(now), room);
       light(now.lit);
+      box.classList.toggle("rw-faded", isVague(now) && panel.x.metric !== "threshold");
     },
   };
 }

@@ -197,7 +197,7 @@ const withCost = (outcome: Outcome): Row => ({ ...outcome.ruleIn, cost: outcome.
 function curve(panel: Panel, mark: Mark, now: Snapshot, index: number): Shape {
   const scenario = now.scenarios[index];
   const { table } = scenario;
-  let { rows } = scenario;
+  let rows = panel.x.metric === "threshold" ? scenario.rows : scenario.risingRows;
   if (panel.x.metric === "threshold" && table.complete) {
     // A row holds from its own score up to the next one.
     const { ends } = now.curves[index].axis;
@@ -241,7 +241,7 @@ function bent(shape: Shape, { x: scale, y: { transform } }: Scales): Shape {
 
 /** The rows of a model that guesses, is perfect, is worst, or flags all or none. */
 function imagined(panel: Panel, { source }: Mark, { scenario }: Snapshot, { x }: Scales): Row[] {
-  const { total } = scenario.table;
+  const total = scenario.table.state.hasUnknown ? { tp: NaN, fp: NaN } : scenario.table.total;
   const row = (recall: number, fpr: number, threshold = Number.NaN) =>
     scenario.price({ tp: recall * total.tp, fp: fpr * total.fp }, threshold);
   if (source === "perfect") return [row(0, 0), row(1, 0), row(1, 1)];

@@ -58,6 +58,7 @@ function tableOf(classes: number[][]): TableState {
     bits: 53,
     complete: true,
     labelled: null,
+    hasUnknown: false,
     thresholds,
     everything,
     cases: tp[tp.length - 1] + fp[fp.length - 1],
@@ -131,6 +132,7 @@ export function drawCurve(settings: Dials, seed: number, rateAxes: CurveState["a
     aucInterval: null,
     aucNote: `true ${decimal(above(-separation / Math.hypot(1, spread)))}`,
     averagePrecision: averagePrecision(rows),
+    prevalenceRange: null,
     brier: null,
     notes: [],
   };

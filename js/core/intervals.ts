@@ -1,6 +1,6 @@
 // A confidence interval for any count-based metric, from the effective sizes that Python sends.
 // roc_widget/stats/intervals.py draws the same, and explains each step.
-import { CELLS, type Cell, METRICS, measure, type Row, total } from "./metrics";
+import { CELLS, type Cell, cellsOf, METRICS, measure, type Row, total } from "./metrics";
 import { clamp, range } from "./numbers";
 import { carefulLimit, limit, NOTHING } from "./proportions";
 import type { Scenario } from "./scenario";
@@ -26,13 +26,15 @@ const tidied = (end: number) => (end > HUGE ? Infinity : Math.abs(end) < 1e-40 ?
 export class Intervals {
   /** The effective number of cases behind each of the three rates. */
   private readonly sizes: number[];
+  /** Read by side, the share of each rate's rows that no label speaks for. */
+  private readonly unknown = [0, 0, 0];
   private readonly z: number;
   private edge?: Row[];
 
   constructor(
     private readonly scenario: Scenario,
     private readonly row: Row & { totals: Totals },
-    searched: boolean,
+    private readonly searched: boolean,
   ) {
     const { total: all, cases, state } = scenario.table;
     const penalties = state.penalties?.[Number(searched)];
@@ -41,6 +43,10 @@ export class Intervals {
       const size = row.totals[`size_${rate}`] ?? (mass * cases) / (all.tp + all.fp);
       return size / (penalties?.[rate] ?? 1) || NOTHING;
     });
+    for (const side of all.unknown ? [0, 1] : []) {
+      const own = scenario.table.onSide(row.totals, side);
+      this.unknown[side] = own.unknown / Math.max(own.cases, 1);
+    }
   }
 
   /** The effective number of cases behind a metric, if it is a plain proportion. */
@@ -50,20 +56,21 @@ export class Intervals {
     if (!among) return undefined;
     const isResized = isRescaled || !(Math.abs(factors.tp / factors.fp - 1) <= 1e-9);
     const place = (bySide ? ["fp,tp", "fn,tn"] : ["fn,tp", "fp,tn"]).indexOf(`${among.toSorted()}`);
-    if (bySide) return isResized ? undefined : sizes[name === "flagged_share" ? 2 : place];
+    const rate = name === "flagged_share" ? 2 : place;
+    if (bySide) return isResized || this.unknown[rate] ? undefined : sizes[rate];
     if (place >= 0) return sizes[place];
     if (isResized || !table.isSimple) return undefined;
     const all = table.total.tp + table.total.fp;
     return (name === "flagged_share" ? 1 : total(this.row, among) / all) * table.cases;
   }
 
-  private limitOf(share: number, size: number, z: number): number {
-    const isCareful = this.scenario.table.state.bySide && size < FEW_CASES;
-    return (isCareful ? carefulLimit : limit)(share, size, z);
+  private limitFor(size: number): typeof limit {
+    return this.scenario.table.state.bySide && size < FEW_CASES ? carefulLimit : limit;
   }
 
   ofShare(share: number, size: number): Interval {
-    return [this.limitOf(share, size, -this.z), this.limitOf(share, size, this.z)];
+    const end = this.searched ? carefulLimit : this.limitFor(size);
+    return [end(share, size, -this.z), end(share, size, this.z)];
   }
 
   /** Null where a metric has none. */
@@ -71,12 +78,16 @@ export class Intervals {
     const { scenario, row } = this;
     const [estimate, size] = [measure(name, row), this.casesBehind(name)];
     if (size && !Number.isNaN(estimate)) return this.ofShare(estimate, size);
-    if (Number.isNaN(estimate) && scenario.table.total.fp_unknown) return null;
+    const { labelled, total: all } = scenario.table;
+    if (labelled === 0) return null;
     this.edge ??= this.plausible();
     const values = this.edge.map(METRICS[name].compute);
     // A likelihood ratio over an empty cell has no value, but it has a lower limit.
-    const isUnbounded = values[0] > HUGE && scenario.table.total.tp && scenario.table.total.fp;
-    if (Number.isNaN(values[0]) || (Number.isNaN(estimate) && !isUnbounded)) return null;
+    const isUnbounded = values[0] > HUGE && all.tp && all.fp;
+    const isHidden =
+      labelled && name !== "cost" && cellsOf(name).some((cell) => Number.isNaN(row[cell]));
+    if (Number.isNaN(values[0]) || (Number.isNaN(estimate) && !isUnbounded && !isHidden))
+      return null;
     const [low, high] = [tidied(Math.min(...values)), tidied(Math.max(...values))];
     if (name !== "cost") return [low, high];
     const [down, up] = this.reachOfAmounts();
@@ -93,18 +104,22 @@ export class Intervals {
   private plausibleCells(): number[][] {
     const [{ totals }, { total: all, state }] = [this.row, this.scenario.table];
     const [flagged, everyone] = [totals.tp + totals.fp, all.tp + all.fp];
+    const share = all.cases ? totals.cases / all.cases : flagged / everyone;
     const rates = state.bySide
-      ? [totals.tp / flagged, (all.tp - totals.tp) / (everyone - flagged), flagged / everyone]
+      ? [totals.tp / flagged, (all.tp - totals.tp) / (everyone - flagged), share]
       : [totals.tp / all.tp, totals.fp / all.fp, all.tp / everyone];
     const [a, b, c] = ["01", "02", "12"].map((pair) => totals[`correlation_${pair}`] ?? 0);
     // Cholesky's factor of those correlations.
     const across = Math.sqrt(1 - a * a);
     const shared = across > 1e-6 ? clamp((c - a * b) / across, -1, 1) : 0;
     const third = Math.sqrt(Math.max(1 - b * b - shared * shared, 0));
-    return [[0, 0, 0], ...DIRECTIONS].map(([x, y, z]) => {
+    return [[0, 0, 0], ...DIRECTIONS].map(([x, y, z], nth) => {
       const [first, second, split] = [x, a * x + across * y, b * x + shared * y + third * z].map(
-        (step, rate) =>
-          this.limitOf(clamp(rates[rate] || 0, 0, 1), this.sizes[rate], this.z * step),
+        (step, rate) => {
+          const [size, unknown] = [this.sizes[rate], nth && this.unknown[rate]];
+          const end = this.limitFor(size)(clamp(rates[rate] || 0, 0, 1), size, this.z * step);
+          return end * (1 - unknown) + (this.z * step > -1e-9 ? unknown : 0);
+        },
       );
       const wrong = [second * (1 - split), (1 - first) * split];
       const [fp, fn] = state.bySide ? wrong.reverse() : wrong;
@@ -115,7 +130,7 @@ export class Intervals {
   private plausible(): Row[] {
     const [{ table, factors, isRescaled }, { threshold, risk }] = [this.scenario, this.row];
     const costs = CELLS.map((cell) => this.meanCost(cell));
-    const all = table.total.tp + table.total.fp;
+    const all = table.total.cases ?? table.total.tp + table.total.fp;
     return this.plausibleCells().map(([a, b, c, d]) => {
       const up = factors.tp * (isRescaled ? table.total.tp / (a + c) : all);
       const down = factors.fp * (isRescaled ? table.total.fp / (b + d) : all);

@@ -127,6 +127,14 @@ export const METRICS: Record<string, Metric> = {
   ),
 };
 
+/** The cells that a metric, or a cell, needs to know. The number flagged is known without any. */
+export const cellsOf = (name: string): Cell[] =>
+  CELLS.filter(
+    (cell) =>
+      !name.startsWith("flagged") &&
+      (cell === name || METRICS[name]?.formula.includes(cell.toUpperCase())),
+  );
+
 export const measure = (name: string, row: Row): number =>
   name === "threshold" ? row.threshold : METRICS[name].compute(row);
 

@@ -1,6 +1,15 @@
 // What thresholds lead to. roc_widget/choosing/outcome.py is its twin.
 import { type Interval, Intervals } from "./intervals";
-import { type Cell, everyone, METRICS, measure, type Row } from "./metrics";
+import {
+  type Cell,
+  cellsOf,
+  cleared,
+  everyone,
+  flagged,
+  METRICS,
+  measure,
+  type Row,
+} from "./metrics";
 import { sum } from "./numbers";
 import type { Scenario } from "./scenario";
 import type { Totals } from "./table";
@@ -11,6 +20,9 @@ export const ZONE_LABELS: Record<string, string> = {
   reviewed: "Cases to review",
   reviewed_share: "Share to review",
 };
+
+/** A share whose interval is wider than this is shown as its range. */
+const WIDE = 0.3;
 
 export const isShare = (metric: string): boolean =>
   metric === "reviewed_share" || /^(f\d|balanced)/.test(metric) || Boolean(METRICS[metric]?.parts);
@@ -36,7 +48,7 @@ export class Outcome {
   }
 
   endFor(metric: string): End {
-    return RULE_OUT.includes(metric) ? this.ruleOut : this.ruleIn;
+    return [...RULE_OUT, "fn", "tn"].includes(metric) ? this.ruleOut : this.ruleIn;
   }
 
   /** What the cases that end up in a cell cost. A review decides each case rightly. */
@@ -58,7 +70,34 @@ export class Outcome {
 
   /** Whether the data tells a metric's value. */
   isTold(metric: string): boolean {
-    return !Number.isNaN(this.value(metric));
+    return !Number.isNaN(this.value(metric)) && !this.rangeIfVague(metric);
+  }
+
+  /** Whether any of these cells lies on a side where some rows have no label. */
+  isEstimate(cells: readonly Cell[], { totals }: End): boolean {
+    const { table } = this.scenario;
+    if (table.labelled === null) return false;
+    return cells.some((cell) => {
+      const side = table.onSide(totals, Number(cell.endsWith("n")));
+      return side.tp_labelled + side.fp_labelled < side.cases - 1e-6;
+    });
+  }
+
+  /** For an estimate of a metric or a cell that says too little to be shown, its interval. */
+  rangeIfVague(name: string): Interval | null {
+    const end = this.endFor(name);
+    if (name === "cost" || !this.isEstimate(cellsOf(name), end)) return null;
+    if (name in METRICS) {
+      const [low, high] = this.interval(name) ?? [];
+      if (low === undefined || high === undefined) return null;
+      const isVague = high - low > WIDE * Math.max(low, 1) || Number.isNaN(this.value(name));
+      return isVague ? [low, high] : null;
+    }
+    const [share, side] = name.endsWith("p") ? ["precision", flagged(end)] : ["npv", cleared(end)];
+    const ends = this.interval(share)?.map((one) => (name[0] === "t" ? one : 1 - one) * side);
+    if (!ends) return null;
+    const [low, high] = [Math.min(...ends), Math.max(...ends)];
+    return high - low <= Math.min(end[name as Cell], WIDE * side) ? null : [low, high];
   }
 
   /** The 95% interval. A count of these very cases has none. */

@@ -57,6 +57,7 @@ export interface TableState {
   everything: number;
   cases: number;
   labelled: number | null;
+  hasUnknown: boolean;
   columns: Record<string, Packed | Float64Array>;
   isWeighted: boolean;
   bySide: boolean;
@@ -86,6 +87,7 @@ export interface CurveState {
   aucNote: string;
   eer: number | null;
   averagePrecision: number | null;
+  prevalenceRange: [number, number] | null;
   brier: number | null;
   notes: string[];
 }

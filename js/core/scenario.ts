@@ -1,5 +1,5 @@
 import { CELLS, type Cell, type Outcomes, type Row } from "./metrics";
-import { range, sum } from "./numbers";
+import { clamp, range, sum } from "./numbers";
 import type { Table, Totals } from "./table";
 
 /** A null stands for a cost that differs by row, whose totals are in the table. */
@@ -7,6 +7,16 @@ export type Costs = Record<Cell | "review", number | null>;
 
 /** Without costs, every error counts once. */
 export const UNIT_COSTS: Costs = { tp: 0, fp: 1, fn: 1, tn: 0, review: 0 };
+
+/** Rows that no label speaks for widen an interval. Past this share of a side they blank its cells. */
+const MOST_UNKNOWN = 0.2;
+
+/** With some labels, a side's share of positives is scaled to the rows that it has. */
+function positivesAmong({ tp, fp, cases, unknown, tp_labelled, fp_labelled }: Totals): number {
+  if (cases <= 0) return 0;
+  if (tp_labelled + fp_labelled <= 1e-9 || unknown > MOST_UNKNOWN * cases) return Number.NaN;
+  return clamp((tp / (tp + fp)) * cases, tp_labelled, cases - fp_labelled);
+}
 
 /** The table as it reads under given costs and a given prevalence. */
 export class Scenario {
@@ -38,30 +48,30 @@ export class Scenario {
 
   /** The number of cases after rescaling; with weights, their sum. */
   get total(): number {
-    return this.table.total.tp * this.factors.tp + this.table.total.fp * this.factors.fp;
+    const { tp, fp, cases } = this.table.total;
+    return cases ?? tp * this.factors.tp + fp * this.factors.fp;
   }
 
   price(totals: Totals, threshold: number): Row {
-    const { factors } = this;
+    const { factors, table } = this;
     const isRisk = this.probabilities && threshold >= 0 && threshold <= 1;
     const row: Row = {
       threshold,
       risk: isRisk ? threshold : Number.NaN,
       tp: totals.tp * factors.tp,
       fp: totals.fp * factors.fp,
-      fn: (this.table.total.tp - totals.tp) * factors.fn,
-      tn: (this.table.total.fp - totals.fp) * factors.tn,
+      fn: (table.total.tp - totals.tp) * factors.fn,
+      tn: (table.total.fp - totals.fp) * factors.tn,
       cost: 0,
     };
-    const { fp_unknown: unknown } = this.table.total;
-    if (unknown) {
-      row.sides = [row.tp + row.fp, row.fn + row.tn];
-      if (totals.fp_unknown !== 0) row.tp = row.fp = Number.NaN;
-      if (totals.fp_unknown !== unknown) row.fn = row.tn = Number.NaN;
+    if ("cases" in totals) {
+      const [tp, fn] = [0, 1].map((side) => positivesAmong(table.onSide(totals, side)));
+      const [flagged, cleared] = [totals.cases, table.total.cases - totals.cases];
+      Object.assign(row, { tp, fp: flagged - tp, fn, tn: cleared - fn, sides: [flagged, cleared] });
     }
     // An outcome that costs nothing may be unknown.
     for (const cell of CELLS)
-      if (this.costs[cell] !== 0 || !unknown) row.cost += this.costOf(cell, row, totals);
+      if (this.costs[cell] !== 0 || !row.sides) row.cost += this.costOf(cell, row, totals);
     return row;
   }
 
@@ -77,6 +87,17 @@ export class Scenario {
   get rows(): Row[] {
     this.all ??= range(this.table.last + 1).map((index) => this.row(index));
     return this.all;
+  }
+
+  /** With some labels, only the weighted sample's own counts always rise. */
+  get risingRows(): Row[] {
+    const { labelled, hasBothClasses, columns, thresholds } = this.table;
+    if (!(labelled && hasBothClasses)) return this.rows;
+    const { tp, fp } = columns;
+    return this.rows.map(({ sides }, row) => ({
+      ...this.price({ tp: tp[row], fp: fp[row] }, thresholds[row]),
+      sides,
+    }));
   }
 
   /** An upper bound on the terms of any cost, which sets the size of its rounding error. */

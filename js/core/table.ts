@@ -44,7 +44,15 @@ export class Table {
 
   /** Whether there are positives and negatives, and their numbers are known. */
   get hasBothClasses(): boolean {
-    return Boolean(this.total.tp && this.total.fp && !this.total.fp_unknown);
+    return Boolean(this.total.tp && this.total.fp && !this.state.hasUnknown);
+  }
+
+  /** With some labels, what the flagged rows add up to, or with side 1 the cleared ones. */
+  onSide(totals: Totals, side: number): Totals {
+    if (!side) return totals;
+    const cleared: Totals = {};
+    for (const name in totals) cleared[name] = this.total[name] - totals[name];
+    return cleared;
   }
 
   totals(row: number): Totals {
@@ -116,7 +124,7 @@ export class Table {
   }
 
   private sameCounts(a: number, b: number): boolean {
-    const { tp, fp } = this.columns;
-    return tp[a] === tp[b] && fp[a] === fp[b];
+    const { tp, fp, cases } = this.columns;
+    return tp[a] === tp[b] && fp[a] === fp[b] && cases?.[a] === cases?.[b];
   }
 }

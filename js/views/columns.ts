@@ -1,7 +1,7 @@
 // The columns of the table of curves.
 import { count, decimal, signed } from "../core/format";
 import { sum } from "../core/numbers";
-import type { Snapshot } from "../snapshot";
+import { isVague, type Snapshot } from "../snapshot";
 import { figure, masked, tileLabel } from "../wording/words";
 
 export interface Column {
@@ -28,6 +28,7 @@ export function columnsFor(view: Snapshot): Column[] {
     value,
     width: Math.max(
       letters + 2,
+      scenarios.some(({ table }) => table.labelled) ? 13 : 0,
       metric === "cost" ? costLetters + 2 : 0,
       ...label.split(" ").map((word) => word.length + 1),
     ),
@@ -72,7 +73,11 @@ export function columnsFor(view: Snapshot): Column[] {
     ...metrics.map((name) =>
       numeric(name, tileLabel(name, view), (index, now) => now.outcomes[index].value(name)),
     ),
-    numeric("auc", "AUC", (index, now) => now.curves[index].auc ?? Number.NaN),
+    numeric(
+      "auc",
+      "AUC",
+      (index, now) => (isVague(now, index) ? null : curves[index].auc) ?? Number.NaN,
+    ),
     ...(kind.same_rows ? paired : [size]),
   ];
 }

@@ -7,9 +7,9 @@ import { summary } from "../core/summaries";
 import { button, h, select, set, swatch, type View, write } from "../dom";
 import { derived, latest } from "../latest";
 import type { Session } from "../session";
-import type { Snapshot } from "../snapshot";
+import { isVague, type Snapshot } from "../snapshot";
 import { isMatched } from "../state";
-import { about, masked, named } from "../wording/words";
+import { about, masked, named, rangeText } from "../wording/words";
 import { type Column, columnsFor } from "./columns";
 import { type LongRow, longTable } from "./long-table";
 import { scroller } from "./scroller";
@@ -124,12 +124,14 @@ export function comparison(session: Session, signal: AbortSignal): View {
           if (!metric) return;
           // While the threshold is shared, All has a curve of its own. Repeated folds need that.
           const whole = choose && !disabled ? [now.outcomes[all]] : undefined;
-          const { overallAuc } = state._data;
+          const isOpen = now.shown.some((index) => isVague(now, index));
+          const overallAuc = isOpen ? null : state._data.overallAuc;
           const figure = summary(label, metric, values[place], whole ?? outcomes, overallAuc);
           const mark = whole ? about(metric, ...whole) : marks[place];
+          const written = (Number.isNaN(figure) ? "" : mark) + metricValue(metric, figure);
           write(
             set(cells[place], { "data-value": figure }),
-            masked(now, (Number.isNaN(figure) ? "" : mark) + metricValue(metric, figure)),
+            masked(now, (whole && rangeText(metric, whole[0])) || written),
           );
         });
       },

@@ -4,7 +4,15 @@ import type { RowsQuery } from "../core/protocol";
 import { h, set, type View, write } from "../dom";
 import { countedAs } from "../wording/captions";
 import { ABOUT_CELLS } from "../wording/help";
-import { about, CELL_NAMES, cases, changeFromPin, masked, sideNames } from "../wording/words";
+import {
+  about,
+  CELL_NAMES,
+  changeFromPin,
+  figure,
+  masked,
+  rangeText,
+  sideNames,
+} from "../wording/words";
 
 type Cell = RowsQuery["cell"];
 
@@ -70,7 +78,9 @@ export function matrix({
         (scenario.table.state.isWeighted && "rough" in scenario.table.columns);
       // Sized for the longest count there can be, so nothing moves during a drag.
       const hasFractions = scenario.prevalence !== null || scenario.table.state.isWeighted;
-      const letters = Math.max(count(tp + fp).length, hasFractions ? 6 : 4) + Number(isMarked);
+      const digits = count(scenario.total || tp + fp).length;
+      const longest = scenario.table.labelled ? 2 * digits : digits;
+      const letters = Math.max(longest, hasFractions ? 6 : 4) + Number(isMarked);
       set(grid, { style: `--rw-letters:${Math.max(letters, 5)}` });
       for (const cell of cells) cell.update(now);
     },
@@ -115,18 +125,18 @@ function cellView(cell: Cell, aside: string, onPick?: (cell: Cell) => void): Vie
       el.hidden = cell.startsWith("review") && !outcome.hasZone;
       if (el.hidden) return;
       const own = casesIn(cell, outcome);
-      const part = own / (isPositive ? point.tp + point.fn : point.fp + point.tn);
+      const name = cell.startsWith("review") ? "" : cell;
+      const ofClass = isPositive ? point.tp + point.fn : point.fp + point.tn;
+      const part = rangeText(isPositive ? "recall" : "fpr", outcome) ? Number.NaN : own / ofClass;
       set(el, { "data-value": now.awaited === null && own });
-      write(value, cases(now, own));
-      write(
-        share,
-        masked(now, (Number.isNaN(part) ? "" : about("recall", outcome)) + percent(part)),
-      );
-      write(whose, ` of ${curve.words[Number(!isPositive)]}`);
+      write(value, figure(now, name, own));
+      const isKnown = !Number.isNaN(part);
+      write(share, isKnown ? masked(now, about("recall", outcome) + percent(part)) : "\u00a0");
+      write(whose, isKnown ? ` of ${curve.words[Number(!isPositive)]}` : "");
       change.hidden = !pinned;
       write(
         change,
-        changeFromPin(now, "", (one) => casesIn(cell, one)) + (outcome.hasZone ? "" : " vs pin"),
+        changeFromPin(now, name, (one) => casesIn(cell, one)) + (outcome.hasZone ? "" : " vs pin"),
       );
       bar.style.transform = `scaleX(${(!state.hide_numbers && part) || 0})`;
     },

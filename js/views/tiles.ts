@@ -8,10 +8,16 @@ import { promiseOn } from "../limits";
 import type { Session } from "../session";
 import type { Snapshot } from "../snapshot";
 import { ABOUT_METRICS } from "../wording/help";
-import { about, cases, changeFromPin, figure, masked, sentence, tileLabel } from "../wording/words";
-
-/** With few labels, a tile leads with its interval where that is wider than this. */
-const WIDE = 0.3;
+import {
+  about,
+  cases,
+  changeFromPin,
+  figure,
+  masked,
+  rangeText,
+  sentence,
+  tileLabel,
+} from "../wording/words";
 
 function cellsUsed(name: string, { scenario }: Snapshot): Cell[] {
   const formula = METRICS[name]?.formula ?? "";
@@ -44,10 +50,11 @@ function formulaOf(name: string, now: Snapshot): string[] {
   if (name !== "cost") {
     const [{ formula }, point] = [METRICS[name], outcome.endFor(name)];
     const filled = formula.replace(/[TF][PN]/g, (cell) =>
-      cases(now, point[cell.toLowerCase() as Cell]),
+      figure(now, point.sides ? cell.toLowerCase() : "", point[cell.toLowerCase() as Cell]),
     );
     if (point.sides && name.startsWith("flagged"))
       return name === "flagged" ? ["the cases past the threshold"] : ["flagged / all cases"];
+    if (rangeText(name, outcome)) return [formula];
     return [formula, filled.replace(/\bt\b/g, `${point.threshold}`)];
   }
   const terms = cellsUsed(name, now).map((cell) => {
@@ -68,9 +75,10 @@ function workings(name: string, now: Snapshot): string[] {
   const { outcome } = now;
   const [steps, value] = [formulaOf(name, now), outcome.value(name)];
   const whyNot = name === "net_benefit" ? "needs a probability below 1" : "a division by zero";
-  const why = now.scenario.table.total.fp_unknown ? "some scores have no labels" : whyNot;
-  const result = Number.isNaN(value) ? `undefined (${why})` : figure(now, name, value);
-  const interval = intervalOf(name, now);
+  const why = now.scenario.table.total.unknown ? "some scores have no labels" : whyNot;
+  const vague = rangeText(name, outcome);
+  const result = Number.isNaN(value) && !vague ? `undefined (${why})` : figure(now, name, value);
+  const interval = !vague && intervalOf(name, now);
   const reviews =
     outcome.hasZone && name !== "reviewed" && name !== "cost"
       ? RULE_OUT.includes(name)
@@ -102,9 +110,15 @@ function makeUp(name: string, now: Snapshot): string {
     return `${figure(now, name, outcome.value(name) / everyone(point))} per case`;
   if (isCount(name))
     return `${about(`${name}_share`, outcome)}${percent(outcome.value(`${name}_share`))} of cases`;
-  if (point.sides && Number.isNaN(outcome.value(name))) return "needs more labels";
+  if (point.sides && !outcome.isTold(name)) return "needs more labels";
   if (point.sides && name === "flagged_share") return "";
-  return METRICS[name].parts?.map((cells) => cases(now, total(point, cells))).join(" / ") ?? "";
+  const counted = (cells: Cell[]) => {
+    // A whole side is a count of rows, whatever their labels.
+    const isSide = cells.length === 2 && cells[0][1] === cells[1][1];
+    const isExact = point.sides && (isSide || !outcome.isEstimate(cells, point));
+    return isExact ? count(total(point, cells)) : cases(now, total(point, cells));
+  };
+  return METRICS[name].parts?.map(counted).join(" / ") ?? "";
 }
 
 function tile(name: string, explain: (name?: string) => void): View {
@@ -131,16 +145,14 @@ function tile(name: string, explain: (name?: string) => void): View {
       const amount = outcome.value(name);
       set(el, { "data-value": now.awaited === null && amount, "aria-label": tileLabel(name, now) });
       write(label, tileLabel(name, now));
-      const [estimate, interval] = [figure(now, name, amount), intervalOf(name, now)];
-      const [low, high] = (interval && outcome.interval(name)) || [0, 0];
-      const saysLittle = now.scenario.table.labelled && !isCount(name) && high - low > WIDE;
-      el.classList.toggle("rw-vague", Boolean(saysLittle));
-      write(value, saysLittle ? interval : estimate);
-      write(parts, saysLittle ? `best guess ${estimate}` : makeUp(name, now));
+      const [interval, isVague] = [intervalOf(name, now), Boolean(rangeText(name, outcome))];
+      el.classList.toggle("rw-vague", isVague);
+      write(value, figure(now, name, amount));
+      write(parts, makeUp(name, now));
       // A promise is tested from one side, so the interval would seem to contradict it.
       const limit = promiseOn(name, now)?.limit;
       const promise = limit && `promised ${limit.sign > 0 ? "≥" : "≤"} ${limit.bound}`;
-      write(range, saysLittle ? "95% CI" : (promise ?? (interval && `95% CI ${interval}`)));
+      write(range, promise ?? (interval && (isVague ? "95% CI" : `95% CI ${interval}`)));
       change.hidden = !pinned;
       write(change, `${changeFromPin(now, name, (one) => one.value(name))} vs pin`);
     },
@@ -213,7 +225,7 @@ export function tiles(session: Session): View {
       const { point, scenario, metrics, pinned } = now;
       const { total: all } = scenario.table;
       const [tp, fp] = [all.tp * scenario.factors.tp, all.fp * scenario.factors.fp];
-      const longest = { ...point, threshold: 0.0000888, tp, fp, fn: 0, tn: 0, sides: undefined };
+      const longest = { ...point, threshold: 0.0000888, tp, fp, fn: 0, tn: 0 };
       const start = now.outcome.hasZone ? { ...longest, fn: tp, tn: fp } : longest;
       const outcome = new Outcome(scenario, longest, start);
       set(spacer, {

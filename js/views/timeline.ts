@@ -1,6 +1,6 @@
 // One threshold over time. roc_widget/render/printing/timeline.py draws the same for print.
 import type { Scale, Tick } from "../core/axis";
-import { compact, count, intervalText, isCount, metricValue } from "../core/format";
+import { compact, count, intervalText, isCount } from "../core/format";
 import type { Interval } from "../core/intervals";
 import { METRICS } from "../core/metrics";
 import { clamp, range } from "../core/numbers";
@@ -11,7 +11,7 @@ import { type Judged, judgedLimits } from "../limits";
 import type { Session } from "../session";
 import type { Snapshot } from "../snapshot";
 import { placesWith } from "../wording/verdicts";
-import { about, figure as figureText, labelOf, masked, offered, tileLabel } from "../wording/words";
+import { figure as figureText, labelOf, masked, offered, tileLabel } from "../wording/words";
 import { tickRow } from "./ticks";
 
 /** Intervals take longer than a frame for hundreds of periods, so they wait this long for rest. */
@@ -206,9 +206,8 @@ export function timeline(session: Session, signal: AbortSignal): View {
       const [outcome, { trend }] = [outcomes[index], state];
       const ends = outcome.interval(trend);
       const figure =
-        about(trend, outcome) +
-        metricValue(trend, outcome.value(trend)) +
-        (ends ? ` (${intervalText(trend, ends)})` : "");
+        figureText(now, trend, outcome.value(trend), outcome) +
+        (ends && outcome.isTold(trend) ? ` (${intervalText(trend, ends)})` : "");
       write(
         readout,
         `${curves[index].name}: ${labelOf(trend, now)} ${masked(now, figure)}, ${figureText(now, "flagged", outcome.value("flagged"), outcome)} of ${count(curves[index].table.cases)} flagged`,

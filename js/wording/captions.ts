@@ -2,12 +2,12 @@
 import { averagePrecision } from "../core/areas";
 import { count, decimal, percent, span } from "../core/format";
 import { defined, deviation, mean } from "../core/numbers";
-import type { Snapshot } from "../snapshot";
+import { isVague, type Snapshot } from "../snapshot";
 import { isolated } from "./words";
 
 /** How many cases there are, and how many of them are positive. */
 export function aboutCases({ curve, scenario: { table } }: Snapshot): string[] {
-  const { tp, fp, fp_unknown } = table.total;
+  const { tp, fp } = table.total;
   const [share, word] = [percent(tp / (tp + fp)), isolated(curve.words[0])];
   const clusters =
     curve.clusters === null
@@ -21,7 +21,9 @@ export function aboutCases({ curve, scenario: { table } }: Snapshot): string[] {
   if (table.labelled === 0) return [all, "no labels in use"];
   if (table.labelled) {
     const labelled = `${count(table.labelled)} of ${count(table.cases)} labelled`;
-    return [labelled, ...(fp_unknown ? [] : [`≈${share} ${word}`]), ...definition];
+    const ends = curve.prevalenceRange;
+    const positives = `${ends ? span(percent(ends[0]), percent(ends[1])) : `≈${share}`} ${word}`;
+    return [labelled, ...(table.state.hasUnknown ? [] : [positives]), ...definition];
   }
   const positives = table.state.isWeighted
     ? `${share} ${word} by weight`
@@ -43,19 +45,21 @@ export function countedAs({
 }
 
 const FIGURES: Record<string, (now: Snapshot) => string> = {
-  auc({ curve: { auc, aucInterval, aucNote }, kind, curves, members }) {
+  auc(now) {
+    const [{ kind, curves, members }, { auc, aucInterval, aucNote }] = [now, now.curve];
     if (kind.layout === "folds") {
       const areas = defined(members.map((fold) => curves[fold].auc ?? Number.NaN));
       return `mean AUC ${decimal(mean(areas))} ± ${decimal(deviation(areas))}`;
     }
     const interval = aucInterval && span(decimal(aucInterval[0]), decimal(aucInterval[1]));
+    if (isVague(now)) return `AUC ${(auc !== null && interval) || "–"}`;
     const aside = [interval, aucNote].filter(Boolean).join(", ");
     return `AUC ${decimal(auc)}${aside && ` (${aside})`}`;
   },
   average_precision({ curve, scenario }) {
     if (scenario.prevalence === null || curve.auc === null)
       return `AP ${decimal(curve.averagePrecision)}`;
-    return `AP ${scenario.table.complete ? "" : "≈"}${decimal(averagePrecision(scenario.rows))}`;
+    return `AP ${scenario.table.complete ? "" : "≈"}${decimal(averagePrecision(scenario.risingRows))}`;
   },
   eer: ({ curve }) => `EER ${decimal(curve.eer)}`,
   accuracy_ratio: ({ curve: { auc } }) =>
@@ -65,8 +69,9 @@ const FIGURES: Record<string, (now: Snapshot) => string> = {
 
 /** The figure beside a panel's title. */
 export function summaryFigure(name: string, now: Snapshot): string {
-  const exact = FIGURES[name](now);
-  const text = now.scenario.table.labelled ? exact.replace(/ (?=\d)/, " ≈") : exact;
+  const exact = name !== "auc" && isVague(now) ? "" : FIGURES[name](now);
+  const isMarked = now.scenario.table.labelled && !isVague(now);
+  const text = isMarked ? exact.replace(/ (?=\d)/, " ≈") : exact;
   if (now.overview) return text && `right against wrong: ${text}`;
   const isOfOne = text && now.shown.length > 1 && !(name === "auc" && now.kind.layout === "folds");
   return isOfOne ? `${now.curve.shortName}: ${text}` : text;

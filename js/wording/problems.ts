@@ -44,6 +44,9 @@ export function problemWith({ metric, bound, sign }: Limit, now: Snapshot): stri
   return "";
 }
 
+const BY_SIDE =
+  "The two classes' weights overlap, so they were read as strata in which a heavy case of either class may have been missed. If one class was only thinned out, leave that out of the weights and set the prevalence instead.";
+
 export function failureSentence(goal: Goal, { shortfalls, isMet }: Result, now: Snapshot): string {
   const { metric, limits, confidence } = goal;
   const listed = (some: Limit[]) =>
@@ -74,5 +77,7 @@ export function failureSentence(goal: Goal, { shortfalls, isMet }: Result, now: 
     ];
   });
   if (isMet) sentences.push("This sample does meet the limits, so more labelled cases may do.");
+  const { bySide, isWeighted } = now.scenario.table.state;
+  if (isMet && bySide && isWeighted) sentences.push(BY_SIDE);
   return `No threshold has ${listed(limits)}${sure}. ${sentences.join(" ")}`;
 }

@@ -5,7 +5,7 @@ import { ZONE_LABELS } from "../core/outcome";
 import type { Judged, Standing } from "../limits";
 import { isJoint, type Snapshot } from "../snapshot";
 import { limitText, someNames } from "./searches";
-import { about, masked } from "./words";
+import { about, masked, rangeText } from "./words";
 
 /** A clause for each standing that the limit has on some curve. */
 export function verdictSentence(judged: Judged, now: Snapshot): string {
@@ -34,10 +34,12 @@ export function verdictSentence(judged: Judged, now: Snapshot): string {
   }
 
   const behind = (isJoint(now, first) ? members : [first]).map((index) => now.outcomes[index]);
-  const itIs = `: it is ${masked(now, about(limit.metric, ...behind) + figure(verdict.value))}`;
+  const range = behind.length === 1 && rangeText(limit.metric, behind[0]);
+  const vague = range && `somewhere in ${range}`;
+  const itIs = `: it is ${masked(now, vague || about(limit.metric, ...behind) + figure(verdict.value))}`;
   say(["missed", "broken"], (names) => `is not met${names}${isAlone ? itIs : ""}`);
   say(["broken"], (names) => `is ${word}${isAlone ? "" : names}, by more than chance`);
-  say(["unknown"], (names) => `cannot be checked${names}`);
+  say(["unknown"], (names) => `cannot be checked${names}${isAlone && vague ? itIs : ""}`);
   say(["met"], (names) => `is met on this sample${names}${doubt(judged, first, now)}`);
   say(["promised"], (names) => {
     const { provenance } = curves[first];

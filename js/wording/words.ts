@@ -1,9 +1,9 @@
 // The phrases that several views share.
-import { count, isCount, metricValue, signed } from "../core/format";
-import { GOALS } from "../core/metrics";
+import { count, intervalText, isCount, metricValue, signed, span } from "../core/format";
+import { CELLS, type Cell, cellsOf, flagged, GOALS } from "../core/metrics";
 import { type Outcome, RULE_OUT, ZONE_LABELS } from "../core/outcome";
 import type { Axis } from "../core/protocol";
-import type { Snapshot } from "../snapshot";
+import { isVague, type Snapshot } from "../snapshot";
 
 export const CELL_NAMES = {
   tp: "True positive",
@@ -72,14 +72,28 @@ export const isAll = ({ members, state }: Snapshot): boolean => !members.include
 export const masked = (now: Snapshot, text: string): string =>
   now.state.hide_numbers ? "?" : text;
 
+/** A cell's name, or none, stands for a number of cases. */
+const isCases = (name: string) => /^([tf][pn])?$/.test(name);
+
+/** The range that stands in place of an estimate that says too little, or else nothing. */
+export function rangeText(name: string, outcome: Outcome): string {
+  const ends = name ? outcome.rangeIfVague(name) : null;
+  if (!ends) return "";
+  return isCases(name)
+    ? span(count(Math.round(ends[0])), count(Math.round(ends[1])))
+    : intervalText(name, ends);
+}
+
 /** "≈" where a figure rests on few labels, on rescaled counts, or on averaged weights or costs. */
 export function about(metric: string, ...outcomes: Outcome[]): string {
-  if (outcomes.some(({ scenario }) => scenario.table.labelled))
-    return /^(flagged|reviewed)/.test(metric) ? "" : "≈";
+  if (outcomes.some(({ scenario }) => scenario.table.labelled !== null)) {
+    const cells = metric && metric !== "auc" ? cellsOf(metric) : CELLS;
+    return outcomes.some((one) => one.isEstimate(cells, one.endFor(metric))) ? "≈" : "";
+  }
   const bit = metric === "cost" ? 2 : Number(metric !== "auc");
   const isRough = ({ ruleIn, ruleOut, scenario }: Outcome) =>
     (ruleIn.totals.rough | ruleOut.totals.rough) & bit ||
-    (scenario.prevalence !== null && (isCount(metric) || !metric));
+    (scenario.prevalence !== null && (isCount(metric) || isCases(metric)));
   return outcomes.some(isRough) ? "≈" : "";
 }
 
@@ -87,18 +101,17 @@ export function about(metric: string, ...outcomes: Outcome[]): string {
 const whole = ({ scenario }: Snapshot, value: number) =>
   count(scenario.table.labelled ? Math.round(value) : value);
 
-/** A metric's value with its mark, unless the teacher has hidden it. With no name, a count. */
+/** The value of a metric or a cell with its mark, unless the teacher has hidden it. */
 export function figure(
   now: Snapshot,
   metric: string,
   value: number,
   ...outcomes: Outcome[]
 ): string {
-  const text = metric ? metricValue(metric, value) : whole(now, value);
-  const mark = Number.isNaN(value)
-    ? ""
-    : about(metric, ...(outcomes.length ? outcomes : [now.outcome]));
-  return masked(now, mark + text);
+  const behind = outcomes.length ? outcomes : [now.outcome];
+  const text = isCases(metric) ? whole(now, value) : metricValue(metric, value);
+  const mark = Number.isNaN(value) ? "" : about(metric, ...behind);
+  return masked(now, (behind.length === 1 && rangeText(metric, behind[0])) || mark + text);
 }
 
 export const cases = (now: Snapshot, value: number): string => figure(now, "", value);
@@ -111,9 +124,13 @@ export function changeFromPin(
 ): string {
   const { pinned } = now;
   if (!pinned) return "";
-  const change = read(now.outcome) - read(pinned);
+  const isOpen = rangeText(metric, now.outcome) || rangeText(metric, pinned);
+  const change = isOpen ? Number.NaN : read(now.outcome) - read(pinned);
   const mark = Number.isNaN(change) ? "" : about(metric, now.outcome, pinned);
-  return masked(now, mark + signed(metric ? metricValue(metric, change) : whole(now, change)));
+  return masked(
+    now,
+    mark + signed(isCases(metric) ? whole(now, change) : metricValue(metric, change)),
+  );
 }
 
 /** The outcome in plain words. Every second piece is a figure to stress. */
@@ -124,6 +141,7 @@ export function sentence(now: Snapshot): string[] {
   const { threshold, tp, fp, fn, tn } = now.point;
   const [positive, negative] = now.curve.words.map(isolated);
   const n = (value: number) => cases(now, value);
+  const cell = (name: Cell) => figure(now, name, now.outcome.endFor(name)[name]);
   const opening = `At ${thresholdText(now, threshold)}, `;
   if (now.overview) {
     return [
@@ -140,10 +158,11 @@ export function sentence(now: Snapshot): string[] {
     layout === "single" || isModel || isAll(now)
       ? ""
       : ` ${now.kind.are_labels ? "of" : "in"} ${now.curve.name}`;
-  if (now.scenario.table.total.fp_unknown) {
+  if (isVague(now) || rangeText("recall", now.outcome)) {
     const exact = (metric: string) => figure(now, metric, now.outcome.value(metric));
     const reviews = now.outcome.hasZone ? ` ${exact("reviewed")} more go to review.` : "";
-    const known = tp + fp ? `, and ${n(tp)} of those are ${positive}` : "";
+    const isKnown = tp + fp || (flagged(now.point) && rangeText("tp", now.outcome));
+    const known = isKnown ? `, and ${cell("tp")} of those are ${positive}` : "";
     const flags = `${exact("flagged")} of ${count(now.scenario.total)}`;
     return [`${opening}${where}flags `, flags, ` cases${within}${known}.${reviews}`];
   }
@@ -151,12 +170,12 @@ export function sentence(now: Snapshot): string[] {
     const out = now.outcome.ruleOut;
     return [
       `From ${thresholdText(now, out.threshold)} to just short of ${thresholdText(now, threshold)}, `,
-      n(now.outcome.value("reviewed")),
+      figure(now, "reviewed", now.outcome.value("reviewed")),
       ` of the cases${within} go to review. Of the rest, ${where}calls `,
-      n(tp + fp),
-      ` ${positive} (${n(fp)} wrongly) and `,
-      n(out.fn + out.tn),
-      ` ${negative} (${n(out.fn)} wrongly).`,
+      figure(now, "flagged", tp + fp),
+      ` ${positive} (${cell("fp")} wrongly) and `,
+      figure(now, "flagged", out.fn + out.tn),
+      ` ${negative} (${cell("fn")} wrongly).`,
     ];
   }
   const total = (value: number) => about("", now.outcome) + whole(now, value);
@@ -167,9 +186,9 @@ export function sentence(now: Snapshot): string[] {
   const alarms = Math.round(fp) === 1 && !now.state.hide_numbers ? "false alarm" : "false alarms";
   return [
     `${opening}${where}finds `,
-    `${n(tp)} of ${total(tp + fn)}`,
+    `${cell("tp")} of ${total(tp + fn)}`,
     ` ${positive} cases${within} and raises `,
-    n(fp),
+    cell("fp"),
     ` ${alarms} among ${total(fp + tn)} ${negative} ones.`,
   ];
 }

@@ -39,6 +39,8 @@ class TableState(TypedDict):
     cases: int
     #: How many of them have a label, if not all do.
     labelled: int | None
+    #: Whether too many rows have no label to speak for them, for any figure of all rows.
+    hasUnknown: bool
     #: The counts and the costs by row. With weights, clusters or few labels also each rate's
     #: effective size, and their correlations. In a pooled table, "rough" says where counts (1) or
     #: costs (2) are not exact.
@@ -80,6 +82,8 @@ class CurveState(TypedDict):
     aucNote: str
     eer: float | None
     averagePrecision: float | None
+    #: Where some labels say too little of all the positives, the interval of their share.
+    prevalenceRange: Pair | None
     brier: float | None
     notes: list[str]
 

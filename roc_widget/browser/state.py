@@ -26,7 +26,7 @@ from ..stats.rates import rates_at, sampling_of, share_flagged
 from ..wording.notes import about_rule, auc_interval_note, notes_on
 from . import protocol
 
-_COUNTS = ("tp", "fp", "tp_labelled", "fp_labelled", "fp_unknown")
+_COUNTS = ("tp", "fp", "tp_labelled", "fp_labelled", "cases", "unknown")
 _FINE: "WeakKeyDictionary[Prepared, protocol.DataState]" = WeakKeyDictionary()
 
 
@@ -188,6 +188,7 @@ def table_state(track: Track, scenario: Scenario) -> protocol.TableState:
         complete=track.kept is None,
         cases=table.cases,
         labelled=table.labelling.count if table.labelling else None,
+        hasUnknown=table.has_unknown,
         thresholds=pack(track.thresholds),
         everything=table.short_threshold(len(table) - 1) if track.kept is None else track.kept[-1],
         columns={name: pack(column) for name, column in columns_at(scenario, track.rows).items()},
@@ -234,6 +235,9 @@ def _curve_state(
         aucNote=note if with_intervals else "",
         eer=number(equal_error_rate(table)),
         averagePrecision=number(record.average_precision),
+        prevalenceRange=record.prevalence_interval()
+        if record.is_vague and not table.has_unknown
+        else None,
         brier=record.brier_score if table.holds_probabilities else None,
         notes=notes_on(record),
     )

@@ -22,7 +22,7 @@ from ..inputs.arrays import Array
 from ..stats.intervals import plausible_cells
 from ..stats.proportions import Proportion
 from ..stats.rates import Rates, rates_at, sampling_of, share_flagged
-from ..table.table import CHUNK, Table
+from ..table.table import CHUNK, Table, on_sides
 from .goal import Limit
 from .scenario import Scenario
 
@@ -52,6 +52,8 @@ _FEWEST_CLUSTERS = 30
 #: by simulation, on a limit that is just out of reach (``benchmarks/few_labels.py``).
 _SHARE_FOR_A_LOOK = 0.15
 _FIRST_LABELS = 200
+#: The better rates that a likelihood ratio averages over, as shares of the way from the limit to 1.
+_WAYS_TO_PERFECT = (0.5, 0.9)
 
 
 def as_rate(limit: Limit) -> tuple[int, bool, float]:
@@ -92,6 +94,8 @@ class Tests:
     risk: float
     #: Whether a pass makes a promise, and not an alarm. Skipped cases then count against it.
     is_promise: bool = True
+    #: Whether the goal has no other limit, which labels may have been steered for.
+    is_alone: bool = False
 
     @cached_property
     def _is_simple(self) -> bool:
@@ -122,17 +126,11 @@ class Tests:
     def _with_skips(self, rates: Rates, rows: Any) -> Rates:
         """A case that nobody could label counts as a wrong decision, on either side."""
         table = self.scenario.table
-        if "tp_skipped" not in (columns := table.columns):
+        if (skipped := table.columns.get("skipped")) is None:
             return rates
-        tp, fp, fn, tn = table.counts(rows)
-        lost, gained = (
-            columns["tp_skipped"][rows],
-            columns["fp_skipped"][-1] - columns["fp_skipped"][rows],
-        )
-        shifts = np.stack(
-            [-lost / np.maximum(tp + fp, 1), gained / np.maximum(fn + tn, 1), 0 * tp], -1
-        )
-        return rates._replace(shares=(rates.shares + shifts).clip(0, 1))
+        (tp, fp, fn, tn), (lost, gained) = table.counts(rows), on_sides(skipped[rows], skipped[-1])
+        sides = tp / np.maximum(tp + fp + lost, 1), (fn + gained) / np.maximum(fn + tn + gained, 1)
+        return rates._replace(shares=np.stack([*sides, rates.shares[..., 2]], -1))
 
     @cached_property
     def _risk_of_labels(self) -> float:
@@ -148,10 +146,13 @@ class Tests:
         """Whether each row, taken by itself, shows that a limit on a ``TESTED`` metric holds."""
         place, is_above, bound = as_rate(limit)
         if limit.metric in _PREDICTIVE:
-            right, wrong, needed = self._decisions(rows, place, bound)
+            right, wrong, needed = self._decisions(rows, place, bound, is_above)
             return Proportion.counted(right, wrong).p_value(needed, is_above) <= self.risk
-        if place < 2 and self.scenario.table.has_unknown:
-            return np.zeros(np.shape(rows), bool)
+        if place < 2 and (labelling := self.scenario.table.labelling):
+            if not labelling.count:
+                return np.zeros(np.shape(rows), bool)
+            if labelling.is_even and self.is_alone and is_above == (place == 0):
+                return self._likelihood_ratio(rows, place, bound) >= 1 / self.risk
         prevalence = self.scenario.own_prevalence if place == 2 else None
         rates = self._rates(rows, by_class=bool(prevalence))
         if self.is_one_by_one(limit):
@@ -166,6 +167,24 @@ class Tests:
             return least @ [prevalence, 1 - prevalence] >= (bound if is_above else 1 - bound)
         proportion = share_flagged(rates) if place == 2 else rates.proportion(place)
         return proportion.p_value(bound, is_above) <= self.risk
+
+    def _likelihood_ratio(self, rows: Any, place: int, bound: float) -> Any:
+        """That of a class's labelled cases, for a better rate than the limit against the limit.
+
+        With labels at random it ever reaches 1 / risk with a chance of at most that risk, however
+        often one looks (Ville's inequality).
+        """
+        table, needed = self.scenario.table, min(max(1 - bound if place else bound, 1e-9), 1 - 1e-9)
+        labelled = table.columns[("tp_labelled", "fp_labelled")[place]]
+        right, wrong = on_sides(labelled[rows], labelled[-1])[:: -1 if place else 1]
+        if (skipped := table.columns.get("skipped")) is not None and table.labelling:
+            weight = (table.positives + table.negatives) / table.labelling.count
+            wrong = wrong + on_sides(skipped[rows], skipped[-1])[1 - place] / weight
+        logs = [
+            right * math.log1p(way * (1 - needed) / needed) + wrong * math.log1p(-way)
+            for way in _WAYS_TO_PERFECT
+        ]
+        return np.exp(np.minimum(logs, 100)).mean(axis=0)
 
     def is_one_by_one(self, limit: Limit) -> bool:
         """Whether ``passes`` takes only one row at a time."""
@@ -202,14 +221,16 @@ class Tests:
         edge = bisect_left(self._rows, True, key=lambda row: self.passes(limit, row) == is_above)
         return [(edge, len(self._rows) - 1)] if is_above else [(0, edge - 1)]
 
-    def _decisions(self, rows: Any, side: int, bound: float) -> tuple[Array, Array, Array]:
+    def _decisions(
+        self, rows: Any, side: int, bound: float, is_above: bool = True
+    ) -> tuple[Array, Array, Array]:
         """Right and wrong decisions as independent cases, and the share of right ones needed.
 
         Weights and another prevalence make a case of one class count for more than one of the
         other, which changes the share that is needed.
         """
         table, factors = self.scenario.table, self.scenario.own_factors
-        shares, sizes, _, by_side = self._rates(rows)
+        shares, sizes, _, by_side, unknown = self._rates(rows)
         if by_side:
             positive = shares[..., side]
             cases = np.stack([positive, 1 - positive], -1) * sizes[..., side, None]
@@ -219,8 +240,12 @@ class Tests:
             cases = on_side * sizes[..., :2]
             each = np.multiply([table.positives, table.negatives], factors[:2]) / sizes[..., :2]
         needed = np.clip(bound, 1e-12, 1 - 1e-12)
-        if table.has_unknown:
-            cases = np.where(np.isnan(table.known_counts(rows)[2 * side])[..., None], 0, cases)
+        if table.labelling:
+            # Rows that no label speaks for count against whatever is to be shown.
+            lacking = unknown[..., side] if table.is_estimated else 1.0
+            needed = (bound - lacking * (not is_above)) / np.maximum(1 - lacking, 1e-12)
+            cases = cases * np.expand_dims((needed < 1) | (not is_above), -1)
+            return cases[..., side], cases[..., 1 - side], np.clip(needed, 0, 1)
         if not table.has_both_classes:
             return cases[..., side], cases[..., 1 - side], needed
         wrong = each[..., 1 - side] * needed
@@ -266,7 +291,7 @@ class Tests:
 
     def _each_by_itself(self, side: int, bound: float) -> Spans:
         rows = np.asarray(self._rows)
-        tp, fp, fn, tn = self.scenario.table.known_counts(rows)
+        tp, fp, fn, tn = self.scenario.table.counts(rows)
         passing = tn > bound * (fn + tn) if side else tp > bound * (tp + fp)
         right, wrong, needed = self._decisions(rows[passing], side, bound)
         passing[passing] = Proportion.counted(right, wrong).p_value(needed) <= self._risk_of_labels
@@ -355,7 +380,8 @@ class Tests:
 def remembered(tests: Tests, limit: Limit, find: Callable[[], Spans]) -> Spans:
     scenario, known = tests.scenario, _KNOWN_SPANS.setdefault(tests.scenario.table, {})
     costs = scenario.costs if limit.metric == "cost" else None
-    key = limit, tests.risk, tests.is_promise, scenario.prevalence, scenario.population, costs
+    terms = tests.risk, tests.is_promise, tests.is_alone
+    key = limit, terms, scenario.prevalence, scenario.population, costs
     if (spans := known.get(key)) is None:
         if len(known) > _MOST_KNOWN:
             known.clear()

@@ -176,8 +176,6 @@ def rows_to_label(
     seen = Seen(ranks, cases.positive[order[ranks]], len(order))
     taken = np.flatnonzero(labelled | np.isin(positions, skipped)[order])
     flagged = (
-        len(order) // 2
-        if threshold is None
-        else round(sum(table.counts(table.row_at(threshold))[:2]))
+        len(order) // 2 if threshold is None else round(table.flagged[table.row_at(threshold)])
     )
     return positions[order[draw(seen, taken, count, goal, flagged, seed)]]

@@ -9,13 +9,24 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..stats.intervals import UNDEFINED, Intervals, level_after_search
-from ..stats.metrics import GOALS
+from ..stats.metrics import GOALS, METRICS
 from ..stats.proportions import Proportion, z_for
 from ..stats.rates import share_flagged
+from ..table.table import CELLS
 from .goal import OF_ZONE
 
 #: These are about the cases that are cleared. Every other metric speaks for the rule-in end.
 RULE_OUT = ("recall", "fnr", "npv", "lr_negative")
+
+
+#: A share whose interval is wider than this is shown as its range. So is a count whose interval
+#: is wider than itself, or than this share of its side.
+WIDE = 0.3
+
+
+def cells_of(name: str) -> tuple[str, ...]:
+    """The cells behind a metric or a cell."""
+    return METRICS[name].cells if name in METRICS else (name,) if name in CELLS else ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,6 +95,22 @@ class Outcome:
         low, high = end.of_proportion(self._reviewed(end))
         unit = self.everyone if name == "reviewed" else 1
         return low * unit, high * unit
+
+    def range_if_vague(self, name: str) -> tuple[float, float] | None:
+        """For an estimate from some labels that says too little to be shown, its interval."""
+        end = self.end_for(name)
+        if not end.is_estimate(cells_of(name)) or name == "cost":
+            return None
+        if name in CELLS:
+            low, high = self.interval("precision" if name in ("tp", "fp") else "npv")
+            side = float(end.row.flagged if name in ("tp", "fp") else end.row.cleared)
+            low, high = (low, high) if name in ("tp", "tn") else (1 - high, 1 - low)
+            low, high = low * side, high * side
+            is_vague = not high - low <= min(self.value(name), WIDE * side)
+        else:
+            low, high = self.interval(name)
+            is_vague = high - low > WIDE * max(low, 1) or math.isnan(self.value(name))
+        return (low, high) if is_vague and not math.isnan(low) else None
 
     def figures(self, name: str, level: float = 0.95) -> list[float]:
         """A metric's estimate and its interval."""

@@ -52,9 +52,7 @@ class OperatingPoint:
         if metric is None:
             raise AttributeError(f"There is no metric {name!r}. {suggestion(name, METRICS)}")
         value = float(metric.compute(self._intervals.row))
-        is_count = isinstance(self.tp, int) or (
-            "fp_unknown" in self._intervals.at and value % 1 == 0
-        )
+        is_count = isinstance(self.tp, int) or ("cases" in self._intervals.at and value % 1 == 0)
         return int(value) if name == "flagged" and is_count else value
 
     @property
@@ -118,7 +116,7 @@ class OperatingPoint:
         counts = ", ".join(f"{cell}={getattr(self, cell):.10g}" for cell in CELLS)
         searched = ", searched=True" if self.searched else ""
         level = "" if self.level is None else f"level={self.level!r}, "
-        if "fp_unknown" in self._intervals.at:
+        if "cases" in self._intervals.at:
             counts = ", ".join(f"{name}={getattr(self, name):.0f}" for name in ("flagged", *CELLS))
         return (
             f"OperatingPoint(threshold={in_full(self.threshold)}, {level}{counts}, "

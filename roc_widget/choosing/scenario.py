@@ -13,7 +13,7 @@ from ..stats.amounts import Amounts, amounts_at
 from ..stats.intervals import Intervals
 from ..stats.metrics import METRICS, Rows, row_columns
 from ..stats.rates import sampling_of
-from ..table.table import CELLS, Outcomes, Table, pieces
+from ..table.table import CELLS, Outcomes, Table, on_sides, pieces
 from .costs import UNIT_COSTS, Costs
 from .decisions import check_order
 from .outcome import Outcome
@@ -61,6 +61,8 @@ class Scenario:
     @property
     def total(self) -> float:
         """The number of cases after rescaling; with weights, their sum."""
+        if self.prevalence is None:
+            return self.table.everyone
         factors = self.own_factors
         return self.table.positives * factors.tp + self.table.negatives * factors.fp
 
@@ -98,9 +100,9 @@ class Scenario:
             thresholds = self.table.last_scores(rows) if "net_benefit" in metrics else np.nan
         amounts = {cell: self.cost_columns[cell][rows] for cell in self.costs.per_row}
         counts, sides = self.table.known_counts(rows), None
-        if self.table.has_unknown:
-            tp, fp, fn, tn = self.table.counts(rows)
-            sides = tp + fp, fn + tn
+        if self.table.labelling:
+            flagged, cleared = on_sides(self.table.flagged[rows], self.table.everyone)
+            sides = flagged, cleared
         return self.price(
             counts, amounts, self.own_factors, thresholds, with_cost="cost" in metrics, sides=sides
         )
@@ -189,7 +191,7 @@ class Scenario:
     def cost_size(self) -> float:
         """An upper bound on the terms of any cost, which sets the size of its rounding error."""
         table, flat = self.table, self.costs.flat
-        sizes = Outcomes(table.positives, table.negatives, table.positives, table.negatives)
+        sizes = (table.positives, table.negatives) * 2
         return sum(
             factor * (abs(flat[cell]) * size if cell in flat else _reach(self.cost_columns[cell]))
             for cell, size, factor in zip(CELLS, sizes, self.own_factors, strict=True)

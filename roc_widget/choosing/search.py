@@ -40,7 +40,8 @@ class Search:
         goal = self.goal
         if goal.confidence is None or not goal.limits:
             return None
-        return Tests(self.scenario, (1 - goal.confidence) / (self.shares or len(goal.limits)))
+        shares = self.shares or len(goal.limits)
+        return Tests(self.scenario, (1 - goal.confidence) / shares, is_alone=shares == 1)
 
     def _limits(self, rule_out: bool) -> list[Limit]:
         """Those that one end must meet."""

@@ -5,9 +5,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..stats.rates import sampling_of
 from ..table.decimals import in_full, level_text
 from .goal import Goal, Limit
 from .search import Choice, Search, check_sense
+
+_BY_SIDE = (
+    "The two classes' weights overlap, so they were read as strata in which a heavy case of either "
+    "class may have been missed. If one class was only thinned out, leave that out of the weights "
+    "and pass it as prevalence=."
+)
 
 
 @dataclass(frozen=True)
@@ -26,8 +33,9 @@ class Shortfall:
 class NoThreshold(ValueError):
     """A search that found nothing. With no shortfalls, the goal's own metric is undefined."""
 
-    def __init__(self, goal: Goal, shortfalls: list[Shortfall], is_met: bool) -> None:
-        super().__init__(goal, shortfalls, is_met)
+    def __init__(self, goal: Goal, shortfalls: list[Shortfall], is_met: bool, remark: str) -> None:
+        super().__init__(goal, shortfalls, is_met, remark)
+        self.remark = remark
         self.goal, self.shortfalls = goal, shortfalls
         #: Whether the sample meets the limits, so that only the confidence is lacking.
         self.is_met = is_met
@@ -61,7 +69,7 @@ class NoThreshold(ValueError):
             sentences.append("This sample does meet the limits, so more labelled cases may do.")
         elif goal.confidence:
             sentences.append("This sample does not meet the limits even without confidence.")
-        return " ".join(sentences)
+        return " ".join([*sentences, self.remark]).strip()
 
 
 def best_choice(search: Search) -> Choice:
@@ -73,7 +81,9 @@ def best_choice(search: Search) -> Choice:
     is_possible = is_worth_searching and _is_possible(search)
     shortfalls = [] if is_possible else [_shortfall(search, one) for one in search.goal.limits]
     on_sample = replace(search, goal=replace(search.goal, confidence=None))
-    raise NoThreshold(search.goal, shortfalls, not is_possible and _is_possible(on_sample))
+    is_met, table = not is_possible and _is_possible(on_sample), search.scenario.table
+    is_by_side = is_met and table.is_weighted and sampling_of(table).by_side
+    raise NoThreshold(search.goal, shortfalls, is_met, _BY_SIDE if is_by_side else "")
 
 
 def _is_possible(search: Search) -> bool:

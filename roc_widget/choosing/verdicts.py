@@ -73,7 +73,7 @@ class Trial:
     @cached_property
     def verdicts(self) -> list[Verdict]:
         verdicts = list(map(self._on_sample, self.goal.limits))
-        if all(one.is_met for one in verdicts) and self._is_promised:
+        if all(one.standing in ("met", "unknown") for one in verdicts) and self._is_promised:
             return [replace(verdict, standing="promised") for verdict in verdicts]
         return verdicts
 
@@ -100,6 +100,10 @@ class Trial:
         scenario, outcome, scale = self.policy.scenario, self.policy.outcome, self._scale(limit)
         value, bound = outcome.value(limit.metric), limit.bound / scale
         per = None if math.isclose(scale, 1) else self.goal.per
+        if ends := outcome.range_if_vague(limit.metric):
+            # Only a range that lies on one side of the limit says anything.
+            is_open = ends[0] < bound < ends[1]
+            value = math.nan if is_open else min(max(bound, ends[0]), ends[1])
         if math.isnan(value) or not can_speak(scenario, limit.metric):
             return Verdict(limit, "unknown", math.nan, per)
         leeway = slack(limit.metric, bound, scenario.cost_size if limit.metric == "cost" else 0)

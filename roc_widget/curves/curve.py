@@ -258,6 +258,19 @@ class Curve:
         """The (weighted) share of positives."""
         return self._record.table.prevalence
 
+    @suggests_keywords
+    def prevalence_interval(self, *, level: float = 0.95) -> tuple[float, float]:
+        """Return the confidence interval of the share of positives, also from some labels.
+
+        Examples
+        --------
+        >>> import roc_widget as rw
+        >>> curve = rw.Curve([1] * 20 + [0] * 80, range(100))
+        >>> [round(end, 2) for end in curve.prevalence_interval()]
+        [0.13, 0.29]
+        """
+        return self._record.prevalence_interval(level)
+
     @cached_property
     def auc(self) -> float:
         """The area under the ROC curve; a tie counts as half. Under 0.5, it comes with a hint."""

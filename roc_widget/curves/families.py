@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..inputs.arrays import Array
-from ..inputs.cases import Design, Origin
+from ..inputs.cases import Cases, Design, Origin
 from ..inputs.checks import check_choice, listed, suggestion, suggests_keywords
 from ..inputs.class_columns import about_order, kind_of_matrix
 from ..inputs.columns import Column, check_paired, column_names, read_column
@@ -24,7 +24,7 @@ from ..inputs.sample import Sample, read_sample
 from ..inputs.scoring import Scoring
 from ..stats.areas import roc_area
 from ..table.counting import outline
-from ..table.estimating import summed
+from ..table.label_weights import row_weights, weights_in_parts
 from .curve import DIRECTIONS
 from .record import Record
 
@@ -152,6 +152,9 @@ def group_curves(
     assert groups is not None
     order = np.argsort(groups.codes, kind="stable")
     members = np.split(order, np.cumsum(np.bincount(groups.codes))[:-1])
+    if cases.design.labelled is not None and cases.design.labelled.any():
+        weights = weights_in_parts(cases, members, direction)
+        cases = replace(cases, design=replace(cases.design, stands_for=weights))
     dropped = np.zeros(len(grouping.keys), int)
     if sample.left_out is not None:
         places = np.nan_to_num(grouping.column.values, nan=len(dropped)).astype(int)
@@ -232,9 +235,20 @@ def micro_auc(curves: Sequence[Record]) -> float:
     return roc_area(outline([curve.cases for curve in curves], curves[0].table.direction))
 
 
+def _with_label_weights(curve: Record) -> Cases:
+    """Curves that were made apart may have been labelled at different rates."""
+    cases, design = curve.cases, curve.cases.design
+    if design.labelled is None or design.stands_for is not None:
+        return cases
+    weights = row_weights(cases.scores, design.drawn, curve.table.direction)
+    return replace(cases, design=replace(design, stands_for=weights))
+
+
 def joined(curves: Sequence[Record]) -> Record:
     """One curve from the rows of several."""
     parts = [curve.cases for curve in curves]
+    if any(curve.table.is_estimated for curve in curves):
+        parts = [_with_label_weights(curve) for curve in curves]
     first, sizes = parts[0], [len(part.scores) for part in parts]
     if len({(c.table.direction, c.classes.words, c.scoring.levels) for c in curves}) > 1:
         raise ValueError("Groups need the same labels and direction, to be counted together.")
@@ -254,7 +268,9 @@ def joined(curves: Sequence[Record]) -> Record:
             )[0]
         return np.concatenate(
             [
-                np.ones(n, bool if name == "labelled" else int) if one is None else one
+                np.full(n, name != "skipped", bool if name in ("labelled", "skipped") else int)
+                if one is None
+                else one
                 for one, n in zip(each, sizes, strict=True)
             ]
         )
@@ -270,9 +286,6 @@ def joined(curves: Sequence[Record]) -> Record:
         if is_one_set
         else None,
     )
-    if any(curve.table.labelling for curve in curves):
-        table = summed([curve.table for curve in curves])
-        return Record(table, cases.classes, cases.scoring, cases.dropped, cases)
     positions = cases.positions
     if positions is not None and np.bincount(positions).max() > 1:
         # Repeated folds score a row several times. It is one case, and keeps its first score.

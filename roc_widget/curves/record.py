@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..choosing.costs import UNIT_COSTS, Costs, check_costs, cost_columns, same_by_row
+from ..choosing.outcome import WIDE
 from ..choosing.scenario import Scenario
 from ..inputs.cases import Cases, Design
 from ..inputs.checks import as_share
@@ -14,6 +15,9 @@ from ..inputs.scoring import Scoring
 from ..stats import areas, auc_intervals
 from ..stats.amounts import sign_of
 from ..stats.calibration import Bins, brier_score, calibration
+from ..stats.intervals import UNDEFINED
+from ..stats.proportions import z_for
+from ..stats.rates import prevalence_of, sampling_of
 from ..table.clusters import with_clusters
 from ..table.counting import build_table
 from ..table.decimals import in_full
@@ -65,7 +69,7 @@ class Record:
             return table
         if table.labelling and table.is_estimated:
             tp = table.labelling.columns["tp_labelled"].astype(np.int64)
-            fp = (table.tp + table.fp).astype(np.int64) - tp
+            fp = table.flagged.astype(np.int64) - tp
             return replace(table, tp=tp, fp=fp, squares=None)
         if table.unweighted is not None:
             return replace(table, tp=table.unweighted[0], fp=table.unweighted[1], squares=None)
@@ -95,6 +99,24 @@ class Record:
 
     def auc_interval(self, level: float = 0.95, method: str = "auto") -> tuple[float, float]:
         return auc_intervals.METHODS[method](self.table, self.auc, self.auc_variance, level)
+
+    def prevalence_interval(self, level: float = 0.95) -> tuple[float, float]:
+        """Rows that no label speaks for count both ways."""
+        table = self.table
+        if table.labelling and not table.labelling.count:
+            return UNDEFINED
+        proportion, unknown = prevalence_of(table), table.unknown / table.everyone
+        limit = proportion.careful_limit if sampling_of(table).by_side else proportion.limit
+        low, high = limit(np.array([-1, 1]) * z_for(level)).tolist()
+        return low * (1 - unknown), high * (1 - unknown) + unknown
+
+    @cached_property
+    def is_vague(self) -> bool:
+        """Whether some labels say too little of all the positives for a figure of those."""
+        if not self.table.is_estimated:
+            return False
+        low, high = self.prevalence_interval()
+        return not high - low <= min(self.table.prevalence, WIDE)
 
     @property
     def auc_bounds(self) -> tuple[float, float]:

@@ -60,6 +60,14 @@ class Design:
     #: Whether the row has a label, and whether someone looked at it and could give none.
     labelled: Array | None = None
     skipped: Array | None = None
+    #: How many rows a label here would stand for, where that was found among more rows than these.
+    stands_for: Array | None = None
+
+    @property
+    def drawn(self) -> Array:
+        """The rows that were looked at."""
+        assert self.labelled is not None
+        return self.labelled if self.skipped is None else self.labelled | self.skipped
 
     def take(self, rows: Array) -> "Design":
         return Design(*(None if one is None else one[rows] for one in vars(self).values()))

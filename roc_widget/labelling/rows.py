@@ -72,7 +72,7 @@ class Rows:
 
     def rank_of(self, row: int) -> int:
         table = self.record.table
-        return round(sum(table.counts(table.row_at(self.record.cases.scores[row]) - 1)[:2]))
+        return int(table.flagged[table.row_at(self.record.cases.scores[row]) - 1])
 
     def find(self, line: Line) -> int | None:
         """The position of a line's row; None if this data does not have it."""

@@ -114,7 +114,8 @@ def rate_axis(axis: ScoreAxis, rates: Array) -> Scale:
 def _quantiles(table: Table) -> Array:
     """Scores that stand for each class equally, however rare one is."""
     shares = (np.arange(200) + 0.5) / 200
-    rows = [table.first_row_reaching(n, shares * n[-1]) for n in (table.tp, table.fp) if n[-1]]
+    classes = (table.tp, table.flagged if table.labelling else table.fp)
+    rows = [table.first_row_reaching(n, shares * n[-1]) for n in classes if n[-1]]
     return table.last_scores(np.concatenate(rows))
 
 

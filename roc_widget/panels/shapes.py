@@ -84,7 +84,7 @@ class _Shaper:
         x, y = self.raw(mark)
         if not len(x):
             return EMPTY
-        if mark.of == "cases" and not self.view.track.table.is_estimated:
+        if mark.of == "cases" and not self.view.track.table.has_some_labels:
             # With no labels there is nothing below, so the bars take the whole height.
             y = 2 * y - 1
         if mark.kind == "area" and mark.source in ("curve", "worst"):
@@ -162,7 +162,14 @@ class _Shaper:
             everything, nothing = track.axis.ends[:: track.table.sign]
             bounds = np.concatenate([[nothing], thresholds[1:], [everything]])
             rows, thresholds = np.repeat(rows, 2), np.repeat(bounds, 2)[1:-1]
-        x, y = self._pair(mark, self._rows(self._index(mark), rows, thresholds), thresholds)
+        counts = self._rows(self._index(mark), rows, thresholds)
+        if self.panel.x.metric != "threshold" and track.table.has_both_classes:
+            # With some labels, only the weighted sample's own counts always rise.
+            scenario = self.view.scenarios[self._index(mark)]
+            counts = (
+                replace(counts, **scenario.table.counts(rows)._asdict()) if counts.sides else counts
+            )
+        x, y = self._pair(mark, counts, thresholds)
         if self.panel.x.metric != "threshold" and self.panel.x.transform != "linear":
             return self._bent(x, y)
         return (np.repeat(x, 2)[:-1], np.repeat(y, 2)[1:]) if self.panel.steps else (x, y)
@@ -248,7 +255,8 @@ class _Shaper:
             "everything": (every, every),
             "nothing": (none, none),
         }[mark.source]
-        positives, negatives = scenario.table.known_counts(-1)[:2]
+        table = scenario.table
+        positives, negatives = (np.nan, np.nan) if table.has_unknown else table.counts(-1)[:2]
         counts = Outcomes(
             recall * positives, fpr * negatives, (1 - recall) * positives, (1 - fpr) * negatives
         )
@@ -331,7 +339,7 @@ def _total_of(table: Table, name: str, rows: Array) -> Array:
     """A table has bars for each class, or else for all its cases and for the labelled ones."""
     if (name in ("tp", "fp")) == bool(table.labelling):
         return np.zeros(len(rows))
-    parts = {"cases": ("tp", "fp"), "labelled": ("tp_labelled", "fp_labelled")}.get(name, (name,))
+    parts = ("tp_labelled", "fp_labelled") if name == "labelled" else (name,)
     return np.sum([table.columns[part][rows] for part in parts], axis=0, dtype=float)
 
 

@@ -63,8 +63,9 @@ class Track:
         if self.is_split_by_half:
             return table.nearest_exact(0.5)
         if not table.has_both_classes:
-            everyone = table.tp + table.fp
-            return table.short_threshold(int(table.first_row_reaching(everyone, everyone[-1] / 10)))
+            return table.short_threshold(
+                int(table.first_row_reaching(table.flagged, table.everyone / 10))
+            )
         search = Search(self.record.scenario(), Goal("youden"))
         return search.thresholds(best_choice(search))[0]
 

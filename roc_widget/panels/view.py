@@ -9,14 +9,14 @@ import numpy as np
 
 from ..choosing.goal import TOTALS
 from ..choosing.joining import joint_policy
-from ..choosing.outcome import Outcome
+from ..choosing.outcome import Outcome, cells_of
 from ..choosing.point import OperatingPoint
 from ..choosing.scenario import Scenario
 from ..choosing.verdicts import Policy
 from ..curves.delong import DeLongTest
 from ..stats.metrics import GOALS
 from ..table.table import CELLS
-from .formats import count, in_sentence
+from .formats import count, in_sentence, span
 from .kinds import Kind
 from .palette import SERIES
 from .spec import Axis
@@ -119,14 +119,29 @@ class View:
             self.rough[index] & mark for index in curves or [self.selected]
         )
         is_rescaled = self.scenario.prevalence is not None and metric in (*TOTALS, *CELLS)
-        if any(self.tracks[index].table.is_estimated for index in curves or [self.selected]):
-            return "" if metric.startswith(("flagged", "reviewed")) else "≈"
+        ends = [self.policies[index].outcome.end_for(metric) for index in curves or [self.selected]]
+        if any("cases" in end.at for end in ends):
+            cells = CELLS if metric == "auc" else cells_of(metric)
+            return "≈" if any(end.is_estimate(cells) for end in ends) else ""
         return "≈" if (is_rough and metric != "auc") or is_rescaled else ""
 
-    def cases(self, value: float) -> str:
-        """A count with its mark. An estimate is a whole number too."""
+    def cases(self, value: float, *cells: str) -> str:
+        """A count with the mark of the cells that it comes from. An estimate is whole too."""
         whole = np.floor(value + 0.5) if self.track.table.is_estimated else value
-        return ("" if math.isnan(value) else self.about("tp")) + count(float(whole))
+        mark = "" if math.isnan(value) else max(map(self.about, cells or CELLS))
+        return mark + count(float(whole))
+
+    @property
+    def matrix(self) -> list[list[str]]:
+        """The text of each of ``outcome.columns``: a range where the labels say little."""
+        names = [("tn", "fn"), *[(None, None)] * self.outcome.has_zone, ("fp", "tp")]
+
+        def text(value: float, cell: str | None) -> str:
+            if cell and (ends := self.outcome.range_if_vague(cell)):
+                return span(*(count(math.floor(end + 0.5)) for end in ends))
+            return self.cases(value, *filter(None, [cell]))
+
+        return [list(map(text, *pair)) for pair in zip(self.outcome.columns, names, strict=True)]
 
     def named(self, metric: str) -> str:
         """A metric as it stands inside a sentence."""

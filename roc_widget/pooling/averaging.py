@@ -9,6 +9,9 @@ from ..inputs.arrays import Array
 from ..table.counting import running_total
 from ..table.decimals import to_digits
 
+#: The columns of a partly labelled table that say nothing of any label.
+_OF_ROWS = {"cases", "unknown", "weights"}
+
 
 def overall_mean(total: float, cases: int, least: int) -> float:
     """Rounded, or the exact totals of all the others would give the few that it stands for."""
@@ -59,7 +62,6 @@ def spread_labels(columns: dict[str, Array], cuts: Sequence[int], least: int) ->
 
     A run ends at each of ``cuts`` that has enough labels on both sides, so the totals there stay.
     """
-    everyone = columns["tp"] + columns["fp"]
     labels = columns["tp_labelled"] + columns["fp_labelled"]
     ends = [0]
     for cut in [*sorted(cuts), len(labels) - 1]:
@@ -74,14 +76,10 @@ def spread_labels(columns: dict[str, Array], cuts: Sequence[int], least: int) ->
         ):
             ends.append(int(end))
         ends.append(cut)
-    unknown = columns["fp_unknown"]
-    known, spread = everyone - unknown, dict(columns)
-    for name in columns.keys() - {"fp", "fp_unknown"}:
-        # An unknown row stands in the negatives' squares with a weight of one.
-        base = unknown if name == "fp_squares" else 0 * unknown
-        spread[name] = base + np.interp(known, known[ends], (columns[name] - base)[ends])
-    spread["tp"] = np.round(spread["tp"] * 2**16) / 2**16
-    return spread | {"fp": everyone - spread["tp"]}
+    known, of_labels = columns["cases"] - columns["unknown"], columns.keys() - _OF_ROWS
+    return columns | {
+        name: np.interp(known, known[ends], columns[name][ends]) for name in of_labels
+    }
 
 
 def _blurred(means: Array, sizes: Array) -> Array:

@@ -224,7 +224,7 @@ class Pool:
         if track.table.is_estimated:
             columns = spread_labels(columns, steps.cuts, self.least)
         elif track.table.labelling:
-            columns["fp_unknown"] = columns["fp"]
+            columns["unknown"] = columns["cases"] = columns["fp"]
         pooled = Record(
             steps.frame.with_columns(columns), record.classes, record.scoring, record.dropped
         )

@@ -19,16 +19,15 @@ def summary(model: Model, view: View, classes: pd.DataFrame | None) -> str:
     if classes is None:
         positive, negative = view.track.record.classes.words
         middle = [] if view.review_from is None else ["to review"]
-        matrix = pd.DataFrame(
-            view.outcome.columns,
+        cells = pd.DataFrame(
+            view.matrix,
             columns=[negative, positive],
             index=[f"predicted {negative}", *middle, f"predicted {positive}"],
         ).T
     else:
-        matrix = classes
-    is_averaged = classes is not None and view.rough and view.track.table.squares
-    cells = matrix.map(lambda n: f"≈{formats.count(n)}" if is_averaged else view.cases(n))
-    has_labels = view.track.table.is_estimated or not view.track.table.labelling
+        mark = "≈" if view.rough and view.track.table.squares else view.about("tp")
+        cells = classes.map(lambda cases: mark + formats.count(cases))
+    has_labels = not view.track.table.labelling or view.track.table.has_some_labels
     labels = [captions.tile_label(view, name) for name in view.metrics]
     width, remarks = max(map(len, labels), default=0), captions.tile_remarks(model, view)
     metrics = [
@@ -80,11 +79,17 @@ def comparison(view: View, most: int) -> pd.DataFrame:
             else view.about(name, *curves) + formats.metric_value(name, row[name])
             for name, label in labels.items()
         }
+        if summed == "All":
+            figures = {
+                label: captions.figure_text(view, curves[0], n) for n, label in labels.items()
+            }
         rows.append(
             {
                 **(size(-1) if summed == "All" else {}),
                 **figures,
-                "AUC (95% CI)": formats.decimal(row["auc"]),
+                "AUC (95% CI)": ""
+                if any(t.record.is_vague for t in view.tracks)
+                else formats.decimal(row["auc"]),
             }
         )
         names.append(view.tracks[-1].name if summed == "All" else summed)

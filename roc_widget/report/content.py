@@ -38,7 +38,7 @@ def sections(scene: Scene, per: int | None, notes: str) -> list[Section]:
         parts.append(("Results", [*captions.notes_on_curves(view), table.pop()]))
     else:
         parts.append(("Results", [*_results(model, view)]))
-        if view.track.table.has_both_classes:
+        if view.track.table.has_both_classes and not view.track.record.is_vague:
             parts.append(("What each answer means", [_sides(view)]))
     if per:
         parts.append((f"In {per:,} new cases", [*_batch(view, per)]))
@@ -111,8 +111,8 @@ def _metrics(view: View) -> pd.DataFrame:
         among = float(sum(getattr(outcome.end_for(name).row, cell) for cell in cells))
         rows[captions.tile_label(view, name)] = row = {
             "Value": captions.figure_text(view, view.selected, name),
-            "n/N": f"{view.cases(round(value * among, 6))}/{view.cases(among)}"
-            if among > 0
+            "n/N": f"{view.cases(round(value * among, 6), *cells)}/{view.cases(among, *cells)}"
+            if among > 0 and not outcome.range_if_vague(name)
             else "",
             "95% interval": captions.metric_interval(outcome, name),
         }
@@ -186,6 +186,7 @@ def _batch(view: View, per: int) -> Iterator[str | pd.DataFrame]:
     for name, label in names.items():
         figures = np.sum([forecast(one, name, per) for one in outcomes], axis=0).tolist()
         expected, low, high = (formats.count(_rounded(one, name)) for one in figures)
+        expected = "unknown" if view.outcome.range_if_vague(name) and expected != "–" else expected
         rows[label] = expected, "" if expected == "–" else formats.span(low, high)
     summed = " The figures and their ranges are added up over all labels." * view.kind.are_labels
     yield f"The range holds 95% of such batches, if the cases stay like these.{summed}"

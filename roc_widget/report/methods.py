@@ -60,9 +60,8 @@ def _data(model: Model, view: View) -> Iterator[str]:
         yield "Cases were weighted by their sampling weights."
     if table.labelling and table.is_estimated:
         yield (
-            f"Labels were available for {table.labelling.count:,} cases. The others were counted "
-            "at the rate among about eight labelled cases with the nearest scores, assuming that "
-            f"{ASSUMPTION}."
+            f"Labels were available for {table.labelling.count:,} cases. Each was weighted by the "
+            f"inverse of the share labelled at similar scores, assuming that {ASSUMPTION}."
         )
     if prevalence := view.scenario.prevalence:
         yield f"The classes were rescaled to a prevalence of {percent(prevalence)}, taken as known."
@@ -100,9 +99,14 @@ def _tests(trial: Trial) -> str:
 
 def _intervals(view: View) -> Iterator[str]:
     table = view.track.table
+    limits = (
+        "Clopper-Pearson intervals, in a close approximation"
+        if view.scenario.searched
+        else "Wilson score intervals, with Poisson limits where there were at most three events"
+    )
     yield (
-        "Proportions have Wilson score intervals, with Poisson limits where there were at most "
-        "three events. The intervals of other metrics were derived from those of the proportions "
+        f"Proportions have {limits}. "
+        "The intervals of other metrics were derived from those of the proportions "
         "that they depend on (Newcombe's method of propagating imprecision)."
     )
     if table.clusters:

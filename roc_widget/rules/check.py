@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..choosing.goal import TOTALS
-from ..choosing.scenario import Scenario
+from ..choosing.outcome import cells_of
 from ..choosing.verdicts import Policy, Trial, Verdict, can_speak
 from ..inputs.checks import listed
 from ..inputs.missing import ASSUMPTION
@@ -96,7 +96,7 @@ def check_rule(rule: RuleFields, policies: Mapping[Any, Policy]) -> RuleCheck:
         for verdict in trial.verdicts:
             if policy.scenario.table.is_lopsided:
                 verdict = replace(verdict, standing="unknown")
-            sentence = _sentence(recorded[name], verdict, policy.scenario, has_changed)
+            sentence = _sentence(recorded[name], verdict, policy, has_changed)
             sentences.append(whose(name, sentence))
             if verdict.standing == "broken":
                 broken.append(whose(name, verdict.limit.metric))
@@ -121,7 +121,8 @@ def check_rule(rule: RuleFields, policies: Mapping[Any, Policy]) -> RuleCheck:
     )
 
 
-def _sentence(rule: RuleFields, verdict: Verdict, scenario: Scenario, has_changed: bool) -> str:
+def _sentence(rule: RuleFields, verdict: Verdict, policy: Policy, has_changed: bool) -> str:
+    scenario, outcome = policy.scenario, policy.outcome
     limit, subject, value = verdict.limit, str(verdict.limit), _figure_text(verdict.value)
     if per := verdict.per:
         each = "{:.4g} per case" if limit.metric == "cost" else "{:.2%} of cases"
@@ -130,12 +131,13 @@ def _sentence(rule: RuleFields, verdict: Verdict, scenario: Scenario, has_change
     if verdict.standing == "unknown":
         remedy = " Pass costs=." if limit.metric == "cost" and not rule.costs else ""
         if scenario.table.labelling:
-            where = " at scores that have none" if scenario.table.labelling.count else ""
-            remedy += f" It needs labels{where}."
+            remedy += f" It needs {'more ' * scenario.table.has_some_labels}labels."
         if scenario.table.is_lopsided:
             remedy += " Rows with no label were dropped more often at some scores than at others."
         return f"{subject} cannot be checked on this data.{remedy}"
-    if scenario.table.is_estimated and not limit.metric.startswith(("flagged", "reviewed")):
+    if ends := outcome.range_if_vague(limit.metric):
+        value = "from {} to {}".format(*map(_figure_text, ends))
+    elif outcome.end_for(limit.metric).is_estimate(cells_of(limit.metric)):
         value = f"about {value}"
     if verdict.is_met:
         return f"{subject} is met: it is {value}."

@@ -53,9 +53,9 @@ def average_precision(table: Table, negative_weight: float = 1.0) -> float:
         return math.nan
     total = 0.0
     for _, tp, fp in table.steps():
-        total += float(
-            np.einsum("i,i", tp[1:] - tp[:-1], tp[1:] / (tp[1:] + negative_weight * fp[1:]))
-        )
+        # With some labels, the first rows may hold none.
+        flagged = (tp[1:] + negative_weight * fp[1:]).clip(1e-300)
+        total += float(np.einsum("i,i", tp[1:] - tp[:-1], tp[1:] / flagged))
     return min(total / table.positives, 1.0)
 
 

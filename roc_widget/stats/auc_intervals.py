@@ -148,7 +148,34 @@ def auc_interval(table: Table, auc: float, variance: Variance, level: float) -> 
         ends += scipy.special.expit(scipy.special.logit(auc) + np.array([-half, half])).tolist()
     if not ends or has_few_misranked(table, auc):
         ends += _score_interval(auc, *class_sizes(table, level), z_for(level))
-    return min(ends), max(ends)
+    low, high = min(ends), max(ends)
+    if sampling_of(table).by_side:
+        down, up = _reach_of_unseen(table, auc, z_for(level))
+        low, high = auc - math.hypot(auc - low, down), auc + math.hypot(high - auc, up)
+    # Rows that no label speaks for may make pairs that are all ranked wrongly, or all rightly.
+    positives, negatives, unknown = table.positives, table.negatives, table.unknown
+    more = min(max((negatives + unknown - positives) / 2, 0), unknown)
+    known = positives * negatives / ((positives + more) * (negatives + unknown - more))
+    return max(low, 0) * known, min(high, 1) * known + (1 - known)
+
+
+def _reach_of_unseen(table: Table, auc: float, z: float) -> tuple[float, float]:
+    """How far the area would fall or rise, were z² of one class's heavy cases of the other class.
+
+    Where no case of a kind was drawn, that many is the upper score limit. The part of it that any
+    sample has is in the variance already, so it counts only as far as those cases are heavier.
+    """
+    assert table.squares is not None
+    totals, moves = (table.positives, table.negatives), [0.0]
+    weights = [squares[-1] / total for squares, total in zip(table.squares, totals, strict=True)]
+    for own, column in enumerate((table.tp, table.fp)):
+        mass = z * z * max(weights[own] - weights[1 - own], 0)
+        ahead = np.diff(table.squares[own]) @ (column[1:] + column[:-1]) / (2 * column[-1])
+        placement = float(ahead / table.squares[own][-1])
+        moves.append(
+            ((1 - placement if own else placement) - auc) * mass / (mass + totals[1 - own])
+        )
+    return -min(moves), max(moves)
 
 
 def _score_interval(auc: float, positives: float, negatives: float, z: float) -> list[float]:

@@ -6,7 +6,7 @@ imprecision). That needs nothing but the metric's own formula.
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -14,7 +14,7 @@ import numpy as np
 
 from ..inputs.arrays import Array
 from ..inputs.checks import as_share
-from ..table.table import CELLS
+from ..table.table import CELLS, on_sides
 from .amounts import Amounts
 from .metrics import METRICS, Rows
 from .proportions import Proportion, z_for
@@ -50,12 +50,14 @@ def level_after_search(level: float) -> float:
 
 def plausible_cells(rates: Rates, z: float, careful: bool = False) -> Array:
     """The cells' shares at the estimate, and then all around the edge of the plausible region."""
-    shares, sizes, correlations, by_side = rates
+    shares, sizes, correlations, by_side, unknown = rates
     steps = _DIRECTIONS @ _square_root(correlations).T * z
     limits = Proportion(shares, sizes).limit(steps)
     if by_side:
         exact = Proportion(shares, sizes).careful_limit(steps)
         limits = np.where(careful | (sizes < _FEW_CASES), exact, limits)
+    # Rows that no label speaks for count both ways.
+    limits = limits * (1 - unknown) + unknown * (steps > -1e-9)
     first, second, split = np.vstack([shares, limits]).T
     cells = np.array(
         [first * split, second * (1 - split), (1 - first) * split, (1 - second) * (1 - split)]
@@ -97,11 +99,14 @@ class Intervals:
         estimate = float(metric.compute(row))
         if proportion := self.proportion(name):
             return self.of_proportion(proportion)
-        if math.isnan(estimate) and self.overall.get("fp_unknown"):
+        is_estimated = "weights" in self.at and self.overall["tp"] + self.overall["fp"] > 0
+        if "cases" in self.at and not is_estimated and metric.cells:
             return UNDEFINED
         values = metric.compute(self._plausible)
         # A likelihood ratio over an empty cell has no value, but it has a lower limit.
-        if math.isnan(estimate) and not (values[0] > _HUGE and all(self._classes)):
+        is_unbounded = values[0] > _HUGE and all(self._classes)
+        is_hidden = is_estimated and name != "cost" and self._has_unknown_cell(name)
+        if math.isnan(estimate) and not (is_unbounded or is_hidden):
             return UNDEFINED
         low, high = _tidied(float(values.min())), _tidied(float(values.max()))
         if name != "cost":
@@ -112,6 +117,18 @@ class Intervals:
             # Fewer costly cases and smaller amounts multiply, so together they never pass zero.
             least = max(least, low * (1 - down / estimate))
         return least, estimate + math.hypot(high - estimate, up)
+
+    def _has_unknown_cell(self, name: str) -> bool:
+        return any(math.isnan(getattr(self.row, cell)) for cell in METRICS[name].cells)
+
+    def is_estimate(self, cells: Collection[str]) -> bool:
+        """Whether any of these cells lies on a side where some rows have no label."""
+        if "cases" not in self.at:
+            return False
+        names = ("cases", "tp_labelled", "fp_labelled")
+        cases, positives, negatives = (on_sides(self.at[n], self.overall[n]) for n in names)
+        is_short = positives + negatives < cases - 1e-6
+        return any(is_short[int(cell in ("fn", "tn"))] for cell in cells)
 
     @property
     def has_no_gains(self) -> bool:
@@ -128,7 +145,8 @@ class Intervals:
         return math.hypot(costs[0] - costs.min(), down), math.hypot(costs.max() - costs[0], up)
 
     def of_proportion(self, proportion: Proportion) -> tuple[float, float]:
-        is_careful = self.sampling.by_side and proportion.size < _FEW_CASES
+        # A search is drawn to a few lucky cases, where Wilson's limits are too near.
+        is_careful = self.searched or (self.sampling.by_side and proportion.size < _FEW_CASES)
         limit = proportion.careful_limit if is_careful else proportion.limit
         low, high = limit(np.array([-1, 1]) * z_for(self._level)).tolist()
         return low, high
@@ -149,14 +167,10 @@ class Intervals:
     def _cases_behind(self, name: str) -> float | None:
         among, is_resized = set(METRICS[name].among), not math.isclose(*self.factors)
         if self.sampling.by_side:
-            is_plain = not (self.rescaled or is_resized) and (
-                among in _SIDES or name == "flagged_share"
-            )
-            return (
-                float(self.rates.sizes[_SIDES.index(among) if among in _SIDES else 2])
-                if is_plain
-                else None
-            )
+            place = _SIDES.index(among) if among in _SIDES else 2
+            is_plain = (place < 2 or name == "flagged_share") and not (self.rescaled or is_resized)
+            has_unknown = np.broadcast_to(self.rates.unknown, 3)[place]
+            return float(self.rates.sizes[place]) if is_plain and not has_unknown else None
         if among in _CLASSES:
             return float(self.rates.sizes[_CLASSES.index(among)])
         if not among or self.rescaled or is_resized or not self.sampling.simple:
@@ -186,7 +200,7 @@ class Intervals:
         if self.rescaled:
             cells = cells / in_class * np.tile(self._classes, 2)[:, None] * factors
         else:
-            cells = cells * self._classes.sum() * factors
+            cells = cells * self.overall.get("cases", self._classes.sum()) * factors
         tp, fp, fn, tn = cells
         return Rows(
             self.row.risk, tp, fp, fn, tn, np.array(list(map(self.mean_cost, CELLS))) @ cells

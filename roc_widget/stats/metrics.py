@@ -50,6 +50,13 @@ class Metric:
     #: Whether it always lies between 0 and 1.
     unit: bool = True
 
+    @property
+    def cells(self) -> tuple[str, ...]:
+        """The cells that it needs to know. The number flagged is known without any."""
+        if self.label in ("Flagged", "Share flagged"):
+            return ()
+        return tuple(cell for cell in CELLS if cell.upper() in self.formula)
+
 
 def ratio(numerator: Any, denominator: Any) -> Any:
     """Divide, with NaN for a zero denominator."""

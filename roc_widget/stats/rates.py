@@ -1,9 +1,9 @@
 """How well the sample pins down three rates, of which every count-based metric is a function.
 
-Read by class, they are recall, the false positive rate and the prevalence. Where a case's weight
-follows its score, the sample is read by side: the share of positives among the flagged, that among
-the cleared, and the share flagged. Each rate gets an effective number of cases: the size of a
-simple random sample that would say as much. The browser is sent those sizes.
+Read by class, they are recall, the false positive rate and the prevalence. Unless the weights
+follow the class, a weighted sample is read by side: the share of positives among the flagged, that
+among the cleared, and the share flagged. Each rate gets an effective number of cases: the size of
+a simple random sample that would say as much. The browser is sent those sizes.
 """
 
 from collections.abc import Mapping
@@ -16,8 +16,8 @@ import scipy
 
 from ..inputs.arrays import Array
 from ..table.decimals import to_digits
-from ..table.table import Table
-from ..table.weighting import weights_follow_score
+from ..table.table import Table, on_sides
+from ..table.weighting import is_read_by_side
 from .areas import equal_error_row
 from .proportions import FEW_EVENTS, NOTHING, Proportion, z_for
 
@@ -91,7 +91,7 @@ def sample_like(pooled: Table, table: Table) -> None:
 
 def _sampling(table: Table) -> Sampling:
     overall, positives, negatives = table.totals(-1), table.positives, table.negatives
-    by_side = weights_follow_score(table)
+    by_side = is_read_by_side(table)
     if table.clusters is None:
         size = effective_size(positives + negatives, float(sum(_squares(overall))))
         return Sampling(
@@ -130,6 +130,8 @@ class Rates(NamedTuple):
     #: A matrix for each row of the table.
     correlations: Array
     by_side: bool = False
+    #: Read by side, the share of each rate's rows that no label speaks for.
+    unknown: Any = 0.0
 
     def proportion(self, place: int | slice) -> Proportion:
         return Proportion(self.shares[..., place], self.sizes[..., place])
@@ -167,6 +169,8 @@ def rates_at(at: Totals, overall: Totals, sampling: Sampling, level: float) -> R
     Its variance is the ratio estimator's, Σ(a - r b)² / (Σb)², and its effective size is
     r (1 - r) over that.
     """
+    if "weights" in at and sampling.by_side:
+        return _from_some_labels(at, overall)
     of_hits, of_cases = _BY_SIDE if sampling.by_side else _BY_CLASS
     sums = _matrix([[at["tp"], at["fp"], overall["tp"], overall["fp"]]])[..., 0, :]
     squares = _matrix([[*_squares(at), *_squares(overall)]])[..., 0, :] @ of_cases.T
@@ -203,10 +207,6 @@ def rates_at(at: Totals, overall: Totals, sampling: Sampling, level: float) -> R
         blended = (events * clustered + FEW_EVENTS * usual) / (events + FEW_EVENTS)
         inverse_sizes = np.maximum(inverse_sizes, np.maximum(clustered, blended))
 
-    if "fp_unknown" in at and sampling.by_side:
-        # Every row has a score, so the share flagged rests on them all, whatever the labels say.
-        inverse_sizes[..., 2], matrix = 1 / cases[..., 2], np.zeros_like(matrix)
-
     errors = np.sqrt(spreads * inverse_sizes)
     scale = errors[..., :, None] * errors[..., None, :]
     correlations = np.divide(matrix, scale, np.zeros_like(matrix), where=scale > 0)
@@ -216,6 +216,38 @@ def rates_at(at: Totals, overall: Totals, sampling: Sampling, level: float) -> R
     return Rates(
         shares, 1 / (inverse_sizes * sampling.penalties(level)), correlations, sampling.by_side
     )
+
+
+def _from_some_labels(at: Totals, overall: Totals) -> Rates:
+    """A side's size is the smaller of Kish's on its labelled rows and (rows)² / Σw on all its rows.
+
+    The second sees heavy rows that happen to have no label yet, as just below a labelled top.
+    """
+
+    def sides(*names: str) -> Array:
+        return np.moveaxis(np.sum([on_sides(at[n], overall[n]) for n in names], axis=0), 0, -1)
+
+    cases, unknown, weight = sides("cases"), sides("unknown"), sides("tp", "fp")
+    has_labels = sides("tp_labelled", "fp_labelled") > 1e-9
+    kish = weight**2 / sides("tp_squares", "fp_squares").clip(1e-300)
+    expected = (cases - unknown) ** 2 / sides("weights").clip(1e-300)
+    # Every row has a score, so the share flagged rests on them all.
+    everyone = np.broadcast_to(overall["cases"], cases[..., :1].shape)
+    shares = np.where(has_labels, sides("tp") / weight.clip(1e-300), 0).clip(0, 1)
+    sizes = np.where(has_labels, np.minimum(kish, expected).clip(NOTHING), NOTHING)
+    return Rates(
+        np.concatenate([shares, cases[..., :1] / everyone], -1),
+        np.concatenate([sizes, everyone], -1),
+        np.broadcast_to(np.eye(3), (*cases.shape[:-1], 3, 3)),
+        True,
+        np.concatenate([unknown / cases.clip(1), 0 * everyone], -1),
+    )
+
+
+def prevalence_of(table: Table) -> Proportion:
+    """With some labels, that among the rows that they speak for."""
+    rates = rates_at(table.totals(-1), table.totals(-1), sampling_of(table), 0.95)
+    return rates.proportion(0 if rates.by_side else 2)
 
 
 def _with_unseen_weights(at: Totals, overall: Totals) -> Array:

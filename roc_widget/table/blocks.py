@@ -7,13 +7,18 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+import scipy
 
 from ..inputs.arrays import Array
 from .counting import running_total
 
+#: These constants are set by simulation (``benchmarks/few_labels.py``). With fewer labels in a
+#: block its weight is noisy, and with more it follows a falling density too slowly.
 LABELS_IN_A_BLOCK = 8
+#: How often labels at random are taken for uneven ones, which only widens the intervals a little.
+_RISK_OF_UNEVEN = 0.02
 #: A gap between labels is unknown if it is this many times the usual gap on each side of it.
-_LONG_GAP = 20
+_LONG_GAP = 14
 _LONG_GAP_AT_AN_END = 12
 #: The labels beside an unknown stretch speak for this many of their usual gaps into it.
 _REACH = 5
@@ -21,6 +26,18 @@ _REACH = 5
 _CHANGE = 8
 #: The most that the log-odds of the rank may change within a block.
 _MOST_DEPTH = 0.5
+
+
+def is_even(places: Array, length: int) -> bool:
+    """Whether the labels could have been drawn at random from all the rows."""
+    if not len(places):
+        return True
+    gaps = np.diff(np.concatenate([[-0.5], places, [length + 0.5]]))
+    # Kolmogorov's test sees a gentle slope, and the search for changes a narrow band.
+    apart = np.abs(places / length - (np.arange(len(places)) + 0.5) / len(places)).max()
+    # Rows that are drawn without putting back lie more evenly, the more of them are drawn.
+    spread = np.sqrt(max(1 - len(places) / length, 1e-9) / len(places))
+    return bool(scipy.special.kolmogorov(apart / spread) > _RISK_OF_UNEVEN) and not _changes(gaps)
 
 
 def known_stretches(places: Array, length: int) -> list[tuple[float, float, Array]]:

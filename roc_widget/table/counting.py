@@ -1,6 +1,7 @@
 """Build the table with plain sorts only: ``argsort`` is what makes other tools slow."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from ..inputs.arrays import Array
 from ..inputs.cases import Cases, Design
 from .table import Table, pieces
+from .weighting import weight_ranges
 
 #: Up to here, searching the table for each case is quicker than sorting the cases.
 _FEW_ROWS = 100
@@ -72,7 +74,8 @@ def _weigh(positive: Array, scores: Array, design: Design, direction: str) -> Ta
         squares = running_squares(of_positives), running_squares(of_negatives)
     distinct = ascending if bounds is None else ascending[bounds[:-1]]
     cases = len(scores) if counts is None else int(counts.sum())
-    return Table(distinct, tp, fp, direction, cases, squares)
+    ranges = None if design.weights is None else partial(weight_ranges, positive, design.weights)
+    return Table(distinct, tp, fp, direction, cases, squares, weight_ranges=ranges)
 
 
 def outline(parts: Sequence[Cases], direction: str) -> Table:

@@ -16,12 +16,19 @@ from .decimals import shortest_between, shortest_in_middle_half
 CELLS = ("tp", "fp", "fn", "tn")
 # Passes over the table work on pieces that stay in the processor's cache.
 CHUNK = 1 << 15
+#: Rows that no label speaks for widen an interval. Past this share of a side they blank its cells.
+MOST_UNKNOWN = 0.2
 
 
 def pieces(length: int, overlap: int = 0) -> Iterator[slice]:
     """Slices that cover a length; with ``overlap=1``, every pair of neighbours."""
     for start in range(0, length - overlap, CHUNK):
         yield slice(start, min(start + CHUNK + overlap, length))
+
+
+def on_sides(flagged: Any, whole: Any) -> Array:
+    """A running total among the flagged, and among the cleared."""
+    return np.array([flagged, whole - flagged], dtype=float)
 
 
 class Outcomes(NamedTuple):
@@ -61,16 +68,18 @@ class Clusters:
 
 @dataclass(frozen=True, eq=False)
 class Labelling:
-    """What a table adds where only some rows have a label, and ``tp`` and ``fp`` are estimates."""
+    """What a table adds where only some rows have a label, and so stand for the others."""
 
     #: The number of rows that have one.
     count: int
-    #: Running totals. "tp_labelled" and "fp_labelled" count those rows. "fp_unknown" counts the
-    #: rows in stretches with no labels, which stand in ``fp`` only to keep the number flagged
-    #: exact. "tp_skipped" and "fp_skipped" are the parts of the estimates that nobody could label.
+    #: Running totals. "cases" is the exact number flagged, "tp_labelled" and "fp_labelled" count
+    #: the rows with a label, and "unknown" those that no label speaks for. "weights" adds up all
+    #: rows' weights, and "skipped" those of the rows that nobody could label.
     columns: dict[str, Array]
     #: The labels that are not counted, since they are all positive and a blank may mean negative.
     set_aside: int = 0
+    #: Whether nothing shows that some rows were more likely to get a label than others.
+    is_even: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +104,8 @@ class Table:
     labelling: Labelling | None = None
     #: Whether rows with no label were dropped more often at some scores than at others.
     is_lopsided: bool = False
+    #: Gives each class's lightest and heaviest weight. Slow, and the AUC does not need it.
+    weight_ranges: Callable[[], Array] | None = None
 
     def __len__(self) -> int:
         return len(self.tp)
@@ -120,10 +131,28 @@ class Table:
     def prevalence(self) -> float:
         return math.nan if self.has_unknown else self.positives / (self.positives + self.negatives)
 
-    @property
+    @cached_property
     def has_unknown(self) -> bool:
-        """Whether some stretch of scores has no labels."""
-        return bool(self.labelling and self.labelling.columns["fp_unknown"][-1])
+        """Whether too many rows have no label to speak for them, for any figure of all rows."""
+        if self.labelling is None:
+            return False
+        # Few rows at the top may hold many of the positives, so it looks there too.
+        rows = [self.first_row_reaching(self.tp, self.positives / 2), -1]
+        is_much = self.labelling.columns["unknown"][rows] > MOST_UNKNOWN * self.flagged[rows]
+        return not self.labelling.count or bool(is_much.any())
+
+    @property
+    def unknown(self) -> float:
+        return float(self.labelling.columns["unknown"][-1]) if self.labelling else 0.0
+
+    @property
+    def flagged(self) -> Array:
+        """The number of cases flagged at each row; with weights, their sum."""
+        return self.labelling.columns["cases"] if self.labelling else self.tp + self.fp
+
+    @property
+    def everyone(self) -> float:
+        return self.flagged[-1].item() if self.labelling else self.positives + self.negatives
 
     @property
     def has_both_classes(self) -> bool:
@@ -132,6 +161,11 @@ class Table:
 
     @property
     def is_estimated(self) -> bool:
+        return bool(self.labelling and "weights" in self.labelling.columns)
+
+    @property
+    def has_some_labels(self) -> bool:
+        """Whether some rows have a label that is in use, but not all."""
         return bool(self.labelling and self.labelling.count)
 
     @property
@@ -203,15 +237,23 @@ class Table:
         return Outcomes(tp, fp, self.tp[-1] - tp, self.fp[-1] - fp)
 
     def known_counts(self, rows: Any) -> Outcomes:
-        """The counts, with NaN on a side that holds a stretch with no labels."""
-        counts = self.counts(rows)
-        if not (self.labelling and self.has_unknown):
-            return counts
-        unknown = self.labelling.columns["fp_unknown"]
-        flagged = np.where(unknown[rows] > 0, np.nan, 0)
-        cleared = np.where(unknown[rows] < unknown[-1], np.nan, 0)
-        tp, fp, fn, tn = counts
-        return Outcomes(tp + flagged, fp + flagged, fn + cleared, tn + cleared)
+        """With some labels, each side's share of positives is scaled to the rows that it has.
+
+        The cells then add up to the number flagged, but they rise and fall along the table. They
+        are NaN on a side of which the labels say too little.
+        """
+        if not self.labelling:
+            return self.counts(rows)
+        positives, negatives, cases, unknown, seen_positive, seen_negative = (
+            on_sides(self.columns[name][rows], self.columns[name][-1])
+            for name in ("tp", "fp", "cases", "unknown", "tp_labelled", "fp_labelled")
+        )
+        is_known = (seen_positive + seen_negative > 1e-9) & (unknown <= MOST_UNKNOWN * cases)
+        share = positives / np.where(is_known, positives + negatives, np.nan)
+        positive = np.where(
+            cases > 0, (share * cases).clip(seen_positive, cases - seen_negative), 0
+        )
+        return Outcomes(positive[0], cases[0] - positive[0], positive[1], cases[1] - positive[1])
 
     @property
     def columns(self) -> dict[str, Array]:
@@ -291,7 +333,7 @@ class Table:
     def spread_rows(self, count: int) -> Array:
         """Pick about ``count`` rows along both classes, densest in the tails."""
         picked = [np.array([0, len(self) - 1])]
-        for column in (self.tp, self.fp):
+        for column in (self.tp, self.flagged if self.labelling else self.fp):
             total = column[-1]
             tail = np.geomspace(min(0.5 / len(self), 0.01), 0.05, max(count // 12, 2))
             shares = np.concatenate([tail, np.linspace(0.05, 0.95, max(count // 3, 2)), 1 - tail])

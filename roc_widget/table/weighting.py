@@ -1,36 +1,33 @@
-"""Tell weights that follow the score from those that follow the class, or nothing at all."""
+"""Tell weights that follow the class from all others."""
 
 import numpy as np
 
+from ..inputs.arrays import Array
 from .table import Table
 
 
-def weights_follow_score(table: Table) -> bool:
-    """Whether weights differ along the score, while neighbours of opposite classes weigh alike.
+def weight_ranges(positive: Array, weights: Array) -> Array:
+    """The lightest and the heaviest weight of each class."""
+    return np.array([[weights[side].min(), weights[side].max()] for side in (positive, ~positive)])
 
-    That is how they look where rows were kept or followed up by their score alone.
+
+def is_read_by_side(table: Table) -> bool:
+    """Whether a heavy case of either class may be missing from the sample by chance.
+
+    Weights follow the class only where each class's are all equal, or the two classes' do not
+    overlap. Any others may come from strata that cut across the classes.
     """
-    if table.squares is None or table.labelling:
+    if table.squares is None or table.labelling or not table.has_both_classes:
         return table.is_estimated
-    picked = table.spread_rows(3000)
-    steps = np.union1d(picked, picked + 1)
-    steps = steps[(steps > 0) & (steps < len(table))]
-    with np.errstate(divide="ignore", invalid="ignore"):
-        positive, negative = logs = np.log(
-            [
-                (squares[steps] - squares[steps - 1]) / (totals[steps] - totals[steps - 1])
-                for totals, squares in zip((table.tp, table.fp), table.squares, strict=True)
-            ]
-        )
-    logs[~np.isfinite(logs)] = np.nan
-    # A score that both classes have is compared with itself, and any other with the next.
-    is_pure = np.isnan(positive - negative)
-    are_next = (np.diff(steps) == 1) & is_pure[1:] & is_pure[:-1]
-    across = np.fmax(positive[1:] - negative[:-1], positive[:-1] - negative[1:])
-    gaps = np.append((positive - negative)[~is_pure], across[are_next])
-    squared = np.sort(gaps[~np.isnan(gaps)] ** 2)
-    if not len(squared):
-        return False
-    # The largest tenth may be where one stratum ends and the next begins.
-    spread = np.nanvar(logs)
-    return bool(spread > 1e-4 and squared[: len(squared) - len(squared) // 10].mean() < spread / 20)
+    low, high = (table.weight_ranges() if table.weight_ranges else _ranges_of_steps(table)).T
+    are_equal = (high <= low * (1 + 1e-9)).all()
+    return bool(not are_equal and low.max() <= high.min() * (1 + 1e-9))
+
+
+def _ranges_of_steps(table: Table) -> Array:
+    """An engine gives only the mean weight at each score."""
+    assert table.squares is not None
+    totals, squares = np.diff([table.tp, table.fp]), np.diff(table.squares)
+    is_held = totals > totals.sum(axis=1, keepdims=True) * 1e-12
+    means = squares[is_held] / totals[is_held]
+    return weight_ranges(np.arange(len(means)) < is_held[0].sum(), means.astype(np.float32))

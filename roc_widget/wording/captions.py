@@ -34,6 +34,7 @@ def tile_remarks(model: Model, view: View) -> dict[str, str]:
     """A promise is tested from one side, so it stands in place of the interval."""
     ends = {name: metric_interval(view.outcome, name) for name in view.metrics}
     remarks = {name: text and f"95% CI {text}" for name, text in ends.items()}
+    remarks |= {name: "95% CI" for name in ends if view.outcome.range_if_vague(name)}
     for judged in judged_limits(model):
         limit, verdict = judged.limit, judged.verdicts.get(model.selected)
         if verdict and verdict.standing == "promised":
@@ -52,7 +53,10 @@ def pin_text(view: View) -> str:
 
 
 def figure_text(view: View, index: int, name: str) -> str:
-    value = view.policies[index].outcome.value(name)
+    outcome = view.policies[index].outcome
+    if ends := outcome.range_if_vague(name):
+        return interval(name, *ends)
+    value = outcome.value(name)
     return "–" if math.isnan(value) else view.about(name, index) + metric_value(name, value)
 
 
@@ -67,6 +71,8 @@ def auc(record: Record) -> str:
     if record.table.has_unknown:
         return "–"
     aside = auc_interval_note(record) or span(*map(decimal, record.auc_interval()))
+    if record.is_vague:
+        return "–" if auc_interval_note(record) else aside
     return f"{'≈' * record.table.is_estimated}{decimal(record.auc)} ({aside})"
 
 
@@ -77,6 +83,8 @@ def summary_figure(name: str, view: View) -> str:
         areas = pd.Series([view.tracks[index].record.auc for index in view.members])
         return f"mean AUC {decimal(areas.mean())} ± {decimal(areas.std())}"
     if name == "brier_score" and not record.table.holds_probabilities:
+        return ""
+    if name != "auc" and (record.is_vague or record.table.has_unknown):
         return ""
     about = "≈" if record.table.is_estimated and record.table.has_both_classes else ""
     figure = {
@@ -125,7 +133,11 @@ def about_cases(view: View) -> list[str]:
         if not table.labelling.count:
             return [parts[0], "no labels in use"]
         parts = [f"{count(table.labelling.count)} of {count(table.cases)} labelled"]
-        parts += [] if table.has_unknown else [f"≈{share} {positive}"]
+        record = view.track.record
+        share = (
+            span(*map(percent, record.prevalence_interval())) if record.is_vague else f"≈{share}"
+        )
+        parts += [] if table.has_unknown else [f"{share} {positive}"]
     if view.track.record.scoring.provenance == "out of fold":
         parts.append("scored out of fold")
     return [*parts, f"{positive}: {classes.definition}"] if classes.definition else parts
@@ -186,8 +198,8 @@ def circumstances(model: Model, view: View) -> list[str]:
         sentences.append(f"The macro average of the classes' own AUCs is {macro}.")
     verdicts = [verdict_sentence(judged, model, view) for judged in judged_limits(model)]
     return [
-        *about_rule(model.data),
         *verdicts,
+        *about_rule(model.data),
         " ".join(filter(None, sentences)),
         *notes_on_curves(view),
     ]

@@ -49,19 +49,22 @@ def notes_on(record: Record) -> list[str]:
 def _about_unknown(record: Record) -> str:
     """Name the first stretch of scores with no labels."""
     table = record.table
-    if not (table.labelling and table.has_unknown) or table.labelling.set_aside:
+    if not (table.labelling and (table.unknown or table.has_unknown)) or table.labelling.set_aside:
         return ""
     if not table.labelling.count:
         return "No case has a label, so only the number flagged is known."
-    unknown, last = table.labelling.columns["fp_unknown"], len(table) - 1
+    unknown, last = table.labelling.columns["unknown"], len(table) - 1
     first = int(np.searchsorted(unknown, 0, side="right")) - 1
     labels = table.labelling.columns["tp_labelled"] + table.labelling.columns["fp_labelled"]
     start, end = (
         np.searchsorted(labels, labels[first]),
         np.searchsorted(labels, labels[first], "right") - 1,
     )
-    if labels[first + 1] > labels[first]:
-        return "Some groups or periods have no labels at these scores, so the totals are unknown."
+    inside = [first, (first + end + 1) // 2]
+    is_stretch = np.ptp(unknown[inside]) == np.ptp(table.flagged[inside])
+    if labels[first + 1] > labels[first] or not (is_stretch and table.has_unknown):
+        cases = plural(int(table.unknown), "case")
+        return f"No label speaks for {cases}, so the intervals count those both ways."
     inset = (end - start) // 50
     near, far = (
         _round_threshold(table, start, start + inset),

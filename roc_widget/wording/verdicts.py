@@ -9,7 +9,7 @@ from ..inputs.checks import plural
 from ..inputs.scoring import PREMISE
 from ..model.limits import Judged
 from ..model.model import Model
-from ..panels.formats import count, metric_value, percent
+from ..panels.formats import count, interval, metric_value, percent
 from ..panels.view import View
 from ..table.decimals import level_text
 from .notes import some_names
@@ -48,16 +48,16 @@ def verdict_sentence(judged: Judged, model: Model, view: View) -> str:
             return f" for every {data.kind.name}"
         return f" for {some_names([data.names[index] for index in places])}"
 
+    vague = view.policies[place].outcome.range_if_vague(limit.metric)
+    shown = view.about(limit.metric, place) + figure(value)
+    it_is = f": it is {f'somewhere in {interval(limit.metric, *vague)}' if vague else shown}"
     clauses, broken = [], "missed" if judged.is_excused else "broken"
     if (names := who("missed", "broken")) is not None:
-        clauses.append(
-            f"is not met{names}"
-            + (f": it is {view.about(limit.metric, place)}{figure(value)}" if is_alone else "")
-        )
+        clauses.append(f"is not met{names}" + it_is * is_alone)
     if (names := who("broken")) is not None:
         clauses.append(f"is {broken}{'' if is_alone else names}, by more than chance")
     if (names := who("unknown")) is not None:
-        clauses.append(f"cannot be checked{names}")
+        clauses.append(f"cannot be checked{names}" + it_is * bool(is_alone and vague))
     if (names := who("met")) is not None:
         clauses.append(f"is met on this sample{names}{_doubt(judged, first, model, view)}")
     if (names := who("promised")) is not None and judged.confidence:

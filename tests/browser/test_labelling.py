@@ -1,5 +1,7 @@
 """Labelling and few labels in JupyterLab."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -51,7 +53,7 @@ def test_answers_wait_visibly_for_a_busy_kernel(lab):
     assert len(seen) == 4
 
 
-def test_few_labels_drag_with_exact_numbers_flagged_and_dashes_for_the_rest(lab):
+def test_few_labels_drag_with_exact_numbers_flagged_and_ranges_for_the_rest(lab):
     root = lab.show(
         "y, s = normal(30_000)\n"
         "w = rw.ROCWidget(np.where((s > 0.4) & (np.arange(30_000) % 9 == 0), y, np.nan), s,"
@@ -61,6 +63,6 @@ def test_few_labels_drag_with_exact_numbers_flagged_and_dashes_for_the_rest(lab)
     lab.kernel.until("w.threshold == 0.7")
     assert screen.metric(root, "flagged") == lab.kernel.value("int((s >= 0.7).sum())")
     assert screen.metric(root, "precision") == pytest.approx(lab.kernel.value("w.point.precision"))
-    expect(root.locator("[data-metric=recall] .rw-value")).to_have_text("–")
+    expect(root.locator("[data-metric=recall] .rw-value")).to_have_text(re.compile(r"0\.\d+–[01]"))
     expect(root).to_contain_text("No case under 0.4 has a label, so recall is unknown.")
     screen.assert_fits(root)

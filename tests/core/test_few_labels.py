@@ -1,6 +1,7 @@
 """Rows of which some, or none, have a label."""
 
 import math
+import re
 
 import numpy as np
 import polars as pl
@@ -9,7 +10,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import roc_widget as rw
-from benchmarks.few_labels import CHANCES, coverage_of, labelled_in_batches, short_of_the_limit
+from benchmarks.few_labels import (
+    CHANCES,
+    coverage_of,
+    labelled_in_batches,
+    short_of_the_limit,
+    two_normals,
+)
 from tests.oracle import by_chance, cells, counts, flagged, normal, partly, samples
 
 pytestmark = pytest.mark.filterwarnings("ignore::roc_widget.Hint")
@@ -62,22 +69,67 @@ def test_intervals_cover_the_truth(chance):
 )
 def test_a_stretch_with_no_labels_is_unknown(known, told, said):
     curve = partly(Y, SCORES, known)
-    point = curve.at(0.5)
+    point, truth = curve.at(0.5), rw.Curve(Y, SCORES).at(0.5)
     for name in ("precision", "npv", "recall", "specificity", "f1", "accuracy"):
-        is_known = np.isfinite([getattr(point, name), *point.interval(name)]).tolist()
-        assert is_known == [name in told] * 3, name
+        assert math.isfinite(getattr(point, name)) == (name in told), name
+        low, high = point.interval(name)
+        # Rows that no label speaks for count both ways.
+        assert low <= getattr(truth, name) <= high if known.any() else math.isnan(low), name
     assert math.isnan(curve.auc)
     assert point.flagged == (SCORES >= 0.5).sum()
     assert said in repr(rw.ROCWidget(curve))
     with pytest.raises(ValueError, match="No threshold"):
-        curve.best("flagged", at_least={"recall": 0.1}, confidence=0.95)
+        curve.best("flagged", at_least={"recall": 0.995}, confidence=0.95)
 
 
-def test_groups_are_estimated_apart_and_all_is_their_sum():
+@pytest.mark.parametrize("parts", [2, 10, 50])
+def test_an_audit_of_a_sharp_model_says_what_its_rows_say_by_themselves(parts):
+    y, scores = two_normals(30_000, 0.03, 4)
+    known, group = by_chance(np.full(len(y), 0.05)), np.arange(len(y)) % parts
+    labels = np.where(known, y, np.nan)
+    w = rw.CompareWidget.by_group(labels, scores, group, missing="estimate", threshold=2)
+    alone = rw.Curve(y[known], scores[known]).at(2)
+    assert w.point.precision == pytest.approx(alone.precision)
+    assert w.point.recall == pytest.approx(alone.recall, abs=0.02)
+    assert np.ptp(w.point.interval("precision")) < 1.2 * np.ptp(alone.interval("precision"))
+
+
+@pytest.mark.parametrize("late", [2, 40, 100])
+def test_late_labels_do_not_hide_a_broken_rule(late):
+    rule = rw.ROCWidget(Y, SCORES)
+    rule.find("recall", at_least={"precision": 0.6})
+    worse = np.where(by_chance(np.full(len(Y), 0.4), 5), False, Y)
+    labels = np.where(np.argsort(np.argsort(-SCORES)) < late, np.nan, worse)
+    check = rule.rule.check(labels, SCORES, missing="estimate")
+    assert check.broken == ("precision",)
+
+
+def test_a_side_whose_rows_all_have_labels_is_exact():
+    curve = partly(Y, SCORES, TENTH | (SCORES > 0.5))
+    assert cells(curve.at(0.6))[:2] == counts(Y, SCORES, 0.6)[:2]
+    shown = repr(rw.ROCWidget(curve, threshold=0.6))
+    assert f" {counts(Y, SCORES, 0.6)[0]:,.0f}" in shown
+    assert f" ~{curve.at(0.6).fn:,.0f}" in shown
+
+
+def test_what_the_labels_cannot_support_is_a_range_and_meets_no_limit():
+    y, scores = two_normals(20_000, 0.05, 2.5)
+    known = (scores > 2.5) | by_chance(np.full(len(y), 0.001))
+    w = rw.ROCWidget(partly(y, scores, known), threshold=2.5)
+    low, high = w.curve.prevalence_interval()
+    assert low < y.mean() < high
+    w.find("precision", at_least={"recall": 0.4})
+    assert "is met" not in repr(w)
+    assert re.search(r"Recall +0\.\d\d-[01]\.\d\d", repr(w))
+    assert "AUC ~" not in repr(w)
+
+
+def test_groups_with_rates_of_their_own_are_estimated_apart():
     group = np.arange(len(Y)) % 3
     known = by_chance(np.array([0.3, 0.03, 1])[group])
     w = rw.CompareWidget.by_group(np.where(known, Y, np.nan), SCORES, group, missing="estimate")
-    assert cells(w.point) == pytest.approx(np.sum([cells(p) for p in w.points.values()], axis=0))
+    summed = np.sum([cells(p) for p in w.points.values()], axis=0)
+    assert cells(w.point) == pytest.approx(summed, rel=0.03)
     w.curves = {**w.curves, 1: rw.Curve(None, SCORES[group == 1])}
     assert math.isnan(w.point.precision)
     assert w.point.flagged == w.summary.loc["All", "flagged"] == (SCORES >= 0.5).sum()

@@ -35,6 +35,8 @@ def draw_chart(ax: Axes, panel: Panel, scene: Scene, alone: bool) -> None:
     for mark, shape in zip(panel.marks, drawing.shapes, strict=True):
         if earlier and mark.colors == ("curve",):
             mark = replace(mark, colors=(series_color(earlier),), dash=series_dash(earlier))
+        if mark.source == "curve" and view.track.record.is_vague and panel.x.metric != "threshold":
+            mark = replace(mark, opacity=mark.opacity / 4)
         if len(shape[0]):
             is_end = view.review_from is not None and mark.source in ("point", "review_point")
             key = view.label(mark.of) if mark.source == "curve" and mark.of else mark.legend
@@ -152,7 +154,7 @@ def _label_distributions(ax: Axes, view: View) -> None:
         ax.axvspan(low, high, color=COLORS["curve"], alpha=0.12, linewidth=0, zorder=0)
     words, colors = track.record.classes.words, ("positive", "negative")
     remark = " (bar heights are scaled by class)"
-    if track.table.is_estimated:
+    if track.table.has_some_labels:
         words, colors = ("labelled", "all cases"), ("ink", "muted")
         remark = f" (below, {fit(track.record.classes.words[0], 20)} cases are orange)"
     elif track.table.labelling:

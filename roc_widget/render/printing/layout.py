@@ -64,7 +64,7 @@ def _rows(scene: Scene, with_tables: bool) -> list[tuple[float, list[_Drawer]]]:
     if view.places:
         rows.append((2, [partial(draw_timeline, scene=scene)]))
     squares = list(charts.values())
-    has_labels = view.track.table.is_estimated or not view.track.table.labelling
+    has_labels = not view.track.table.labelling or view.track.table.has_some_labels
     if classes is None and has_labels and not (scene.is_of_rule and view.kind.are_labels):
         squares.insert(2, partial(tables.draw_matrix, view=view))
     across = 2 if len(squares) in (1, 2, 4) else 3

@@ -34,21 +34,21 @@ def draw_matrix(ax: Axes, view: View) -> None:
     heads = [negative, positive]
     if len(columns) == 3:
         names, heads = [("TN", "FN"), ("", ""), ("FP", "TP")], [negative, "review", positive]
-    shares = ratio(columns, columns.sum(axis=0))
+    shares, texts = ratio(columns, columns.sum(axis=0)), view.matrix
+    shares[:, [bool(view.outcome.range_if_vague(name)) for name in ("fpr", "recall")]] = np.nan
     cells = [
-        (x, 1 - side, names[x][side], columns[x, side], shares[x, side], color)
+        (x, 1 - side, names[x][side], texts[x][side], shares[x, side], color)
         for x in range(len(columns))
         for side, color in enumerate(("negative", "positive"))
     ]
-    longest = max(len(view.cases(value)) for value in columns.ravel())
-    for x, y, name, value, share, color in cells:
+    longest = max(len(text) for column in texts for text in column)
+    for x, y, name, text, share, color in cells:
         shade = 0.05 + 0.35 * np.nan_to_num(share)
         ax.add_patch(
             Rectangle(
                 (x + 0.02, y + 0.02), 0.96, 0.96, color=COLORS[color], alpha=shade, linewidth=0
             )
         )
-        text = view.cases(value)
         ax.text(x + 0.5, y + 0.76, name, fontsize="small", **_CENTRED)
         ax.text(
             x + 0.5,

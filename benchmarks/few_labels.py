@@ -1,6 +1,6 @@
 """What few labels can show, on pools whose labels are all known.
 
-python -m benchmarks.few_labels coverage|parts|choosing|looking
+python -m benchmarks.few_labels coverage|parts|choosing|steering|looking
 """
 
 import sys
@@ -157,6 +157,35 @@ def choosing(draws: int = 40) -> None:
             )
 
 
+def kept_under(limits: dict[str, float], goal: str, curve: rw.Curve, truth: rw.Curve) -> float:
+    """The goal's true value at the promised threshold, or 0 with no promise."""
+    try:
+        threshold = curve.best(goal, at_least=limits, confidence=0.95).threshold
+    except ValueError:
+        return 0.0
+    return float(getattr(truth.at(threshold), goal))
+
+
+def steering(draws: int = 30, labels: int = 400) -> None:
+    y, scores = two_normals(10_000, 0.1, 3)
+    truth = rw.Curve(y, scores)
+    for limits, goal in (
+        ({"precision": 0.8}, "recall"),
+        ({"recall": 0.8}, "specificity"),
+        ({"specificity": 0.95}, "recall"),
+        ({"npv": 0.97}, "specificity"),
+        ({"precision": 0.6, "recall": 0.6}, "f1"),
+    ):
+        kept = []
+        for seed in range(draws):
+            *_, steered = labelled_in_batches(y, scores, limits, labels, seed)
+            drawn = partly(y, scores, np.random.default_rng(seed).permutation(len(y)) < labels)
+            kept.append([kept_under(limits, goal, one, truth) for one in (steered, drawn)])
+        print(
+            "|", limits, "|", goal, *(f"| {one:.2f}" for one in np.mean(kept, 0)), "|", flush=True
+        )
+
+
 def coverage_when_steered(draws: int = 200) -> list[float]:
     """The same for 100 labels that ``to_label`` picks, at the threshold that they are aimed at."""
     queries, misses = rw.datasets.queries(), np.zeros(5)
@@ -194,6 +223,6 @@ def looking(draws: int = 400) -> None:
 if __name__ == "__main__":
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", rw.Hint)
-        for run in (coverage, parts, choosing, looking):
+        for run in (coverage, parts, choosing, steering, looking):
             if run.__name__ in sys.argv[1:] or not sys.argv[1:]:
                 run()

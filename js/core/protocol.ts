@@ -320,6 +320,7 @@ export interface Field {
   name: string;
   text: string;
   picture: string | null;
+  sound: string | null;
 }
 
 export interface Card {
@@ -335,6 +336,7 @@ export interface RowsPreview {
 export interface Given {
   row: number;
   answer: "positive" | "negative" | "skip" | null;
+  corrects: boolean;
 }
 
 export interface DeskQuery {
@@ -352,6 +354,7 @@ export interface Desk {
 
 export interface Progress {
   progress: string[];
+  answers: number;
 }
 
 export interface PastAnswer {

@@ -1,4 +1,4 @@
-import { type Progress, STATE_KEYS } from "../core/protocol";
+import { STATE_KEYS } from "../core/protocol";
 import type { Ask } from "../host";
 import { bqplotFigures } from "../jupyter/figures";
 import { jupyterHost } from "../jupyter/host";
@@ -14,10 +14,11 @@ const start: Start = (model, messages, life) => {
   session.host.figures = bqplotFigures(model, session, life);
   const ask = session.host.ask as Ask;
   const labeller = new Labeller(ask);
-  messages(({ progress }: Partial<Progress>) => {
-    labeller.progress = progress ?? labeller.progress;
-    if (progress) labeller.tell();
-  });
+  messages((message) => message.progress && labeller.hear(message));
+  const kernel = model.widget_manager?.kernel;
+  const stop = () => labeller.stop();
+  kernel?.statusChanged.connect((_, status) => /restarting|dead/.test(status) && stop());
+  kernel?.disposed.connect(stop);
   return (signal, name) =>
     name
       ? part(session, signal, name)

@@ -22,7 +22,13 @@ export interface ChildModel extends Model {
   get_state(dropDefaults?: boolean): object;
 }
 
+interface Signal {
+  connect(listener: (sender: unknown, news: string) => unknown): void;
+}
+
 export interface Manager {
+  /** Only JupyterLab and Notebook give it. */
+  kernel?: { statusChanged: Signal; disposed: Signal };
   get_model(id: string): Promise<ChildModel> | undefined;
   create_view(model: ChildModel): Promise<FigureView>;
 }

@@ -30,7 +30,7 @@ function pastAnswers(labeller: Labeller, ask: Ask): { el: HTMLElement; open(): v
       });
     const buttons = ANSWERS.map((answer, nth) =>
       button(wordsOf(labeller)[nth], async () => {
-        await labeller.send({ row: card.row, answer });
+        await labeller.send({ row: card.row, answer, corrects: true });
         if (!labeller.problem) press(answer);
       }),
     );
@@ -40,7 +40,11 @@ function pastAnswers(labeller: Labeller, ask: Ask): { el: HTMLElement; open(): v
 
   async function load(): Promise<void> {
     earlier.remove();
-    const past = await ask("past", el.childElementCount).catch(() => []);
+    const past = await ask("past", el.childElementCount).catch((error) => {
+      labeller.problem = error.message;
+      labeller.tell();
+      return [];
+    });
     el.append(...past.map(line));
     if (el.childElementCount < (labeller.desk?.answers ?? 0)) el.append(earlier);
   }
@@ -81,12 +85,15 @@ export function deskView(labeller: Labeller, ask: Ask, signal: AbortSignal): Vie
     class: "rw-menu",
   });
   const [saved, problem] = [h("span", "rw-muted"), h("p", { class: "rw-problem", role: "alert" })];
+  const again = button("Hear again", play, { "aria-keyshortcuts": "R" });
+  again.append(h("kbd", { "aria-hidden": "true" }, "R"));
+  const hint = h("span", "rw-muted rw-needs-focus", "Click the case to use the keys.");
   const progress = h("p", { class: "rw-progress", role: "status" });
   const el = h(
     "div",
     { class: "rw-desk", hidden: true },
     frame,
-    h("div", "rw-buttons", ...buttons, review, saved),
+    h("div", "rw-buttons", ...buttons, again, review, saved, hint),
     problem,
     progress,
     past.el,
@@ -101,21 +108,41 @@ export function deskView(labeller: Labeller, ask: Ask, signal: AbortSignal): Vie
     showPast(false);
     // A button may be about to be disabled, and the keys must go on working.
     frame.focus({ preventScroll: true });
-    actions[nth]();
+    if (!labeller.isStopped) actions[nth]();
+  }
+  function play(): void {
+    const sound = frame.querySelector("audio");
+    if (!sound) return;
+    sound.currentTime = 0;
+    // It is cut off by the next case, or the browser wants a click first.
+    sound.play().catch(() => {});
   }
   el.addEventListener("keydown", (event) => {
-    const nth = KEYS.indexOf(event.key.toUpperCase());
-    if (nth < 0 || event.ctrlKey || event.metaKey || event.altKey) return;
+    const key = event.key.toUpperCase();
+    if (![...KEYS, "R"].includes(key) || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
-    if (!event.repeat) act(nth);
+    // With the past answers open, a key could be meant for one of those.
+    if (event.repeat || !past.el.hidden) return;
+    if (key === "R") play();
+    else act(KEYS.indexOf(key));
+  });
+  frame.addEventListener("click", () => showPast(false));
+  // A colleague may have answered meanwhile.
+  el.addEventListener("focusin", ({ relatedTarget }) => {
+    if (!el.contains(relatedTarget as Node) && !labeller.isStopped) labeller.send(null);
   });
 
   const showCard = latest((card: Card | undefined, instead: string) => {
     set(frame, { "data-case": card?.row });
+    const hasFocus = frame.contains(document.activeElement);
     frame.replaceChildren(card ? cardView(card) : h("p", "rw-muted", instead));
     frame.scrollTop = 0;
-    const needsRoom = card?.fields.some(({ text, picture }) => picture || text.length > LONG_TEXT);
-    if (needsRoom) frame.classList.add("rw-tall");
+    if (card?.fields.some(({ text }) => text.length > LONG_TEXT)) frame.classList.add("rw-tall");
+    if (card?.fields.some(({ picture }) => picture)) frame.classList.add("rw-pictured");
+    again.hidden = !card?.fields.some(({ sound }) => sound);
+    if (!hasFocus) return;
+    frame.focus({ preventScroll: true });
+    play();
   });
   let slow: ReturnType<typeof setTimeout> | undefined;
   function sayWaiting(): void {
@@ -124,12 +151,17 @@ export function deskView(labeller: Labeller, ask: Ask, signal: AbortSignal): Vie
   }
   labeller.subscribe(() => {
     const { desk, card, waiting } = labeller;
-    el.hidden = !desk;
-    const instead = waiting.length ? "Waiting for Python…" : "Every case has an answer.";
+    el.hidden = !desk && !labeller.problem;
+    const instead = waiting.length
+      ? "Waiting for Python…"
+      : desk
+        ? "Every case has an answer."
+        : "";
     showCard(card, card ? "" : instead);
     [...wordsOf(labeller), "Undo"].forEach((word, nth) => {
       write(names[nth], word);
-      buttons[nth].disabled = nth < ANSWERS.length ? !card : labeller.last === undefined;
+      const isIdle = nth < ANSWERS.length ? !card : labeller.last === undefined;
+      buttons[nth].disabled = isIdle || labeller.isStopped;
     });
     clearTimeout(slow);
     if (waiting.length > 1) sayWaiting();

@@ -4,14 +4,26 @@ import { h } from "../dom";
 
 const LONGEST_FACT = 24;
 
-function fieldView({ name, text, picture }: Field): HTMLElement {
-  const value = picture ? h("img", { src: picture, alt: name }) : h("bdi", {}, text);
+function pictureView(src: string, alt: string): HTMLElement {
+  const large = h("div", { class: "rw-enlarged", popover: "auto" }, h("img", { src, alt }));
+  const attributes = { type: "button", class: "rw-picture", title: "Enlarge" };
+  const small = h("button", attributes, h("img", { src, alt }));
+  small.addEventListener("click", () => large.showPopover());
+  large.addEventListener("click", () => large.hidePopover());
+  return h("div", "rw-frame", small, large);
+}
+
+function fieldView({ name, text, picture, sound }: Field): HTMLElement {
+  let value: HTMLElement = h("bdi", {}, text);
+  if (picture) value = pictureView(picture, name);
+  if (sound) value = h("audio", { src: sound, controls: true, "aria-label": name });
   return h("div", {}, h("div", "rw-muted", name), value);
 }
 
 /** The first `leading` fields are always facts. If all the others are short, none is. */
 export function cardView({ fields }: Card, leading = 0): HTMLElement {
-  const isLong = ({ text, picture }: Field) => Boolean(picture) || text.length > LONGEST_FACT;
+  const isLong = ({ text, picture, sound }: Field) =>
+    Boolean(picture || sound) || text.length > LONGEST_FACT;
   const isMain = (field: Field, place: number) =>
     place >= leading && (isLong(field) || (!leading && fields.length <= 2));
   const lists = {

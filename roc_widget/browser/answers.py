@@ -89,11 +89,13 @@ def _rows(model: Model, query: protocol.RowsQuery) -> protocol.RowsPreview:
     for member in members.tolist():
         row = member if cases.positions is None else int(cases.positions[member])
         score, levels = float(cases.scores[member]), cases.scoring.levels
-        fields = [
-            field("row", row) if index is None else field(index.name or "row", index[row]),
-            field(cases.scoring.name, levels[int(score)] if levels else score),
-            *(field(name, value_at(column, row)) for name, column in others[:PREVIEW_COLUMNS]),
+        title, own = ("row", row) if index is None else (index.name or "row", index[row])
+        values = [
+            (title, own),
+            (cases.scoring.name, levels[int(score)] if levels else f"{score:.6g}"),
+            *((name, value_at(column, row)) for name, column in others[:PREVIEW_COLUMNS]),
         ]
+        fields = [field(name, value, own) for name, value in values]
         cards.append(protocol.Card(row=row, fields=fields))
     return protocol.RowsPreview(cards=cards, hasAllColumns=len(others) <= PREVIEW_COLUMNS)
 

@@ -357,8 +357,9 @@ class RowsQuery(TypedDict):
 class Field(TypedDict):
     name: str
     text: str
-    #: A PNG as a data address, for an image.
+    #: The address of an image, or of a sound.
     picture: str | None
+    sound: str | None
 
 
 class Card(TypedDict):
@@ -379,8 +380,10 @@ Answer = Literal["positive", "negative", "skip"]
 
 class Given(TypedDict):
     row: int
-    #: None takes the row's answer back.
+    #: None undoes the row's last answer.
     answer: Answer | None
+    #: Whether it is meant to replace an answer.
+    corrects: bool
 
 
 class DeskQuery(TypedDict):
@@ -404,6 +407,8 @@ class Desk(TypedDict):
 
 class Progress(TypedDict):
     progress: list[str]
+    #: By this every browser can tell that another has answered.
+    answers: int
 
 
 class PastAnswer(TypedDict):

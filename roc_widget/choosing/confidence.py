@@ -77,6 +77,21 @@ def is_of_one_class(metric: str, table: Table) -> bool:
     )
 
 
+def _ratio_for(right: Any, wrong: Any, needed: float) -> Any:
+    """The likelihood ratio of better shares of right decisions against the one that is needed."""
+    needed = min(max(needed, 1e-9), 1 - 1e-9)
+    logs = [
+        right * math.log1p(way * (1 - needed) / needed) + wrong * math.log1p(-way)
+        for way in _WAYS_TO_PERFECT
+    ]
+    return np.exp(np.minimum(logs, 100)).mean(axis=0)
+
+
+def fewest_for_a_promise(needed: float, risk: float) -> int:
+    """How many of a class it takes, with labels at random, even if none of them is missed."""
+    return bisect_left(range(10**12), True, key=lambda n: _ratio_for(n, 0, needed) >= 1 / risk)
+
+
 def risk_of_a_look(risk: float, labels: Any) -> Any:
     """Whoever labels may look again and again, and so may try any threshold at any time.
 
@@ -174,17 +189,13 @@ class Tests:
         With labels at random it ever reaches 1 / risk with a chance of at most that risk, however
         often one looks (Ville's inequality).
         """
-        table, needed = self.scenario.table, min(max(1 - bound if place else bound, 1e-9), 1 - 1e-9)
+        table = self.scenario.table
         labelled = table.columns[("tp_labelled", "fp_labelled")[place]]
         right, wrong = on_sides(labelled[rows], labelled[-1])[:: -1 if place else 1]
         if (skipped := table.columns.get("skipped")) is not None and table.labelling:
             weight = (table.positives + table.negatives) / table.labelling.count
             wrong = wrong + on_sides(skipped[rows], skipped[-1])[1 - place] / weight
-        logs = [
-            right * math.log1p(way * (1 - needed) / needed) + wrong * math.log1p(-way)
-            for way in _WAYS_TO_PERFECT
-        ]
-        return np.exp(np.minimum(logs, 100)).mean(axis=0)
+        return _ratio_for(right, wrong, 1 - bound if place else bound)
 
     def is_one_by_one(self, limit: Limit) -> bool:
         """Whether ``passes`` takes only one row at a time."""

@@ -28,6 +28,7 @@ _FEWEST_AHEAD = 160
 #: The share of the draws that go beyond the threshold that is aimed at.
 _BEYOND = 0.07
 _STEPS = 600
+_OF_POSITIVES = ("recall", "fnr")
 
 
 def ranking(scores: Array, sign: int, seed: int) -> Array:
@@ -56,14 +57,17 @@ class Seen:
     @cached_property
     def rates(self) -> Array:
         """The share of positives between each two edges, by a logistic fit to the rank's log."""
-        centre = np.log(self.ranks + 1.0).mean()
-        x = np.column_stack([np.ones(len(self.ranks)), np.log(self.ranks + 1.0) - centre])
+        # A few confident false alarms above the first hit would flatten the whole line.
+        is_used = self.ranks >= (self.ranks[self.positive].min() if self.positive.any() else 0)
+        logs, positive = np.log(self.ranks[is_used] + 1.0), self.positive[is_used]
+        centre = logs.mean()
+        x = np.column_stack([np.ones(len(logs)), logs - centre])
         # A weak pull towards a falling line keeps the fit finite while no labels overlap.
         prior, pull = np.array([0.0, -2.0]), np.diag([0.01, 0.1])
         line = prior / 2
         for _ in range(30):
             fitted = scipy.special.expit(x @ line)
-            gradient = x.T @ (self.positive - fitted) - pull @ (line - prior)
+            gradient = x.T @ (positive - fitted) - pull @ (line - prior)
             step = np.linalg.solve((x.T * fitted * (1 - fitted)) @ x + pull, gradient)
             line = line + step / max(np.abs(step).max(), 1)
         middles = np.log((self.edges[1:] + self.edges[:-1] + 1) / 2)
@@ -74,12 +78,17 @@ def draw(seen: Seen, taken: Array, count: int, goal: Goal, flagged: int, seed: i
     """The next ranks, none of them ``taken``. With no limits, ``flagged`` rows are on one side."""
     limits = [limit for limit in goal.limits if TESTED.get(limit.metric, (2,))[0] < 2]
     risk = (1 - (goal.confidence or 0.95)) / max(len(goal.limits), 1)
+    rng = np.random.default_rng([seed, len(taken)])
+    if limits and all(one.metric in _OF_POSITIVES for one in limits):
+        # Recall has a test of its own that is far stronger, but only for labels at random.
+        free = np.delete(np.arange(seen.length), taken)
+        return rng.choice(free, min(count, len(free)), replace=False)
     plans = [_plan(seen, limit, risk) for limit in limits] or [
         _both_sides(seen.length, flagged, 0.5)
     ]
     ranks = np.unique(np.concatenate([edges for edges, _ in plans]))
     shares = np.mean([np.interp(ranks, *plan) for plan in plans], axis=0)
-    return _from_widest_gaps(ranks, shares, taken, count, np.random.default_rng([seed, len(taken)]))
+    return _from_widest_gaps(ranks, shares, taken, count, rng)
 
 
 #: Some ranks, and the share of all labels that should come before each.
@@ -87,16 +96,18 @@ _Plan = tuple[Array, Array]
 
 
 def _plan(seen: Seen, limit: Limit, risk: float) -> _Plan:
-    place, _, bound = as_rate(limit)
+    bound = as_rate(limit)[2]
+    if limit.metric in _OF_POSITIVES:
+        return _both_sides(seen.length, seen.length / 2, 0.5)
     if limit.metric == "npv":
         edges, shares = _for_precision(seen.mirrored(), bound, risk)
         return seen.length - edges[::-1], 1 - shares[::-1]
     if limit.metric in ("precision", "fdr") or len(seen.ranks) < FIRST_LOOK:
         return _for_precision(seen, bound, risk)
-    of_class = running_total((1 - seen.rates if place else seen.rates) * np.diff(seen.edges))
-    flagged = float(np.interp(bound * of_class[-1], of_class, seen.edges))
-    # Recall is uncertain for what is cleared, and the false positive rate for what is flagged.
-    return _both_sides(seen.length, flagged, 0.75 if place else 0.25)
+    negatives = running_total((1 - seen.rates) * np.diff(seen.edges))
+    flagged = float(np.interp(bound * negatives[-1], negatives, seen.edges))
+    # The false positive rate is uncertain for what is flagged.
+    return _both_sides(seen.length, flagged, 0.75)
 
 
 def _both_sides(length: int, flagged: float, share: float) -> _Plan:
@@ -110,27 +121,20 @@ def _for_precision(seen: Seen, bound: float, risk: float) -> _Plan:
     spread = np.log1p(edges / 10)
     if len(seen.ranks) < FIRST_LOOK:
         return edges, spread / spread[-1]
-    depth, _ = depth_within_reach(seen, bound, risk, max(_AHEAD * len(seen.ranks), _FEWEST_AHEAD))
+    depth = _depth_within_reach(seen, bound, risk, max(_AHEAD * len(seen.ranks), _FEWEST_AHEAD))
     below = np.log(np.maximum(edges / depth, 1))
     above = np.minimum(edges / depth, 1)
     return edges, (1 - _BEYOND) * above + _BEYOND * (below / below[-1] if below[-1] else above)
 
 
-def depth_within_reach(seen: Seen, bound: float, risk: float, labels: float) -> tuple[float, bool]:
-    """The most rows for which so many labels should show a precision, and whether any would.
-
-    If none would, it is the number that comes nearest.
-    """
+def _depth_within_reach(seen: Seen, bound: float, risk: float, labels: float) -> float:
+    """The most rows for which so many labels should show a precision, or else come nearest."""
     depths = seen.edges[1:]
     precisions = np.cumsum(seen.rates * np.diff(seen.edges)) / depths
     above = np.minimum(labels * (1 - 2 * _BEYOND), depths)
     chances = Proportion(precisions, above).p_value(bound)
     passes = chances <= risk_of_a_look(risk, labels)
-    return (
-        (depths[passes][-1], True)
-        if passes.any()
-        else (max(depths[chances.argmin()], above[-1]), False)
-    )
+    return float(depths[passes][-1] if passes.any() else max(depths[chances.argmin()], above[-1]))
 
 
 def _from_widest_gaps(

@@ -100,7 +100,7 @@ def _shortfall(search: Search, limit: Limit) -> Shortfall:
     """Push a limit as far as it goes, with the others held where that is possible."""
     others = [other for other in search.goal.limits if other is not limit]
     clusters = search.tests.too_few_clusters(limit) if search.tests else None
-    reach = _promise if search.tests else _furthest
+    reach = best_bound if search.tests else _furthest
     if others and (held := reach(search, limit, others)) is not None:
         return Shortfall(limit, held, True, clusters)
     return Shortfall(limit, reach(search, limit, []), False, clusters)
@@ -118,7 +118,7 @@ def _furthest(search: Search, limit: Limit, held: list[Limit]) -> float | None:
     return limit.sign * steps / 10.0**places + 0.0
 
 
-def _promise(search: Search, limit: Limit, held: list[Limit]) -> float | None:
+def best_bound(search: Search, limit: Limit, held: list[Limit]) -> float | None:
     """The most demanding bound, in thousandths, that passes."""
 
     def bound(thousandths: int) -> float:

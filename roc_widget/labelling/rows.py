@@ -1,21 +1,26 @@
 """The rows that are being labelled: what is shown of each, and how a file knows it."""
 
-import hashlib
-from dataclasses import dataclass
+import zlib
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..browser.cards import as_image, field
-from ..browser.protocol import Card
+from ..browser import cards
+from ..browser.protocol import Answer, Card
 from ..curves.record import Record
-from ..inputs.arrays import value_at
+from ..inputs.arrays import Array, value_at
 from ..inputs.checks import listed
 from ..inputs.columns import check_column_name, read_column
-from ..inputs.labels import plain
-from .file import Line
+from ..table.counting import rows_of_cases
+from .draws import Members, packed, ranks_among
+from .file import Draw, Line
+from .fingerprints import fingerprint, format_1_fingerprint, hashed, id_text
+
+#: Enough to read a scanned page, once it is enlarged.
+_MOST_PIXELS = 1600
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +29,8 @@ class Rows:
     record: Record
     shown: dict[Any, Any]
     ids: pd.Index
+    _fingerprints: dict[tuple[int, bool], str] = field(default_factory=dict)
+    _members: dict[Draw, Members] = field(default_factory=dict)
 
     @classmethod
     def read(cls, record: Record, show: Any, id_column: Any) -> "Rows":
@@ -36,7 +43,10 @@ class Rows:
                 "show must name columns to read, and not the score, which would sway the answer."
             )
         ids = pd.RangeIndex(origin.length) if origin.index is None else origin.index
-        if id_column is not None:
+        if isinstance(id_column, list | tuple) and all(one in columns for one in id_column):
+            parts = [read_column("id", one, origin.data).values for one in id_column]
+            ids = pd.MultiIndex.from_arrays(parts) if len(parts) > 1 else pd.Index(parts[0])
+        elif id_column is not None:
             ids = pd.Index(read_column("id", id_column, origin.data).values)
         if not ids.is_unique or ids.to_frame().isna().any(axis=None):
             raise ValueError(
@@ -46,60 +56,64 @@ class Rows:
             )
         return cls(record, {name: columns[name] for name in names}, ids)
 
+    def _values(self, row: int) -> list[Any]:
+        return [value_at(column, row) for column in self.shown.values()]
+
     def card(self, row: int) -> Card:
-        fields = [field(name, value_at(column, row)) for name, column in self.shown.items()]
+        values = zip(self.shown, self._values(row), strict=True)
+        fields = [cards.field(*named, self._id_texts[row], _MOST_PIXELS) for named in values]
         return Card(row=row, fields=fields)
 
-    def id_of(self, row: int) -> str:
-        return _as_text(self.ids[row])
+    def line(self, row: int, answer: Answer | None, corrects: bool) -> Line:
+        shown, rank = self._fingerprint(row, False), int(self._ranks[row])
+        return Line(self._id_texts[row], shown, answer, self.draw.draw, rank, corrects)
 
-    def hash_of(self, row: int) -> str:
+    def position_of(self, id_as_text: str) -> int | None:
+        return self._positions.get(id_as_text)
+
+    def fits(self, row: int, line: Line) -> bool:
         """A default index fits any frame, so a row is also known by what was shown of it."""
-        values = [value_at(column, row) for column in self.shown.values()]
-        images = map(as_image, values)
-        parts = [
-            _as_text(value).encode(errors="replace")
-            if image is None
-            else image.convert("RGBA").tobytes()
-            for value, image in zip(values, images, strict=True)
-        ]
-        return _hashed(b"\0".join(sorted(parts)))
+        return line.shown == self._fingerprint(row, line.is_format_1)
+
+    def _fingerprint(self, row: int, is_format_1: bool) -> str:
+        if (key := (row, is_format_1)) not in self._fingerprints:
+            method = format_1_fingerprint if is_format_1 else fingerprint
+            self._fingerprints[key] = method(self._values(row))
+        return self._fingerprints[key]
 
     @cached_property
-    def hash_of_scores(self) -> str:
-        table = self.record.table
-        return f"{table.cases}-{_hashed(table.ascending.tobytes() + table.direction.encode())}"
+    def draw(self) -> Draw:
+        """Its name is the same wherever the same rows have the same ranks."""
+        pairs = np.sort(self._hashes * len(self._ranks) + self._ranks).astype("<i8")
+        return Draw(hashed(pairs.tobytes()), packed(self._hashes))
 
-    def rank_of(self, row: int) -> int:
-        table = self.record.table
-        return int(table.flagged[table.row_at(self.record.cases.scores[row]) - 1])
+    def members_of(self, draw: Draw) -> Members:
+        if draw not in self._members:
+            try:
+                self._members[draw] = Members.read(draw.rows, self._hashes)
+            except (ValueError, zlib.error):
+                raise ValueError(f"The file's line for the draw {draw.draw} is damaged.") from None
+        return self._members[draw]
 
-    def find(self, line: Line) -> int | None:
-        """The position of a line's row; None if this data does not have it."""
-        if isinstance(self.ids, pd.RangeIndex):
-            is_number = line.row.removeprefix("-").isdecimal()
-            row = int(self.ids.get_indexer(pd.Index([int(line.row)]))[0]) if is_number else -1
-        else:
-            row = self._positions.get(line.row, -1)
-        if row >= 0 and self.hash_of(row) != line.shown:
-            raise ValueError(
-                f"The file has an answer for the row {line.row}, but what is shown of that row has "
-                "changed. If the rows were reordered or renumbered, pass id= the column that the "
-                "file knows them by, or put them back in order. If show= has changed, change it "
-                "back. For other data, name another file."
-            )
-        return row if row >= 0 else None
+    @cached_property
+    def places(self) -> Array:
+        """Each row's place in the table."""
+        return rows_of_cases(self.record.table, self.record.cases.scores)
+
+    @cached_property
+    def _ranks(self) -> Array:
+        return ranks_among(self.places, np.ones(len(self.ids), bool))
+
+    @cached_property
+    def _id_texts(self) -> list[str]:
+        write = str if self.ids.dtype.kind in "iu" else id_text
+        return list(map(write, self.ids.tolist()))
+
+    @cached_property
+    def _hashes(self) -> Array:
+        texts = (text.encode(errors="replace") for text in self._id_texts)
+        return np.fromiter(map(zlib.crc32, texts), np.int64)
 
     @cached_property
     def _positions(self) -> dict[str, int]:
-        return {_as_text(one): row for row, one in enumerate(self.ids.tolist())}
-
-
-def _as_text(value: Any) -> str:
-    if isinstance(value, tuple):
-        return str(tuple(map(plain, value)))
-    return str(value.tolist() if isinstance(value, np.ndarray) else plain(value))
-
-
-def _hashed(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]
+        return {text: row for row, text in enumerate(self._id_texts)}

@@ -43,7 +43,7 @@ class LabelWidget(Explorer):
     y_score : array-like or str
     data : data frame or dict
     show : list of str
-        The columns to read: text, numbers, PIL images or image arrays.
+        The columns to read: text, numbers, lists, images (PIL, arrays or encoded bytes) or sounds.
     file : path or None
         Every answer is added to this JSON Lines file at once, and opening it again resumes. With
         None the answers go when the kernel does.
@@ -55,8 +55,8 @@ class LabelWidget(Explorer):
     labels : array-like or str, optional
         Labels that are known already, blank elsewhere. They must have been picked by this score
         or by chance.
-    id : str, optional
-        The column by which the file knows a row. By default it is the index.
+    id : str or list of str, optional
+        The columns by which the file knows a row. By default it is the index.
     direction : {"higher", "lower"}
     seed : int
     **options
@@ -105,7 +105,7 @@ class LabelWidget(Explorer):
         if goal:
             check_sense(Search(known.scenario(), goal))
         self._words = str(classes.positive), str(classes.negative)
-        saved = None if file is None else AnswerFile(file, self._words)
+        saved = AnswerFile(file, self._words)
         self._answers = Answers(rows, classes, saved, as_count("seed", seed, 0, 2**63))
         chart: PanelKey = ("threshold", goal.limits[0].metric if goal else "precision")
         usual = {"panels": ("distributions", chart), "metrics": ("precision", "recall", "flagged")}
@@ -123,7 +123,7 @@ class LabelWidget(Explorer):
         with self._lock:
             if self._answers.catch_up():
                 self._apply(self._with_answers)
-            labelled, positive = self._answers.labels(set(self._answers.given))
+            labelled, positive = self._answers.labels(self._answers.ledger.given)
             marked = self._answers.marked & ~labelled
         record = self._now.track.record
         sides = {1: record.classes.positive, 0: record.classes.negative}
@@ -149,33 +149,40 @@ class LabelWidget(Explorer):
             super()._take_message(_widget, message, _buffers)
             return
         with self._lock:
-            before = self._answers.snapshot()
+            before = self._answers.ledger
             try:
                 answer = self._desk if message["ask"] == "desk" else self._past
                 reply = protocol.Reply(
                     id=message["id"], result=answer(message["details"]), error=None
                 )
-            except (OSError, ValueError) as error:
-                reply = protocol.Reply(id=message["id"], result=None, error=str(error))
+            except Exception as error:
+                # Whatever went wrong, the person must not be left waiting.
+                reply = protocol.Reply(id=message["id"], result=None, error=_words_for(error))
             # The next case must not wait for the estimates.
             self.send(as_json(reply))
-            has_changed = before != self._answers.snapshot()
-        if has_changed:
-            self._apply(self._with_answers)
-        self.send(protocol.Progress(progress=progress(self._now, self._answers)))
+            has_changed = before is not self._answers.ledger
+        try:
+            if has_changed:
+                self._apply(self._with_answers)
+            sentences = progress(self._now, self._answers)
+        except Exception as error:
+            sentences = [f"The estimates could not be brought up to date. {_words_for(error)}"]
+        self.send(protocol.Progress(progress=sentences, answers=len(self._answers.ledger.counted)))
 
     def _desk(self, query: protocol.DeskQuery) -> protocol.Desk:
         answers, model, given = self._answers, self._now, query["given"]
         answers.catch_up()
-        if given:
-            answers.give(given["row"], given["answer"])
+        if given and given["answer"]:
+            answers.give(given["row"], given["answer"], bool(given.get("corrects")))
+        elif given:
+            answers.undo(given["row"])
         goal = model.decision.limits[0] or Goal("flagged")
         queue = answers.next_rows(goal, int(model.point.flagged))
         return protocol.Desk(
             queue=queue,
             cards=[answers.rows.card(row) for row in queue if row not in query["held"]],
-            last=next(iter(answers.latest_first), None),
-            answers=len(answers.counted),
+            last=answers.last,
+            answers=len(answers.ledger.counted),
             words=self._words,
         )
 
@@ -183,9 +190,13 @@ class LabelWidget(Explorer):
         """With no score: correcting only the model's errors would bias every figure."""
         answers = self._answers
         return [
-            protocol.PastAnswer(card=answers.rows.card(row), answer=answers.given[row])
+            protocol.PastAnswer(card=answers.rows.card(row), answer=answers.ledger.given[row])
             for row in answers.latest_first[passed : passed + _PAST_AT_A_TIME]
         ]
+
+
+def _words_for(error: Exception) -> str:
+    return str(error) if isinstance(error, OSError | ValueError) else repr(error)
 
 
 def _classes(known: Classes, negative: Any, has_labels: bool) -> Classes:

@@ -61,12 +61,12 @@ def _nearest_rows(flagged: Array, places: Array) -> Array:
     return after - (places - flagged[after - 1] < flagged[after] - places)
 
 
-def row_weights(scores: Array, drawn: Array, direction: str) -> Array:
-    """Each row's weight, whether or not it has a label."""
+def row_weights(scores: Array, drawn: Array, direction: str, at: Array | None = None) -> Array:
+    """Each row's weight, whether or not it has a label, or else the weight ``at`` other scores."""
     ranked = ranked_table(scores, direction)
     edges, weights = blocks_of(ranked.fp, np.sort(ranked.row_at(scores[drawn])))
     ends = ranked.scores[edges[1:] - 1] * -ranked.sign
-    return weights[np.searchsorted(ends, scores * -ranked.sign)]
+    return weights[np.searchsorted(ends[:-1], (scores if at is None else at) * -ranked.sign)]
 
 
 def weights_in_parts(cases: Cases, parts: Sequence[Array], direction: str) -> Array:

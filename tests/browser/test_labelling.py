@@ -41,6 +41,37 @@ def test_keys_clicks_undo_and_a_reload(lab):
     expect(drawn(lab.page).locator(".rw-desk")).to_contain_text("1 answered")
 
 
+def test_a_picture_fills_the_card_and_a_sound_plays_again(lab):
+    root = lab.show(
+        "from IPython.display import Audio\n"
+        "tone = Audio(np.sin(np.arange(40_000)), rate=8000)\n"
+        "rows = {'s': np.arange(30), 'page': [np.eye(1100, 850)] * 30, 'tone': [tone] * 30}\n"
+        "w = rw.LabelWidget('s', data=rows, show=['page', 'tone'], file=None); w"
+    )
+    expect(root.get_by_text("Click the case to use the keys.")).to_be_visible()
+    assert root.locator(".rw-picture img").bounding_box()["height"] > 250
+    root.locator(".rw-picture").click()
+    assert root.locator(".rw-enlarged img").bounding_box()["width"] >= 850
+    lab.page.keyboard.press("Escape")
+    lab.page.keyboard.press("r")
+    expect(root.locator("audio")).to_have_js_property("paused", False)
+    root.get_by_role("button", name="Past answers").click()
+    lab.page.keyboard.press("1")
+    root.get_by_role("button", name="Past answers").click()
+    lab.page.keyboard.press("2")
+    expect(root).to_contain_text("1 answered")
+    assert lab.kernel.value("w.labels.dropna().tolist()") == [0]
+
+
+def test_a_case_that_was_answered_elsewhere_makes_way(lab):
+    root = lab.show(OPEN.format("shared"))
+    first = case_of(root)
+    lab.kernel.value(f"w._answers._write({{{first}: 'positive'}}, False)")
+    root.locator("[data-case]").click()
+    expect(root).to_contain_text("Someone else has been answering")
+    assert case_of(root) != first
+
+
 def test_answers_wait_visibly_for_a_busy_kernel(lab):
     root = lab.show(OPEN.format("busy"))
     seen = {case_of(root)}

@@ -43,6 +43,7 @@ bench: .venv/bench.done browser
 	$(BIN)/python -m benchmarks.limits
 	$(BIN)/python -m benchmarks.few_labels
 	$(BIN)/python -m benchmarks.batches
+	$(BIN)/python -m benchmarks.detectors
 
 frontend: .venv/dev.done node_modules/.done
 	$(BIN)/python -m scripts.make_protocol

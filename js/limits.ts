@@ -61,7 +61,8 @@ function testsOf(state: State, index: number, goal: Goal, isWatched = false) {
 /** A sample with one class was probably picked by its labels, so it tells only that class's rates. */
 function canSpeak({ costs, table, population }: Scenario, metric: string): boolean {
   if (metric === "cost" && costs === UNIT_COSTS) return false;
-  const isUnpicked = table.hasBothClasses || population || table.labelled !== null;
+  const isUnpicked =
+    table.hasBothClasses || population || table.labelled !== null || table.state.detector;
   return Boolean(isUnpicked) || /^(flagged|reviewed|recall|fnr|fpr|specificity)/.test(metric);
 }
 

@@ -25,6 +25,7 @@ _HOMES = {
     "Triage": ".choosing.triage",
     "cases_needed": ".choosing.planning",
     "delong_test": ".curves.delong",
+    "detections_from_coco": ".inputs.coco",
 }
 
 if TYPE_CHECKING:
@@ -41,6 +42,7 @@ if TYPE_CHECKING:
     from .curves.multiclass import Multiclass
     from .curves.swaps import Swaps
     from .inputs.checks import Hint
+    from .inputs.coco import detections_from_coco
     from .labelling.widget import LabelWidget
     from .report.report import Report
     from .rules.check import RuleCheck
@@ -88,5 +90,6 @@ __all__ = [
     "cases_needed",
     "datasets",
     "delong_test",
+    "detections_from_coco",
     "lessons",
 ]

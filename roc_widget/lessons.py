@@ -12,6 +12,7 @@ Examples
 
 import os
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -169,7 +170,8 @@ def save_html(
     y_true: Any = None,
     y_score: Any = None,
     *,
-    lessons: Sequence[str | Explorer] = _FIRST_LECTURE,
+    group: Any = None,
+    lessons: Sequence[str | Explorer] | None = None,
     **options: Any,
 ) -> Path:
     """Write a lecture as one page that works offline and on a phone.
@@ -179,17 +181,29 @@ def save_html(
     path : str or path
     y_true, y_score : optional
         The class's own data, with the options of :class:`Curve`.
+    group : array-like or str, optional
+        Each row's group, of two, for the lesson on fairness. Without it that one makes up its data.
     lessons : list, optional
         In order: the names of lessons, "playground", and any :class:`Exercise` or lesson that you
-        have made. By default, the first six and the playground.
+        have made. By default, the first six, the playground, and with ``group`` fairness.
     title : str, optional
     large_type, hide_numbers : bool, optional
         How the page opens; it has switches for both.
     min_cases : int, default 5
-        How your own data is pooled. Lessons 1 and 3 hold the few dozen cases that they draw.
+        How your own data is pooled. Lessons 1 and 3 draw a few dozen cases, in their order but off
+        their own scores.
     """
     own_title = options.pop("title", None)
     title = own_title or "Thresholds, ROC, precision and recall"
+    parts = dict(_PARTS)
+    if lessons is None:
+        lessons = _FIRST_LECTURE + ("fairness",) * (group is not None)
+    if group is not None:
+        if y_true is None or "fairness" not in lessons:
+            raise ValueError('group is for the lesson "fairness", on your own labels and scores.')
+        reading, _ = split("save_html", options, CurveOptions)
+        own = partial(fairness, y_true, y_score, group, **reading)
+        parts["fairness"] = lambda _, **view: own(**view)
     if y_true is not None:
         y_true, options = curve_and_options("save_html", y_true, y_score, options)
     check_keywords("save_html", options, ("title", "large_type", "hide_numbers", "min_cases"))
@@ -199,7 +213,7 @@ def save_html(
     def state_of(part: Any) -> dict[str, Any]:
         if not isinstance(part, Lesson | TaskWidget | Playground):
             check_choice("A lesson", part, _PARTS)
-            return page_state(_PARTS[part](y_true, **options))
+            return page_state(parts[part](y_true, **options))
         if part.min_cases < (options.get("min_cases") or 1):
             raise ValueError(
                 "A part that you have made keeps its own min_cases. Pass it there too."

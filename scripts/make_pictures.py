@@ -45,6 +45,11 @@ STILLS = {
         "rw.LabelWidget('score', data=rows, show=['text'], file=None, labels='label', "
         "pos_label='food', neg_label='other', at_least={'precision': 0.9})"
     ),
+    "detector": (
+        "w = rw.ROCWidget('correct', 'score', data=rw.datasets.nodules(), missing='missed', "
+        "unit='scan', n_units=888, panels=['distributions', 'pr', 'froc'])\n"
+        "w.find('recall', at_most={'fp_per_unit': 1}, confidence=0.95); w"
+    ),
     "large": "rw.ROCWidget(*normal(10**7))",
     "lesson": "rw.lessons.outcomes(threshold=0.4)",
 }

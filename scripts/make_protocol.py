@@ -1,6 +1,7 @@
 """Write the protocol's TypeScript types from its Python ones. With --check, fail if they differ."""
 
 import dataclasses
+import json
 import sys
 import types
 import typing
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import Any, Literal, get_args, get_origin, get_type_hints, is_typeddict
 
 from roc_widget.browser import protocol
+from roc_widget.panels.spec import MARK_DEFAULTS
 
 TARGET = Path(__file__).parents[1] / "js/core/protocol.ts"
 SIMPLE: dict[Any, str] = {
@@ -59,6 +61,7 @@ def typescript() -> str:
     for name, record in (("STATE", protocol.State), ("CLASSROOM", protocol.ClassroomExtras)):
         keys = ", ".join(f'"{key}"' for key in record.__annotations__)
         blocks.append(f"export const {name}_KEYS = [{keys}] as const;")
+    blocks.append(f"export const MARK_DEFAULTS = {json.dumps(MARK_DEFAULTS)};")
     return "\n\n".join(blocks) + "\n"
 
 

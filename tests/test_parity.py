@@ -3,6 +3,7 @@
 import base64
 import json
 import math
+import re
 import subprocess
 from contextlib import suppress
 from dataclasses import replace
@@ -79,7 +80,7 @@ def close_to(wanted, tolerance=1e-12):
 
 def intervals_of(point):
     """The screen gives a count of these very cases no interval."""
-    intervals = point.to_frame()[["low", "high"]]
+    intervals = point.to_frame()[["low", "high"]].reindex(list(METRICS))
     intervals.loc["flagged"] = math.nan
     return intervals
 
@@ -237,6 +238,27 @@ def test_few_labels(browser_says, known, limit):
     assert_same_verdicts(browser_says, widget, "flagged", limit, {}, 0.9)
 
 
+def detector(**options):
+    scores = np.where(Y & (np.arange(400) % 7 == 0), np.nan, SCORES)
+    return rw.ROCWidget(Y, scores, missing="missed", **options)
+
+
+@pytest.mark.parametrize("units", [{}, {"unit": np.arange(400) % 50, "n_units": 60}])
+def test_a_detector(browser_says, units):
+    widget = detector(costs=rw.Costs(fp=3, fn=1), panels=[], **units)
+    for move in (lambda: setattr(widget, "threshold", 2), lambda: widget.find("f1")):
+        move()
+        theirs = browser_says("view", state=whole_state(widget))
+        for name, ends in intervals_of(widget.point).iterrows():
+            estimate, said = getattr(widget.point, name), theirs["intervals"][name] or [None] * 2
+            assert np.array(theirs["metrics"][name], float) == close_to(estimate), name
+            assert np.array(said, float) == close_to(ends, 1e-6), name
+        assert theirs["words"] == words_of(widget)
+    assert_same_verdicts(browser_says, widget, "precision", {"recall": 0.5}, {}, 0.9)
+    if units:
+        assert_same_verdicts(browser_says, widget, "recall", {}, {"fp_per_unit": 1}, 0.9)
+
+
 def test_skipped_cases_count_against_a_promise_alike(browser_says):
     person = Person(None, at_least={"precision": 0.7}).label(90, skips=lambda row: row % 9 == 0)
     assert_same_verdicts(browser_says, person.w, "flagged", {"precision": 0.6}, {}, 0.9)
@@ -349,6 +371,7 @@ WIDGETS = {
         partly(Y, SCORES, SCORES > 0.4),
         **SHOWN | {"panels": ["distributions", ("threshold", "precision")]},
     ),
+    "detector": lambda: detector(unit=np.arange(400) % 50, n_units=60, panels=["pr", "froc"]),
     "no labels": lambda: rw.ROCWidget(None, SCORES, panels=["distributions"]),
     "trace": lambda: rw.lessons.roc_curve(threshold=0.4, panels=["trace", "area"]),
 }
@@ -448,6 +471,50 @@ def test_an_exercise_is_marked_alike(browser_says, make):
         }
         passed.add(bool(result))
     assert passed == {True, False}
+
+
+RARE_Y, RARE_SCORES = normal(1500, prevalence=0.03)
+CLASS_DATA = {
+    "ratings": (Y, (SCORES * 5).round(), {}),
+    "rare positives": (RARE_Y, RARE_SCORES, {}),
+    "lower is worse": (Y, -SCORES, {"direction": "lower"}),
+}
+
+
+@pytest.mark.parametrize("data", CLASS_DATA)
+@pytest.mark.parametrize("topic", ["costs", "fairness", "exercise"])
+def test_a_task_marks_what_it_asks_and_concludes_what_is_on_screen(browser_says, topic, data):
+    y, scores, options = CLASS_DATA[data]
+    group = np.where((scores > np.median(scores)) ^ (np.arange(len(y)) % 3 == 0), "a", "b")
+    task = {
+        "costs": lambda: rw.lessons.costs(y, scores, **options),
+        "fairness": lambda: rw.lessons.fairness(y, scores, group, **options),
+        "exercise": lambda: rw.Exercise(y, scores, goal="fpr", at_least={"recall": 0.5}, **options),
+    }[topic]()
+    frame, start = task.curve.to_frame(costs=task.costs), task.threshold
+    # How far each threshold is from what the prompt asks for, and how far it may be.
+    if topic == "fairness":
+        other = view_of(task._now).points[1 - task._now.selected]
+        off, allowed = (frame["recall"] - other.recall).abs(), 0.03
+    elif topic == "costs":
+        off, allowed = frame["cost"] / frame["cost"].min() - 1, 0.02
+    else:
+        rates = frame["fpr"].where(frame["recall"] >= 0.5, math.inf)
+        off = rates - rates.min()
+        allowed = float(re.search(r"within (0\.\d+)|$", task.prompt)[1] or 0)
+        assert allowed <= 0.15 * rates.min()
+    rows = off.nsmallest(25).index.union(frame.index[::40])
+    thresholds = frame["threshold"][rows].tolist()
+    said = browser_says("attempts", state=whole_state(task), thresholds=thresholds)
+    for row, threshold, verdict in zip(rows, thresholds, said, strict=True):
+        assert verdict["solved"] == (off[row] <= max(allowed, off.min()) + 1e-9)
+        if verdict["solved"]:
+            task.threshold = threshold
+            finding = verdict["message"].removeprefix(str(task.check(threshold)))
+            assert all(number in repr(task) for number in re.findall(r"\d[\d.,]*\d|\d", finding))
+            if "the gap in precision has grown" in finding:
+                before = task.curve.at(start).precision
+                assert abs(task.point.precision - other.precision) > abs(before - other.precision)
 
 
 @pytest.mark.parametrize("preset", PRESETS)

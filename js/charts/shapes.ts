@@ -36,13 +36,17 @@ const SERIES = 10;
 /** Past this many, they are drawn more coarsely and without their points. */
 const CROWD = 30;
 
-export function isShown({ when }: Mark, { members, outcome, state, metrics }: Snapshot): boolean {
+export function isShown(
+  { when }: Mark,
+  { members, outcome, state, metrics, scenario }: Snapshot,
+): boolean {
   const conditions: Record<string, boolean> = {
     few: members.length <= SERIES,
     many: members.length > SERIES,
     dozens: members.length > SERIES && members.length <= CROWD,
     of_all: members.length <= SERIES && !members.includes(state.selected),
     zone: outcome.hasZone,
+    missed: Boolean(scenario.table.state.detector?.missed),
   };
   return (
     when === null || (conditions[when] ?? (state.overlays.includes(when) || metrics.includes(when)))
@@ -164,6 +168,13 @@ function unclipped(panel: Panel, mark: Mark, now: Snapshot, scales: Scales, inde
         clamp(forward(scales.y.transform, ys[nth]), ...scales.y.domain),
       ]);
     }
+    case "ceiling": {
+      const level = measure("recall", scenario.row(scenario.table.last));
+      const isAcross = panel.x.metric !== "recall";
+      return scales[isAcross ? "x" : "y"].domain.map((end) =>
+        isAcross ? [end, level] : [level, end],
+      );
+    }
     case "diagonal":
       return scales.x.domain.map((end) => [end, end]);
     case "bars":
@@ -241,7 +252,8 @@ function bent(shape: Shape, { x: scale, y: { transform } }: Scales): Shape {
 
 /** The rows of a model that guesses, is perfect, is worst, or flags all or none. */
 function imagined(panel: Panel, { source }: Mark, { scenario }: Snapshot, { x }: Scales): Row[] {
-  const total = scenario.table.state.hasUnknown ? { tp: NaN, fp: NaN } : scenario.table.total;
+  const { hasUnknown, detector } = scenario.table.state;
+  const total = hasUnknown || detector ? { tp: NaN, fp: NaN } : scenario.table.total;
   const row = (recall: number, fpr: number, threshold = Number.NaN) =>
     scenario.price({ tp: recall * total.tp, fp: fpr * total.fp }, threshold);
   if (source === "perfect") return [row(0, 0), row(1, 0), row(1, 1)];

@@ -59,6 +59,7 @@ function tableOf(classes: number[][]): TableState {
     complete: true,
     labelled: null,
     hasUnknown: false,
+    detector: null,
     thresholds,
     everything,
     cases: tp[tp.length - 1] + fp[fp.length - 1],

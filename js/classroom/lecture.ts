@@ -18,6 +18,20 @@ interface Kept {
   look: Pick<ClassroomState, "large_type" | "hide_numbers">;
 }
 
+/** A part that was saved by itself keeps its switches through a reload too. */
+export function alone(state: ClassroomState, signal: AbortSignal): HTMLElement {
+  const host = memoryHost({ ...state, ...(history.state as Kept | null)?.look });
+  host.onChange(() => keep({ solved: [], look: lookOf(host.read()) }));
+  return classroom(host).show(signal);
+}
+
+const lookOf = ({ large_type, hide_numbers }: ClassroomState) => ({ large_type, hide_numbers });
+
+function keep(kept: Kept): void {
+  // Safari limits how often a page may write its history, and a drag changes nothing here.
+  if (JSON.stringify(kept) !== JSON.stringify(history.state)) history.replaceState(kept, "");
+}
+
 export function lecture({ title, isOwnTitle, parts }: Lecture, signal: AbortSignal): HTMLElement {
   const hosts = parts.map((part, index) =>
     memoryHost({ ...part, _classroom: { ...part._classroom, place: index + 1 } }),
@@ -50,14 +64,9 @@ export function lecture({ title, isOwnTitle, parts }: Lecture, signal: AbortSign
   let current = 0;
   hosts[0].write(before?.look ?? {});
 
-  function look(): Kept["look"] {
-    const { large_type, hide_numbers } = hosts[current].read();
-    return { large_type, hide_numbers };
-  }
+  const look = () => lookOf(hosts[current].read());
   function remember(): void {
-    const kept: Kept = { solved: [...solved], look: look() };
-    // Safari limits how often a page may write its history, and a drag changes nothing here.
-    if (JSON.stringify(kept) !== JSON.stringify(history.state)) history.replaceState(kept, "");
+    keep({ solved: [...solved], look: look() });
     for (const [index, tab] of tabs.entries()) tab.classList.toggle("rw-solved", solved.has(index));
   }
   function show(index: number): void {
@@ -83,8 +92,8 @@ export function lecture({ title, isOwnTitle, parts }: Lecture, signal: AbortSign
   }
   pages.forEach((page, index) => {
     hosts[index].onChange(remember);
-    page.addEventListener("solved", (event) => {
-      solved[(event as CustomEvent<boolean>).detail ? "add" : "delete"](index);
+    page.addEventListener("solved", () => {
+      solved.add(index);
       remember();
     });
   });

@@ -10,8 +10,8 @@ import { teachingControls } from "../views/options";
 import { thresholdBox } from "../views/threshold-box";
 import { stressed } from "../views/tiles";
 
-/** How long an answer must stand to get its tick, and then to keep it, in milliseconds. */
-const [REST, KEEP] = [400, 3000];
+/** How long the threshold must stay on an answer to earn its tick, in milliseconds. */
+const REST = 1500;
 
 export interface Verdict {
   solved: boolean;
@@ -59,7 +59,7 @@ export function onceMoved(session: Session, check: (now: Snapshot) => Verdict): 
 }
 
 /** The threshold's box, with buttons for single steps: a finger is wider than a case. */
-export function stepper(session: Session): View {
+export function stepper(session: Session, whose = ""): View {
   const box = thresholdBox(session);
   const buttons = [-1, 1].map((towards) =>
     button(towards < 0 ? "←" : "→", () => session.step(towards), {
@@ -67,7 +67,13 @@ export function stepper(session: Session): View {
     }),
   );
   return {
-    el: h("div", "rw-controls rw-stepper", box.el, h("div", "rw-buttons", ...buttons)),
+    el: h(
+      "div",
+      "rw-controls rw-stepper",
+      h("strong", { hidden: !whose }, `${whose}:`),
+      box.el,
+      h("div", "rw-buttons", ...buttons),
+    ),
     update: box.update,
   };
 }
@@ -101,17 +107,12 @@ export function lessonView(
     const verdict = tried && now.state.hide_numbers ? hidden : tried;
     set(feedback, { "data-task": verdict ? (verdict.solved ? "solved" : "wrong") : "open" });
     write(feedback, verdict ? `${verdict.solved ? "✓ " : ""}${verdict.message}` : "");
-    clearTimeout(resting);
-    if (verdict?.solved) resting = setTimeout(credit, REST);
-    else if (tried?.solved === false && performance.now() - creditedAt < KEEP) announce(false);
+    if (now.point.threshold !== solvedAt) clearTimeout(resting);
+    if (verdict?.solved && now.point.threshold !== solvedAt) resting = setTimeout(credit, REST);
+    solvedAt =
+      verdict?.solved || now.point.threshold === solvedAt ? now.point.threshold : undefined;
   }
-  let creditedAt = -Infinity;
-  let isKept = false;
-  function announce(detail: boolean): void {
-    isKept ||= creditedAt >= 0 && performance.now() - creditedAt >= KEEP;
-    creditedAt = detail ? performance.now() : -Infinity;
-    if (!isKept) feedback.dispatchEvent(new CustomEvent("solved", { bubbles: true, detail }));
-  }
+  let solvedAt: number | undefined;
 
   // Passing through the answer in a drag, a sweep or a run of steps is not finding it.
   let resting: ReturnType<typeof setTimeout> | undefined;
@@ -128,7 +129,7 @@ export function lessonView(
   function credit(): void {
     const isSweeping = feedback.closest(".rw")?.querySelector(".rw-play[aria-pressed=true]");
     if (isPressed || isSweeping) resting = setTimeout(credit, REST);
-    else if (!signal.aborted) announce(true);
+    else if (!signal.aborted) feedback.dispatchEvent(new CustomEvent("solved", { bubbles: true }));
   }
 
   /** The text says to press an arrow, so that must work before the slider has the focus. */
@@ -149,7 +150,7 @@ export function lessonView(
   });
   const title = h(
     "div",
-    { class: "rw-lesson-title", role: "heading", "aria-level": 2 },
+    { class: "rw-lesson-title", role: "heading", "aria-level": 2, title: state.title || undefined },
     (place ? `${place}. ` : "") + (state.title || lesson.title),
   );
   return frame(

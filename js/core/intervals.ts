@@ -78,7 +78,9 @@ export class Intervals {
     const { scenario, row } = this;
     const [estimate, size] = [measure(name, row), this.casesBehind(name)];
     if (size && !Number.isNaN(estimate)) return this.ofShare(estimate, size);
-    const { labelled, total: all } = scenario.table;
+    const { labelled, total: all, state } = scenario.table;
+    if (Number.isNaN(estimate) && (state.detector || name === "fp_per_unit")) return null;
+    if (name === "fp_per_unit") return [this.alarmsLimit(-this.z), this.alarmsLimit(this.z)];
     if (labelled === 0) return null;
     this.edge ??= this.plausible();
     const values = this.edge.map(METRICS[name].compute);
@@ -98,6 +100,16 @@ export class Intervals {
       Math.max(estimate - Math.hypot(estimate - low, down), floor),
       estimate + Math.hypot(high - estimate, up),
     ];
+  }
+
+  /** roc_widget/stats/per_unit.py explains it. */
+  private alarmsLimit(z: number): number {
+    const { fp, fp_spread = 0, fp_worst } = this.row.totals;
+    const added = z > 0 ? fp_worst : 0;
+    const skew = (fp_spread + added ** 2) / Math.max(9 * (fp + added) ** 2, 1);
+    return (
+      ((fp + added) * Math.max(1 - skew + z * Math.sqrt(skew), 0) ** 3) / (this.row.units ?? 1)
+    );
   }
 
   /** The cells' shares at the estimate, and then all around the edge of the plausible region. */

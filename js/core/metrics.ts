@@ -12,6 +12,8 @@ export interface Row extends Outcomes {
   cost: number;
   /** The numbers flagged and cleared, where the cells may be unknown. */
   sides?: [number, number];
+  /** The number of a detector's images or documents. */
+  units?: number | null;
 }
 
 export interface Metric {
@@ -121,6 +123,7 @@ export const METRICS: Record<string, Metric> = {
     ...proportion("Share flagged", 0, "tp fp", "tp fp fn tn"),
     compute: (r) => ratio(flagged(r), everyone(r)),
   },
+  fp_per_unit: metric("False alarms per unit", "FP / units", -1, (r) => ratio(r.fp, r.units ?? 0)),
   cost: metric("Cost", "the costs of TP, FP, FN and TN", -1, (r) => r.cost),
   net_benefit: metric("Net benefit", "(TP − FP × t / (1 − t)) / (TP + FP + FN + TN)", 0, (r) =>
     ratio(r.tp - r.fp * ratio(r.risk, 1 - r.risk), total(r)),

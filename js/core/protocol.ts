@@ -49,6 +49,12 @@ export interface Packed {
   bytes: ArrayBufferView | string;
 }
 
+export interface DetectorState {
+  missed: number;
+  unit: string;
+  units: number | null;
+}
+
 export interface TableState {
   sign: number;
   bits: number;
@@ -58,6 +64,7 @@ export interface TableState {
   cases: number;
   labelled: number | null;
   hasUnknown: boolean;
+  detector: DetectorState | null;
   columns: Record<string, Packed | Float64Array>;
   isWeighted: boolean;
   bySide: boolean;
@@ -255,7 +262,7 @@ export interface Task {
   answer: number;
   best: number;
   leeway: number;
-  finding: string;
+  topic: "costs" | "fairness" | null;
 }
 
 export interface Classroom {
@@ -464,7 +471,7 @@ export interface Axis {
 
 export interface Mark {
   kind: "line" | "area" | "points";
-  source: "curve" | "traced" | "point" | "points" | "pinned" | "guides" | "rule" | "review_point" | "review_rule" | "review_bars" | "random" | "perfect" | "worst" | "everything" | "nothing" | "diagonal" | "mean" | "spread" | "bars" | "flagged_bars" | "series";
+  source: "curve" | "traced" | "point" | "points" | "pinned" | "guides" | "rule" | "review_point" | "review_rule" | "review_bars" | "random" | "perfect" | "worst" | "everything" | "nothing" | "ceiling" | "diagonal" | "mean" | "spread" | "bars" | "flagged_bars" | "series";
   colors: string[];
   of: string | null;
   curve: number | "all" | "lit" | null;
@@ -478,3 +485,5 @@ export interface Mark {
 export const STATE_KEYS = ["threshold", "title", "panels", "metrics", "scale", "costs", "prevalence", "pinned", "review_from", "overlays", "shaded", "hide_numbers", "large_type", "trend", "selected", "match", "_thresholds", "_searches", "_limits", "_matched", "_stability", "_back_to_all", "_pinned_from", "_first_view", "_labels", "_panels", "_data", "_exact"] as const;
 
 export const CLASSROOM_KEYS = ["separation", "spread", "n", "seed", "_classroom"] as const;
+
+export const MARK_DEFAULTS = {"of": null, "curve": null, "size": 2, "opacity": 1, "dash": [], "when": null, "legend": null};

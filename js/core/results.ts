@@ -52,7 +52,7 @@ function meaningful(search: Search, bounds: number[], most: number): Other[] {
     others.push({
       goal: { metric, limits, confidence: null, per: null },
       found: found(other, choice) as Found,
-      shares: ["flagged_share", "reviewed_share", "recall"].map((name) =>
+      shares: ["flagged_share", "reviewed_share", "recall", "fdr"].map((name) =>
         outcome.isTold(name) ? outcome.value(name) : null,
       ),
     });
@@ -63,7 +63,8 @@ function meaningful(search: Search, bounds: number[], most: number): Other[] {
 /** A curve's result when each is searched. Null leaves it alone. */
 export function foundForOne(search: Search): Found | null {
   const [best, { table }] = [search.best(), search.scenario];
-  if (table.hasBothClasses || best?.[0] !== search.best(-search.better)?.[0])
+  if (table.state.detector?.missed === table.cases) return null;
+  if (table.hasTradeOff || best?.[0] !== search.best(-search.better)?.[0])
     return found(search, best);
   // With one class the goal is undefined, or the same everywhere. Only the limits can speak.
   const [most, fewest] = [1, -1].map((sign) => search.with({ metric: "flagged" }).best(sign));

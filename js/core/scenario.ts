@@ -69,9 +69,12 @@ export class Scenario {
       const [flagged, cleared] = [totals.cases, table.total.cases - totals.cases];
       Object.assign(row, { tp, fp: flagged - tp, fn, tn: cleared - fn, sides: [flagged, cleared] });
     }
+    const { detector } = table.state;
+    if (detector) Object.assign(row, { tn: Number.NaN, units: detector.units });
     // An outcome that costs nothing may be unknown.
     for (const cell of CELLS)
-      if (this.costs[cell] !== 0 || !row.sides) row.cost += this.costOf(cell, row, totals);
+      if (this.costs[cell] !== 0 || !(row.sides || detector))
+        row.cost += this.costOf(cell, row, totals);
     return row;
   }
 

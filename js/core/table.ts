@@ -30,6 +30,7 @@ export class Table {
     for (const [name, column] of Object.entries(state.columns)) this.columns[name] = unpack(column);
     this.last = this.thresholds.length - 1;
     this.total = this.totals(this.last);
+    this.total.tp += state.detector?.missed ?? 0;
   }
 
   /** Whether all cases are independent and weigh the same. */
@@ -44,7 +45,14 @@ export class Table {
 
   /** Whether there are positives and negatives, and their numbers are known. */
   get hasBothClasses(): boolean {
-    return Boolean(this.total.tp && this.total.fp && !this.state.hasUnknown);
+    return Boolean(
+      this.total.tp && this.total.fp && !this.state.hasUnknown && !this.state.detector,
+    );
+  }
+
+  /** Whether a threshold can catch positives, and the rows can show what that costs. */
+  get hasTradeOff(): boolean {
+    return this.state.detector ? this.columns.tp[this.last] > 0 : this.hasBothClasses;
   }
 
   /** With some labels, what the flagged rows add up to, or with side 1 the cleared ones. */

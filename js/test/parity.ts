@@ -3,7 +3,7 @@ import { createInterface } from "node:readline";
 import { thinned } from "../charts/scales";
 import { scalesOf, shapeOf } from "../charts/shapes";
 import { drawCurve } from "../classroom/binormal";
-import { mark } from "../classroom/lessons/exercise";
+import { mark, verdictOn } from "../classroom/lessons/exercise";
 import { compact, count, decimal, intervalText, percent } from "../core/format";
 import { CELLS, METRICS } from "../core/metrics";
 import { resultOf } from "../core/results";
@@ -97,6 +97,14 @@ const answers = {
     return verdicts;
   },
   answer: ({ state }) => answerSentence(new Session(memoryHost(state)).now),
+  async attempts({ state, thresholds }) {
+    const [session, verdicts] = [new Session(memoryHost(state)), []];
+    for (const threshold of thresholds) {
+      await session.move(threshold);
+      verdicts.push(verdictOn(state._classroom.task, session.now));
+    }
+    return verdicts;
+  },
   playground: ({ settings, seed }) => drawCurve(settings, seed, {}),
 };
 

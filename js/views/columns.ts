@@ -55,10 +55,13 @@ export function columnsFor(view: Snapshot): Column[] {
     },
   ];
   // Labels all have the same cases, and differ in how many are positive.
+  const { detector } = curves[0].table;
+  const countsPositives = kind.are_labels || detector;
+  const areaOf = (index: number) => curves[index][detector ? "averagePrecision" : "auc"];
   const sizeOf = (index: number, now: Snapshot) =>
-    kind.are_labels ? now.scenarios[index].table.total.tp : now.curves[index].table.cases;
+    countsPositives ? now.scenarios[index].table.total.tp : now.curves[index].table.cases;
   const size: Column = {
-    label: () => (kind.are_labels ? "Positives" : "Cases"),
+    label: () => (countsPositives ? "Positives" : "Cases"),
     width: Math.max(letters + 2, 11),
     value: sizeOf,
     text: (index, now) => count(sizeOf(index, now)),
@@ -75,8 +78,8 @@ export function columnsFor(view: Snapshot): Column[] {
     ),
     numeric(
       "auc",
-      "AUC",
-      (index, now) => (isVague(now, index) ? null : curves[index].auc) ?? Number.NaN,
+      detector ? "AP" : "AUC",
+      (index, now) => (isVague(now, index) ? null : areaOf(index)) ?? Number.NaN,
     ),
     ...(kind.same_rows ? paired : [size]),
   ];

@@ -172,7 +172,9 @@ export function findViews(session: Session): [drawer: View, answer: View] {
         [...Object.keys(GOALS).filter((name) => GOALS[name].better), "reviewed"],
         now,
       );
-      const metric = names.includes(criterion.value) ? criterion.value : "youden";
+      const metric = names.includes(criterion.value)
+        ? criterion.value
+        : (["youden", "f1"].find((one) => names.includes(one)) ?? names[0]);
       criterion.replaceChildren(...names.map((value) => h("option", { value }, aim(value, now))));
       fillIn({ metric, limits: limits.read() });
       questions.update(now);
@@ -203,7 +205,8 @@ export function findViews(session: Session): [drawer: View, answer: View] {
     const { kind, matches } = now.state._data;
     forEach.hidden =
       kind.layout === "single" || !matches.includes("separate") || now.outcome.hasZone;
-    stability.hidden = !host.ask || now.outcome.hasZone || now.scenario.table.labelled !== null;
+    const { labelled, detector } = now.curve.table;
+    stability.hidden = !host.ask || now.outcome.hasZone || labelled !== null || detector !== null;
     relabel(now);
     adopt(now);
   }

@@ -124,6 +124,7 @@ function cellView(cell: Cell, aside: string, onPick?: (cell: Cell) => void): Vie
       const { point, pinned, curve, state, outcome } = now;
       el.hidden = cell.startsWith("review") && !outcome.hasZone;
       if (el.hidden) return;
+      el.style.visibility = cell === "tn" && curve.table.detector ? "hidden" : "";
       const own = casesIn(cell, outcome);
       const name = cell.startsWith("review") ? "" : cell;
       const ofClass = isPositive ? point.tp + point.fn : point.fp + point.tn;

@@ -83,7 +83,9 @@ const WHAT_IF: Switch[] = [
     turn: (on, { now, last }) => ({
       prevalence: on ? (last.prevalence ?? samplePrevalence(now)) : null,
     }),
-    isLocked: (now) => now.overview || now.scenarios.some(({ table }) => table.labelled !== null),
+    isLocked: (now) =>
+      now.overview ||
+      now.scenarios.some(({ table }) => table.labelled !== null || table.state.detector),
   },
   {
     key: "review_from",
@@ -92,7 +94,7 @@ const WHAT_IF: Switch[] = [
     isOn: ({ outcome }) => outcome.hasZone,
     turn: (on, session) => ({ review_from: on ? firstZone(session) : null }),
     // A zone needs one threshold for all curves.
-    isLocked: ({ state }) => state.match !== "threshold",
+    isLocked: ({ state, curve }) => state.match !== "threshold" || curve.table.detector !== null,
   },
 ];
 

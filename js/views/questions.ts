@@ -4,6 +4,7 @@ import { h, set, write } from "../dom";
 import type { Snapshot } from "../snapshot";
 import {
   type Aim,
+  afterNumber,
   isPercent,
   limitsOf,
   metricOf,
@@ -80,9 +81,10 @@ export function questionList(onChange: () => void) {
         const hasOwnCosts = key === "cost" && !areTwoCosts(now);
         const words = hasOwnCosts ? ["Make the total cost lowest", ""] : wordsOf(question, now);
         const { limited = [], isOfZone = false } = question;
-        const names = limited.filter((name) => !/flagged|reviewed/.test(name));
+        const names = limited.filter((name) => !/flagged|reviewed|unit/.test(name));
         write(before, words[0]);
-        write(after, words[1]);
+        write(after, afterNumber(words[1], number.value));
+        number.oninput = () => write(after, afterNumber(words[1], number.value));
         write(metric, names.length ? `(${names.map((name) => named(name, now)).join(", ")})` : "");
         if (key === "capacity" && now.scenario.table.state.isWeighted) write(metric, "(by weight)");
         set(number, { hidden: !words[1], "aria-label": words.join(" … ") });

@@ -40,14 +40,15 @@ export function costControls(
   );
   return {
     el,
-    update({ state, outcome, metrics }) {
+    update({ state, outcome, metrics, curve }) {
       // Without costs every error counts once, and a chart or a tile of those must say so.
       const isUsed = [...metrics, ...state.panels.flat()].includes("cost");
       const costs = state.costs ?? (isUsed ? UNIT_COSTS : null);
       el.hidden = !costs;
       if (!costs) return;
       cells.forEach((cell, index) => {
-        labels[index].hidden = cell === "review" && !outcome.hasZone;
+        labels[index].hidden =
+          cell === "review" ? !outcome.hasZone : cell === "tn" && curve.table.detector !== null;
         const byRow = costs[cell] === null;
         const column = state._data.costColumns[cell];
         fields[index].el.hidden = byRow;

@@ -55,6 +55,8 @@ function formulaOf(name: string, now: Snapshot): string[] {
     if (point.sides && name.startsWith("flagged"))
       return name === "flagged" ? ["the cases past the threshold"] : ["flagged / all cases"];
     if (rangeText(name, outcome)) return [formula];
+    if (name === "fp_per_unit")
+      return [formula, filled.replace("units", count(point.units ?? NaN))];
     return [formula, filled.replace(/\bt\b/g, `${point.threshold}`)];
   }
   const terms = cellsUsed(name, now).map((cell) => {
@@ -106,6 +108,10 @@ function makeUp(name: string, now: Snapshot): string {
   const { outcome, state } = now;
   const point = outcome.endFor(name);
   if (state.hide_numbers) return "";
+  const { detector } = now.curve.table;
+  if (name === "fp_per_unit")
+    return detector?.units ? `${count(point.fp)} / ${count(detector.units)}` : "needs n_units";
+  if (detector && isCount(name)) return "";
   if (name === "cost")
     return `${figure(now, name, outcome.value(name) / everyone(point))} per case`;
   if (isCount(name))

@@ -4,7 +4,7 @@ import type { Outcome } from "../core/outcome";
 import type { Goal, Other, Result, Searched } from "../core/protocol";
 import type { Snapshot } from "../snapshot";
 import { goalKey, holds, slotOf } from "../state";
-import { isPercent, QUESTIONS, questionFor, wordsOf } from "./questions";
+import { afterNumber, isPercent, QUESTIONS, questionFor, wordsOf } from "./questions";
 import { aimWithin, boundText, inexactNote, someNames } from "./searches";
 import { about, inSentence, isolated, masked, thresholdText } from "./words";
 
@@ -14,8 +14,8 @@ function purpose(goal: Goal, now: Snapshot): string {
   if (key === "other" || key === "cost") return `For the ${aimWithin(goal, now)}`;
   const [before, after] = wordsOf(QUESTIONS[key], now);
   const number =
-    limit && (isPercent(QUESTIONS[key]) ? boundText(limit).slice(0, -1) : `${count(limit.bound)} `);
-  const task = limit ? `${before} ${number}${after}` : before;
+    limit && (isPercent(QUESTIONS[key]) ? boundText(limit).slice(0, -1) : `${boundText(limit)} `);
+  const task = limit ? `${before} ${number}${afterNumber(after, limit.bound)}` : before;
   if (!goal.confidence) return `To ${inSentence(task)}`;
   return `To be ${levelText(goal.confidence)} sure of ${task.replace(/^\w+/, QUESTIONS[key].doing ?? "")}`;
 }
@@ -28,7 +28,12 @@ function price({ limits }: Goal, outcome: Outcome, now: Snapshot): string {
   const isTold = (metric: string) => outcome.isTold(metric);
   const [flags, flag] = now.overview ? ["answers", "answer"] : ["flags", "flag"];
   if (!outcome.value("flagged") && !outcome.hasZone) return `That would ${flag} no case.`;
-  const clauses = [`${flags} ${said("flagged_share", ofHundred)} of every 100 cases`];
+  const { detector } = outcome.scenario.table.state;
+  const clauses = [
+    detector
+      ? `keeps ${said("flagged", count)} of the predictions`
+      : `${flags} ${said("flagged_share", ofHundred)} of every 100 cases`,
+  ];
   if (outcome.hasZone) clauses.push(`sends ${said("reviewed_share", ofHundred)} to review`);
   if (isTold("recall") && !now.overview && !limits.some(({ metric }) => metric === "recall"))
     clauses.push(`catches ${said("recall", percent)} of the ${isolated(now.curve.words[0])} ones`);
@@ -52,7 +57,7 @@ function ofEach(goal: Goal, now: Snapshot): string[] {
     return names.length ? [`${words} ${someNames(names)}.`] : [];
   }
   const isLeft = (index: number, hasBoth: boolean) =>
-    !searches[index]?.found && now.scenarios[index].table.hasBothClasses === hasBoth;
+    !searches[index]?.found && now.scenarios[index].table.hasTradeOff === hasBoth;
   const flags = (share: number) => (index: number) =>
     searches[index]?.found && outcomes[index].value("flagged_share") === share;
   const left = [
@@ -100,8 +105,9 @@ export const forcedSentence = (goal: Goal, forced: Result["forced"], now: Snapsh
 /** "80%: flags 22 of 100". A limit on what is caught is paid in flags, and any other in catches. */
 export function otherText({ goal, found, shares }: Other, now: Snapshot): string {
   const [limit, mark] = [goal.limits[0], about("recall", now.outcome)];
-  const [flagged, reviewed, recall] = shares;
+  const [flagged, reviewed, recall, wrong] = shares;
   let cost = `${now.overview ? "answers" : "flags"} ${ofHundred(flagged ?? 0)} of 100`;
+  if (flagged === null) cost = `${percent(wrong ?? 0)} false alarms`;
   if (found.reviewFrom !== null && !limit.metric.startsWith("reviewed"))
     cost = `reviews ${ofHundred(reviewed ?? 0)} of 100`;
   else if (recall !== null && !now.overview && !/recall|fnr|npv/.test(limit.metric))

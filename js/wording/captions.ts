@@ -3,16 +3,20 @@ import { averagePrecision } from "../core/areas";
 import { count, decimal, percent, span } from "../core/format";
 import { defined, deviation, mean } from "../core/numbers";
 import { isVague, type Snapshot } from "../snapshot";
-import { isolated } from "./words";
+import { isolated, neverProposed } from "./words";
+
+const plural = (many: number, word: string) => `${count(many)} ${word}${many === 1 ? "" : "s"}`;
 
 /** How many cases there are, and how many of them are positive. */
 export function aboutCases({ curve, scenario: { table } }: Snapshot): string[] {
-  const { tp, fp } = table.total;
+  const [{ tp, fp }, { detector }] = [table.total, table.state];
+  if (detector) {
+    const place = detector.units ? ` in ${plural(detector.units, isolated(detector.unit))}` : "";
+    const predictions = plural(table.cases - detector.missed, "prediction") + place;
+    return [predictions, detector.missed ? neverProposed(table) : `${count(tp)} to find`];
+  }
   const [share, word] = [percent(tp / (tp + fp)), isolated(curve.words[0])];
-  const clusters =
-    curve.clusters === null
-      ? ""
-      : ` in ${count(curve.clusters)} cluster${curve.clusters > 1 ? "s" : ""}`;
+  const clusters = curve.clusters === null ? "" : ` in ${plural(curve.clusters, "cluster")}`;
   const all = `${count(table.cases)} cases${clusters}`;
   const definition = [
     ...(curve.provenance === "out of fold" ? ["scored out of fold"] : []),
@@ -69,6 +73,7 @@ const FIGURES: Record<string, (now: Snapshot) => string> = {
 
 /** The figure beside a panel's title. */
 export function summaryFigure(name: string, now: Snapshot): string {
+  if (name !== "average_precision" && now.scenario.table.state.detector) return "";
   const exact = name !== "auc" && isVague(now) ? "" : FIGURES[name](now);
   const isMarked = now.scenario.table.labelled && !isVague(now);
   const text = isMarked ? exact.replace(/ (?=\d)/, " ≈") : exact;

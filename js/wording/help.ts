@@ -21,6 +21,7 @@ export const ABOUT_METRICS: Record<string, string> = {
   lift: "how much better than flagging at random",
   flagged: "how many cases the threshold picks out",
   flagged_share: "the share of cases flagged",
+  fp_per_unit: "how many false alarms each one gets, on average",
   cost: "the total cost of the outcomes",
   net_benefit: "catches, less false alarms at the threshold's odds",
 };
@@ -35,6 +36,7 @@ export const ABOUT_PANELS: Record<string, string> = {
   cap: "catches against the share flagged",
   lift: "how much better than flagging at random",
   decision: "net benefit against flagging all or none",
+  froc: "catches against false alarms in each image",
   roc_log: "the ROC curve for very rare false alarms",
   det: "misses against false alarms, as in biometrics",
   class_roc: "each class against the rest",

@@ -4,7 +4,7 @@ import { ZONE_LABELS } from "../core/outcome";
 import type { Goal, Limit, Result } from "../core/protocol";
 import type { Snapshot } from "../snapshot";
 import { boundText } from "./searches";
-import { masked, named } from "./words";
+import { masked, named, neverProposed } from "./words";
 
 export const NEEDS_PYTHON = "A promise for new data needs Python, which is not running here.";
 
@@ -19,6 +19,7 @@ const TESTED: Record<string, number> = {
   precision: 1,
   npv: 1,
   fdr: -1,
+  fp_per_unit: -1,
 };
 
 /** Why these limits cannot be promised for new data, if they cannot. */
@@ -77,7 +78,9 @@ export function failureSentence(goal: Goal, { shortfalls, isMet }: Result, now: 
     ];
   });
   if (isMet) sentences.push("This sample does meet the limits, so more labelled cases may do.");
-  const { bySide, isWeighted } = now.scenario.table.state;
+  const { bySide, isWeighted, detector } = now.scenario.table.state;
+  if (detector?.missed && limits.some(({ metric }) => /recall|fnr/.test(metric)))
+    sentences.push(`${neverProposed(now.scenario.table)}.`);
   if (isMet && bySide && isWeighted) sentences.push(BY_SIDE);
   return `No threshold has ${listed(limits)}${sure}. ${sentences.join(" ")}`;
 }

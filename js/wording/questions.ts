@@ -7,7 +7,7 @@ export type Aim = Pick<Goal, "metric" | "limits">;
 
 export interface Question {
   /** The words before and after its number. They start with a verb. */
-  words(positive: string, negative: string): [string, string];
+  words(positive: string, negative: string, unit: string): [string, string];
   /** The same verb, as it stands after "to be sure of". */
   doing?: string;
   usual?: number;
@@ -43,6 +43,14 @@ export const QUESTIONS: Record<string, Question> = {
     limited: ["fpr"],
     sign: -1,
   },
+  per_unit: {
+    words: (_, __, unit) => ["Raise at most", `false alarms per ${unit}`],
+    doing: "raising",
+    usual: 1,
+    metric: "recall",
+    limited: ["fp_per_unit"],
+    sign: -1,
+  },
   capacity: {
     words: () => ["Flag at most", "cases"],
     usual: 200,
@@ -75,13 +83,26 @@ export const QUESTIONS: Record<string, Question> = {
 };
 
 export const wordsOf = ({ words }: Question, { curve }: Snapshot): [string, string] =>
-  words(isolated(curve.words[0]), isolated(curve.words[1]));
+  words(
+    isolated(curve.words[0]),
+    isolated(curve.words[1]),
+    isolated(curve.table.detector?.unit ?? ""),
+  );
 
-export const isPercent = ({ words }: Question): boolean => words("", "")[1].startsWith("%");
+/** One false alarm is no plural. */
+export const afterNumber = (words: string, number: unknown): string =>
+  `${number}` === "1" ? words.replace(/^false alarms/, "false alarm") : words;
 
-/** Without what it would optimise, the most flagged within a limit catches the most too. */
-export const metricOf = ({ metric }: Question, { state }: Snapshot): string =>
-  state._data.unknown.includes(metric) && metric === "recall" ? "flagged" : metric;
+export const isPercent = ({ words }: Question): boolean => words("", "", "")[1].startsWith("%");
+
+/** What serves as well, where the data cannot tell what a question would optimise. */
+const STAND_INS: Record<string, string> = { recall: "flagged", specificity: "precision" };
+
+export function metricOf({ metric }: Question, { state }: Snapshot): string {
+  const { unknown } = state._data;
+  const other = unknown.includes(metric) ? STAND_INS[metric] : undefined;
+  return other && !unknown.includes(other) ? other : metric;
+}
 
 export const limitsOf = ({ limited = [], sign = 0 }: Question, bound: number): Limit[] =>
   limited.map((metric) => ({ metric, sign, bound }));

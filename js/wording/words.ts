@@ -3,6 +3,7 @@ import { count, intervalText, isCount, metricValue, signed, span } from "../core
 import { CELLS, type Cell, cellsOf, flagged, GOALS } from "../core/metrics";
 import { type Outcome, RULE_OUT, ZONE_LABELS } from "../core/outcome";
 import type { Axis } from "../core/protocol";
+import type { Table } from "../core/table";
 import { isVague, type Snapshot } from "../snapshot";
 
 export const CELL_NAMES = {
@@ -158,6 +159,18 @@ export function sentence(now: Snapshot): string[] {
     layout === "single" || isModel || isAll(now)
       ? ""
       : ` ${now.kind.are_labels ? "of" : "in"} ${now.curve.name}`;
+  const alarms = Math.round(fp) === 1 && !now.state.hide_numbers ? "false alarm" : "false alarms";
+  const { detector } = now.scenario.table.state;
+  if (detector) {
+    const rate = figure(now, "fp_per_unit", now.outcome.value("fp_per_unit"));
+    return [
+      `${opening}${where}finds `,
+      `${n(tp)} of ${count(tp + fn)}`,
+      `${within} and raises `,
+      n(fp),
+      ` ${alarms}${detector.units ? `, or ${rate} per ${isolated(detector.unit)}` : ""}.`,
+    ];
+  }
   if (isVague(now) || rangeText("recall", now.outcome)) {
     const exact = (metric: string) => figure(now, metric, now.outcome.value(metric));
     const reviews = now.outcome.hasZone ? ` ${exact("reviewed")} more go to review.` : "";
@@ -183,7 +196,6 @@ export function sentence(now: Snapshot): string[] {
     const [some, all, word] = tp + fn ? [tp, tp + fn, positive] : [fp, fp + tn, negative];
     return [`${opening}${where}flags `, `${n(some)} of ${total(all)}`, ` ${word} cases${within}.`];
   }
-  const alarms = Math.round(fp) === 1 && !now.state.hide_numbers ? "false alarm" : "false alarms";
   return [
     `${opening}${where}finds `,
     `${cell("tp")} of ${total(tp + fn)}`,
@@ -195,9 +207,15 @@ export function sentence(now: Snapshot): string[] {
 
 /** The metrics that can be chosen. Among all classes, some are only other names. */
 export const offered = (names: string[], { overview, state, outcome }: Snapshot): string[] =>
-  names.filter((name) =>
-    name in ZONE_LABELS ? outcome.hasZone : !(overview && state._data.classes?.aliases[name]),
-  );
+  names.filter((name) => {
+    const { classes, unknown } = state._data;
+    if (name in ZONE_LABELS) return outcome.hasZone;
+    const needs = name === "eer" ? "fpr" : name;
+    return !(unknown.includes(needs) || (overview && classes?.aliases[name]));
+  });
+
+export const neverProposed = ({ total, state }: Table): string =>
+  `${count(state.detector?.missed ?? 0)} of ${count(total.tp)} ${state.detector?.missed === 1 ? "was" : "were"} never proposed`;
 
 /** An axis takes the user's name for its metric. A class's own ROC is not about answering. */
 export function axisLabel(

@@ -1,5 +1,7 @@
 """Answer what only Python can tell the browser."""
 
+import math
+from collections.abc import Sequence
 from typing import Any
 
 from ..choosing.bootstrap import bootstrap
@@ -56,7 +58,8 @@ def _best(model: Model, query: Query) -> protocol.Result:
     for other, choice in neighbours(search, bool(result["found"] and not result["forced"])):
         found = searches.found_by(model, other, choice)
         outcome = search.scenario.outcome(found["threshold"], found["reviewFrom"])
-        shares = [number(outcome.value(n)) for n in ("flagged_share", "reviewed_share", "recall")]
+        names = ("flagged_share", "reviewed_share", "recall", "fdr")
+        shares = [None if outcome.range_if_vague(n) else number(outcome.value(n)) for n in names]
         result["others"].append(protocol.Other(goal=other.goal, found=found, shares=shares))
     return result
 
@@ -73,6 +76,12 @@ def _bootstrap(model: Model, query: Query) -> Stability:
     except NoThreshold:
         raise ValueError("No threshold meets the limits. Press Go to see what can.") from None
     return searches.stability_of(model, result)
+
+
+def _score_text(score: float, levels: Sequence[Any] | None) -> Any:
+    if math.isnan(score):
+        return "never proposed"
+    return levels[int(score)] if levels else f"{score:.6g}"
 
 
 def _rows(model: Model, query: protocol.RowsQuery) -> protocol.RowsPreview:
@@ -92,7 +101,7 @@ def _rows(model: Model, query: protocol.RowsQuery) -> protocol.RowsPreview:
         title, own = ("row", row) if index is None else (index.name or "row", index[row])
         values = [
             (title, own),
-            (cases.scoring.name, levels[int(score)] if levels else f"{score:.6g}"),
+            (cases.scoring.name, _score_text(score, levels)),
             *((name, value_at(column, row)) for name, column in others[:PREVIEW_COLUMNS]),
         ]
         fields = [field(name, value, own) for name, value in values]

@@ -26,6 +26,14 @@ class Packed(TypedDict):
     bytes: bytes
 
 
+class DetectorState(TypedDict):
+    #: The positives that no threshold can flag.
+    missed: int
+    #: What one image or document is called, and how many there are.
+    unit: str
+    units: int | None
+
+
 class TableState(TypedDict):
     #: 1 if higher scores are flagged, -1 if lower ones are.
     sign: int
@@ -41,6 +49,7 @@ class TableState(TypedDict):
     labelled: int | None
     #: Whether too many rows have no label to speak for them, for any figure of all rows.
     hasUnknown: bool
+    detector: DetectorState | None
     #: The counts and the costs by row. With weights, clusters or few labels also each rate's
     #: effective size, and their correlations. In a pooled table, "rough" says where counts (1) or
     #: costs (2) are not exact.
@@ -259,14 +268,14 @@ class Task(TypedDict):
     text: list[str]
     prompt: str
     goal: Goal
-    #: The curve whose threshold is asked for, one right answer, and the goal's value there.
+    #: The curve whose threshold is asked for, one right answer, and the value to come near.
     curve: int
     answer: float
     best: float
     #: How far from the best value an answer may be.
     leeway: float
-    #: What a right answer has shown.
-    finding: str
+    #: The lesson that it is, if any. That on fairness asks for the other curve's value.
+    topic: Literal["costs", "fairness"] | None
 
 
 class Classroom(TypedDict, total=False):
@@ -330,7 +339,7 @@ class Other(TypedDict):
 
     goal: Goal
     found: Found
-    #: The shares flagged, reviewed and caught.
+    #: The shares flagged, reviewed and caught, and that of the flags which are false alarms.
     shares: list[float | None]
 
 

@@ -22,6 +22,7 @@ from ..stats.areas import equal_error_rate
 from ..stats.calibration import why_not_probabilities
 from ..stats.intervals import level_after_search
 from ..stats.metrics import METRICS, metric_name
+from ..stats.per_unit import spread_and_worst
 from ..stats.rates import rates_at, sampling_of, share_flagged
 from ..wording.notes import about_rule, auc_interval_note, notes_on
 from . import protocol
@@ -130,7 +131,10 @@ def columns_at(scenario: Scenario, rows: Array) -> dict[str, Array]:
         columns[f"cost_{cell}"], inferred[f"cost_{cell}_error"] = amounts.total, amounts.error
     if not sampling.simple:
         # The browser applies the penalty for few clusters, since that depends on the level.
-        rates = rates_at(table.totals(rows), table.totals(-1), sampling, 0.95)
+        rates = rates_at(table.totals(rows), table.overall, sampling, 0.95)
+        if not math.isnan(table.units):
+            spread, worst = spread_and_worst(table.totals(rows), table.units)
+            inferred["fp_spread"], inferred["fp_worst"] = spread, worst
         inferred["size_flagged"] = share_flagged(rates).size
         for place, sizes in enumerate((rates.sizes * sampling.penalties(0.95)).T):
             inferred[f"size_{place}"] = sizes
@@ -189,6 +193,11 @@ def table_state(track: Track, scenario: Scenario) -> protocol.TableState:
         cases=table.cases,
         labelled=table.labelling.count if table.labelling else None,
         hasUnknown=table.has_unknown,
+        detector=None
+        if table.detector is None
+        else protocol.DetectorState(
+            missed=table.missed, unit=table.detector.unit, units=table.detector.units
+        ),
         thresholds=pack(track.thresholds),
         everything=table.short_threshold(len(table) - 1) if track.kept is None else track.kept[-1],
         columns={name: pack(column) for name, column in columns_at(scenario, track.rows).items()},
@@ -230,7 +239,7 @@ def _curve_state(
         notProbabilities=why_not_probabilities(table, exactly=False),
         auc=number(record.auc),
         aucInterval=record.auc_interval()
-        if with_intervals and not (note or table.has_unknown)
+        if with_intervals and not (note or math.isnan(record.auc))
         else None,
         aucNote=note if with_intervals else "",
         eer=number(equal_error_rate(table)),

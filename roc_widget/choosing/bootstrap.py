@@ -10,7 +10,7 @@ from ..inputs.arrays import Array
 from ..inputs.cases import Cases
 from ..inputs.checks import as_count, as_share
 from ..inputs.progress import progress_bar
-from ..stats.metrics import METRICS, row_columns
+from ..stats.metrics import METRICS, listed_metrics, row_columns
 from ..table.decimals import in_full
 from ..table.table import CELLS, Outcomes
 from .goal import Goal
@@ -104,9 +104,9 @@ class Bootstrap:
         >>> len(curve.bootstrap_best("youden", n=50).to_frame()) > 0
         True
         """
-        draws = self.draws[list(METRICS)]
+        draws = self.draws[listed_metrics()]
         low, high = (draws.quantile(tail) for tail in self._tails)
-        in_sample = {name: getattr(self.point, name) for name in METRICS}
+        in_sample = {name: getattr(self.point, name) for name in listed_metrics()}
         return pd.DataFrame(
             {"in_sample": in_sample, "out_of_bag": draws.mean(), "low": low, "high": high}
         )
@@ -132,6 +132,7 @@ def bootstrap(
     level: float,
 ) -> Bootstrap:
     """Resample, choose as ``best`` does, and score the choice on the rest."""
+    scenario.table.check_is_classifier("The bootstrap")
     if scenario.table.labelling:
         raise ValueError(
             "The bootstrap needs every row's label. The intervals already allow for a search."

@@ -20,6 +20,7 @@ import scipy
 
 from ..inputs.arrays import Array
 from ..stats.intervals import plausible_cells
+from ..stats.per_unit import alarms_limit
 from ..stats.proportions import Proportion
 from ..stats.rates import Rates, rates_at, sampling_of, share_flagged
 from ..table.table import CHUNK, Table, on_sides
@@ -66,6 +67,8 @@ def as_rate(limit: Limit) -> tuple[int, bool, float]:
 def can_promise(limit: Limit) -> bool:
     if limit.metric in _PREDICTIVE:
         return as_rate(limit)[1]
+    if limit.metric == "fp_per_unit":
+        return limit.sign < 0
     return limit.metric in (*_MONOTONE, "reviewed_share")
 
 
@@ -129,7 +132,7 @@ class Tests:
             sampling = (
                 replace(sampling_of(table), by_side=False) if by_class else sampling_of(table)
             )
-            rates = rates_at(table.totals(rows), table.totals(-1), sampling, 0.95)
+            rates = rates_at(table.totals(rows), table.overall, sampling, 0.95)
             return self._with_skips(rates, rows) if self.is_promise else rates
         # The same, without the work that only weights and clusters need.
         classes = np.array([table.positives, table.negatives, table.positives + table.negatives])
@@ -207,12 +210,20 @@ class Tests:
         table = self.scenario.table
         if self.too_few_clusters(limit) or not sampling_of(table).is_fair:
             return []
-        if not (table.has_both_classes or table.labelling or is_of_one_class(limit.metric, table)):
+        if limit.metric == "fp_per_unit":
+            return remembered(self, limit, lambda: self._per_unit(limit.bound))
+        if not (table.has_trade_off or table.labelling or is_of_one_class(limit.metric, table)):
             return []
         find, rows = self._monotone if limit.metric in _MONOTONE else self._predictive, self._rows
         return remembered(
             self, limit, lambda: [(int(rows[a]), int(rows[b])) for a, b in find(limit) if a <= b]
         )
+
+    def _per_unit(self, bound: float) -> Spans:
+        table, z = self.scenario.table, -scipy.special.ndtri(self.risk)
+        at = {name: table.columns[name].astype(float) for name in ("fp", "fp_fp", "fp_most")}
+        failure = int(np.append(alarms_limit(at, table.units, z) > bound, True).argmax())
+        return [(0, failure - 1)] if failure else []
 
     def _clusters_needed(self, limit: Limit) -> int:
         """Where clusters fail as a whole, m of them show no failure with a chance of bound ** m."""
@@ -222,6 +233,9 @@ class Tests:
 
     def too_few_clusters(self, limit: Limit) -> tuple[int, int] | None:
         """How many clusters hold the metric's cases and how many it takes, if those are too few."""
+        if limit.metric == "fp_per_unit":
+            units = int(self.scenario.table.units)
+            return (units, _FEWEST_CLUSTERS) if units < _FEWEST_CLUSTERS else None
         if (holding := sampling_of(self.scenario.table).holding) is None:
             return None
         held, needed = holding[_MONOTONE.get(limit.metric, (2,))[0]], self._clusters_needed(limit)
@@ -257,14 +271,14 @@ class Tests:
             needed = (bound - lacking * (not is_above)) / np.maximum(1 - lacking, 1e-12)
             cases = cases * np.expand_dims((needed < 1) | (not is_above), -1)
             return cases[..., side], cases[..., 1 - side], np.clip(needed, 0, 1)
-        if not table.has_both_classes:
+        if not (table.positives and table.negatives):
             return cases[..., side], cases[..., 1 - side], needed
         wrong = each[..., 1 - side] * needed
         needed = wrong / (wrong + each[..., side] * (1 - needed))
         if not self._is_simple and by_side == (self.scenario.prevalence is not None):
             # The needed share rests on the sample's prevalence, which the test takes as certain.
             overall = self._rates(0, by_class=True)
-            of_prevalence = 1 / (overall.sizes[2] * table.prevalence * (1 - table.prevalence))
+            of_prevalence = 1 / (overall.sizes[2] * overall.shares[2] * (1 - overall.shares[2]))
             assumed = (1 / cases.clip(1)).sum(axis=-1)
             own = assumed if by_side else ((1 - on_side) / cases.clip(1)).sum(axis=-1)
             cases = cases / np.maximum((own + of_prevalence) / assumed, 1)[..., None]

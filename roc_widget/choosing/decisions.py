@@ -51,6 +51,8 @@ def cases_in_cell(
         zone = zone & (cases.positive == positive) & labelled
     members = np.flatnonzero(zone)
     merit = cases.scores[members] * (1 if positive == (direction == "higher") else -1)
+    # A positive that a detector never proposed is the worst miss.
+    merit[np.isnan(merit)] = -np.inf
     merit = -merit if reverse else merit
     if most is not None and len(members) > most:
         near = merit <= np.partition(merit, most)[most]

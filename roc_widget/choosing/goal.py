@@ -118,7 +118,7 @@ def _limits(argument: str, bounds: Any, sign: int, aliases: Mapping[str, str]) -
                 f"{argument}[{name!r}] is {number:g}, but {name} is at most 1. "
                 f"For {number:g}%, pass {number / 100:g}."
             )
-        if number < 0 and (is_share(metric) or metric in ("flagged", "reviewed")):
+        if number < 0 and (is_share(metric) or metric in ("flagged", "reviewed", "fp_per_unit")):
             raise ValueError(f"{argument}[{name!r}] is {number:g}, but {name} is never negative.")
         strictest[metric] = max(strictest.get(metric, number) * sign, number * sign) * sign
     return [Limit(metric, sign, bound) for metric, bound in strictest.items()]

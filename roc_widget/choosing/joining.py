@@ -41,7 +41,8 @@ def joint_policy(parts: Sequence[Policy], whole: Scenario, cases: Sequence[Cases
             is_flagged(own.scores, part.threshold, whole.table.direction)
             for own, part in zip(each, parts, strict=True)
         ]
-        table = with_clusters(table, replace(everyone, scores=np.concatenate(flags) * 1.0))
+        scores = np.where(np.isnan(everyone.scores), np.nan, np.concatenate(flags))
+        table = with_clusters(table, replace(everyone, scores=scores))
     sample_like(table, whole.table)
     costs = {
         n: added([part.scenario.cost_columns[n] for part in parts]) for n in whole.cost_columns

@@ -79,8 +79,8 @@ def about_price(search: Search, choice: Choice) -> str:
     price = "flagging no case, which catches none"
     if end == "all":
         price = "flagging every case"
-        if scenario.table.has_both_classes:
-            wrong = float(scenario.rows(-1).fp) / scenario.total
+        if scenario.table.has_trade_off:
+            wrong = float(scenario.rows(-1).fp / scenario.rows(-1).flagged)
             price += f", so that {wrong:.0%} of the flags are false alarms"
     hint = f"{wanted} can be {'promised' if goal.confidence else 'met'} only by {price}.{by_weight}"
     for other, (row, _) in neighbours(search, has_result=False)[-1:]:

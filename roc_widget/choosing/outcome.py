@@ -11,7 +11,7 @@ import numpy as np
 from ..stats.intervals import UNDEFINED, Intervals, level_after_search
 from ..stats.metrics import GOALS, METRICS
 from ..stats.proportions import Proportion, z_for
-from ..stats.rates import share_flagged
+from ..stats.rates import rates_at, share_flagged
 from ..table.table import CELLS
 from .goal import OF_ZONE
 
@@ -83,9 +83,10 @@ class Outcome:
     def _reviewed(self, end: Intervals) -> Proportion:
         size = share_flagged(end.rates).size
         if end.rescaled:
-            by_class, row = replace(end, sampling=replace(end.sampling, by_side=False)), end.row
+            sampling, row = replace(end.sampling, by_side=False), end.row
+            by_class = rates_at(end.at, end.overall, sampling, end.tested_level)
             mix = np.array([row.tp + row.fn, row.fp + row.tn]) / self.everyone
-            size = 1 / (mix**2 / by_class.rates.sizes[:2]).sum()
+            size = 1 / (mix**2 / by_class.sizes[:2]).sum()
         return Proportion(self.value("reviewed_share"), float(size))
 
     def interval(self, name: str, level: float = 0.95) -> tuple[float, float]:

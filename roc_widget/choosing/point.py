@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..inputs.checks import suggestion, suggests_keywords
 from ..stats.intervals import Intervals
-from ..stats.metrics import ALIASES, METRICS, metric_name
+from ..stats.metrics import ALIASES, METRICS, listed_metrics, metric_name
 from ..table.decimals import in_full
 from ..table.table import CELLS
 
@@ -52,13 +52,17 @@ class OperatingPoint:
         if metric is None:
             raise AttributeError(f"There is no metric {name!r}. {suggestion(name, METRICS)}")
         value = float(metric.compute(self._intervals.row))
-        is_count = isinstance(self.tp, int) or ("cases" in self._intervals.at and value % 1 == 0)
+        is_count = isinstance(self.tp, int) or (self._intervals.row.sides and value % 1 == 0)
         return int(value) if name == "flagged" and is_count else value
 
     @property
     def searched(self) -> bool:
         """Whether a search of these rows picked the threshold, which the intervals allow for."""
         return self._intervals.searched
+
+    @property
+    def _metrics(self) -> list[str]:
+        return listed_metrics(self._intervals.is_detector)
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *METRICS, *ALIASES]
@@ -91,13 +95,10 @@ class OperatingPoint:
         >>> curve.at(2).to_frame().loc["lr_positive"].round(1).to_dict()
         {'estimate': 16.2, 'low': 12.3, 'high': 21.4}
         """
-        intervals = self._intervals.at_level(level)
+        intervals, names = self._intervals.at_level(level), self._metrics
         return pd.DataFrame(
-            [
-                (getattr(self, name), *intervals.of(self._aliases.get(name, name)))
-                for name in METRICS
-            ],
-            index=pd.Index(list(METRICS), name="metric"),
+            [(getattr(self, name), *intervals.of(self._aliases.get(name, name))) for name in names],
+            index=pd.Index(names, name="metric"),
             columns=["estimate", "low", "high"],
         )
 
@@ -110,13 +111,13 @@ class OperatingPoint:
         >>> rw.Curve([0, 1, 1], [0.1, 0.4, 0.9]).at(0.5).to_dict()["recall"]
         0.5
         """
-        return {name: getattr(self, name) for name in ("threshold", *CELLS, *METRICS)}
+        return {name: getattr(self, name) for name in ("threshold", *CELLS, *self._metrics)}
 
     def __repr__(self) -> str:
         counts = ", ".join(f"{cell}={getattr(self, cell):.10g}" for cell in CELLS)
         searched = ", searched=True" if self.searched else ""
         level = "" if self.level is None else f"level={self.level!r}, "
-        if "cases" in self._intervals.at:
+        if self._intervals.row.sides:
             counts = ", ".join(f"{name}={getattr(self, name):.0f}" for name in ("flagged", *CELLS))
         return (
             f"OperatingPoint(threshold={in_full(self.threshold)}, {level}{counts}, "

@@ -10,9 +10,8 @@ import pandas as pd
 from ..inputs.arrays import Array
 from ..inputs.scoring import Scoring
 from ..stats.amounts import Amounts, amounts_at
-from ..stats.intervals import Intervals
-from ..stats.metrics import METRICS, Rows, row_columns
-from ..stats.rates import sampling_of
+from ..stats.intervals import Intervals, Later
+from ..stats.metrics import METRICS, Rows, listed_metrics, row_columns
 from ..table.table import CELLS, Outcomes, Table, on_sides, pieces
 from .costs import UNIT_COSTS, Costs
 from .decisions import check_order
@@ -89,10 +88,11 @@ class Scenario:
                 else amounts.get(cell, np.nan) * getattr(factors, cell)
                 # An outcome that costs nothing may be unknown.
                 for cell in CELLS
-                if flat.get(cell) != 0 or not sides
-            ) + (sides[0] * 0 if sides else 0)
+                if flat.get(cell) != 0 or not (sides or self.table.detector)
+            ) + 0 * (sides[0] if sides else counts.tp)
         is_risk = self.table.holds_probabilities & (thresholds >= 0) & (thresholds <= 1)
-        return Rows(np.where(is_risk, thresholds, np.nan), tp, fp, fn, tn, cost, sides)
+        risk = np.where(is_risk, thresholds, np.nan)
+        return Rows(risk, tp, fp, fn, tn, cost, sides, self.table.units)
 
     def rows(self, rows: Any, thresholds: Any = None, metrics: Collection[str] = METRICS) -> Rows:
         """Read rows of the table, skipping the work that none of ``metrics`` needs."""
@@ -130,6 +130,7 @@ class Scenario:
         into = self._end(threshold)
         if review_from is None:
             return Outcome(into, into, float(into.row.cost), self.costs.review)
+        self.table.check_is_classifier("A review zone")
         check_order(review_from, threshold, self.table.direction)
         out = self._end(review_from)
         cost = self.zone_cost(*self.table.row_at([into.threshold, out.threshold]).tolist())
@@ -140,14 +141,13 @@ class Scenario:
         row = int(self.table.row_at(threshold))
         return Intervals(
             threshold,
-            self.table.totals(row),
-            self.table.totals(-1),
-            sampling_of(self.table),
+            Later(self.table, row),
             self.rows(row, threshold),
             self.costs.flat | {cell: self.amounts(cell, row) for cell in self.costs.per_row},
             self.own_factors[:2],
             rescaled=self.prevalence is not None and self.population is None,
             searched=self.searched,
+            is_detector=self.table.detector is not None,
         )
 
     def amounts(self, cell: str, rows: Any) -> Amounts:
@@ -164,7 +164,8 @@ class Scenario:
     def _as_point(self, end: Intervals) -> OperatingPoint:
         is_count = self.table.tp.dtype.kind == "i" and not self.table.labelling
         number = int if is_count and self.prevalence is None else float
-        tp, fp, fn, tn = (number(getattr(end.row, cell)) for cell in CELLS)
+        cells = (float(getattr(end.row, cell)) for cell in CELLS)
+        tp, fp, fn, tn = (cell if np.isnan(cell) else number(cell) for cell in cells)
         level = self.scoring.level_at(end.threshold, self.table.direction)
         return OperatingPoint(end.threshold, tp, fp, fn, tn, float(end.row.cost), end, level)
 
@@ -172,14 +173,16 @@ class Scenario:
         """Every row, filled in piece by piece so that little more than the result is held."""
         table = self.table
         is_count = table.squares is None and not table.labelling and self.prevalence is None
-        counted = (*CELLS, "flagged") if is_count else ()
+        counted = {*CELLS, "flagged"} - {"tn" if table.detector else ""} if is_count else ()
+        is_detector = table.detector is not None
         columns = {
             name: np.empty(len(table), np.int64 if name in counted else np.float64)
-            for name in ("threshold", *CELLS, *METRICS)
+            for name in ("threshold", *CELLS, *listed_metrics(is_detector))
         }
         for piece in pieces(len(table)):
             thresholds = table.last_scores(piece)
-            for name, values in row_columns(thresholds, self.rows(piece, thresholds)).items():
+            rows = self.rows(piece, thresholds)
+            for name, values in row_columns(thresholds, rows, is_detector).items():
                 columns[name][piece] = values
         frame = pd.DataFrame(columns, copy=False)
         if self.scoring.levels:

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..inputs.arrays import Array
 from ..inputs.missing import LOPSIDED_REMEDY
-from ..stats.metrics import GOALS
+from ..stats.metrics import GOALS, why_unknown
 from ..table.decimals import shortest_between
 from ..table.table import pieces
 from .confidence import Spans, Tests, as_mask, can_promise, qualifying
@@ -204,6 +204,11 @@ def check_sense(search: Search) -> None:
             "Choosing by cost needs costs. Pass costs=rw.Costs(fp=1, fn=20), or set a widget's "
             ".costs to that."
         )
+    if search.zone:
+        scenario.table.check_is_classifier("A review zone")
+    for name in sorted(goal.metrics):
+        if reason := why_unknown(name, scenario.table):
+            raise ValueError(f'"{name}" {reason}.')
     if goal.needs_zone and not search.zone:
         raise ValueError("Reviews need a zone between two thresholds. Use best_triage.")
     is_weighted = scenario.table.is_weighted
@@ -235,7 +240,8 @@ def problem_with(
     if is_sure and not can_promise(limit):
         return (
             f"There is no exact test for this limit on {named(metric)}. With confidence, limit "
-            "recall, specificity, an error rate or the share flagged, or ask for a precision or "
+            "recall, specificity, an error rate, the share flagged or fp_per_unit, or ask for a "
+            "precision or "
             "NPV of at least some value."
         )
     return ""

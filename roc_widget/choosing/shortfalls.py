@@ -83,7 +83,10 @@ def best_choice(search: Search) -> Choice:
     on_sample = replace(search, goal=replace(search.goal, confidence=None))
     is_met, table = not is_possible and _is_possible(on_sample), search.scenario.table
     is_by_side = is_met and table.is_weighted and sampling_of(table).by_side
-    raise NoThreshold(search.goal, shortfalls, is_met, _BY_SIDE if is_by_side else "")
+    remark = _BY_SIDE if is_by_side else ""
+    if table.missed and any(one.limit.metric in ("recall", "fnr") for one in shortfalls):
+        remark = f"{table.never_proposed}."
+    raise NoThreshold(search.goal, shortfalls, is_met, remark)
 
 
 def _is_possible(search: Search) -> bool:

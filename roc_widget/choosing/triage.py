@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from ..inputs.checks import suggestion, suggests_keywords
-from ..stats.metrics import ALIASES, METRICS, metric_name
+from ..stats.metrics import ALIASES, METRICS, listed_metrics, metric_name
 from ..table.decimals import in_full
 from ..table.table import CELLS
 from .goal import OF_ZONE
@@ -133,7 +133,7 @@ class Triage:
         >>> policy.to_dict()["reviewed"]
         2
         """
-        names = ("threshold", "review_from", *CELLS, *OF_ZONE, *METRICS)
+        names = ("threshold", "review_from", *CELLS, *OF_ZONE, *listed_metrics())
         return {name: getattr(self, name) for name in names}
 
     def __repr__(self) -> str:

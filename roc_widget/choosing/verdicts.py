@@ -16,6 +16,7 @@ from typing import Literal
 import numpy as np
 
 from ..inputs.arrays import Array
+from ..stats.metrics import why_unknown
 from .confidence import TESTED, Spans, Tests, as_mask, is_of_one_class, remembered
 from .costs import UNIT_COSTS
 from .goal import OF_ZONE, ROUNDING, TOTALS, Goal, Limit, slack
@@ -180,5 +181,7 @@ def can_speak(scenario: Scenario, metric: str) -> bool:
     table = scenario.table
     if metric == "cost" and scenario.costs is UNIT_COSTS:
         return False
-    is_unpicked = table.has_both_classes or scenario.population or table.labelling
+    if why_unknown(metric, table):
+        return False
+    is_unpicked = table.detector or table.has_both_classes or scenario.population or table.labelling
     return bool(is_unpicked) or is_of_one_class(metric, table)

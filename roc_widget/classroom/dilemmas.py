@@ -1,13 +1,13 @@
-"""The lessons on costs and on fairness. They are exercises, so their words are here."""
+"""The tasks on costs and on fairness. ``js/classroom/lessons/findings.ts`` concludes them."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..browser.protocol import Task
 from ..choosing.costs import Costs
-from ..choosing.goal import Goal, Limit
-from ..choosing.point import OperatingPoint
+from ..choosing.goal import Goal
 from ..curves.curve import Curve
 from ..curves.record import Record
 from ..model import changes
@@ -15,9 +15,10 @@ from ..model.data import Data
 from ..panels.formats import percent
 from ..panels.kinds import CURVES
 from ..widgets.options import with_defaults
-from .exercise import TaskWidget
+from .exercise import TaskWidget, task_to_optimise
 
-_MISS = 10
+#: How far apart two recalls may be, and still count as equal.
+_EQUAL = 0.03
 
 
 def _term(text: str) -> str:
@@ -31,20 +32,8 @@ def costs_lesson(curve: Curve, options: Mapping[str, Any]) -> TaskWidget:
         "panels": ["distributions", "cost"],
         "metrics": ["recall", "fpr"],
     }
-    view = with_defaults(view | {"costs": Costs(fp=1, fn=_MISS)}, options)
-
-    def finding(right: OperatingPoint) -> str:
-        equal, cheap = (
-            record.threshold_text(curve.best("cost", costs=Costs(fp=fp, fn=1)).threshold)
-            for fp in (1, _MISS)
-        )
-        half = " Nothing about 0.5 is special." * record.table.holds_probabilities
-        return (
-            f"The best threshold is {record.threshold_text(right.threshold)} here. It would be "
-            f"{equal} if both mistakes cost the same, and {cheap} if a false alarm cost {_MISS} "
-            f"misses.{half}"
-        )
-
+    view = with_defaults(view | {"costs": Costs(fp=1, fn=10)}, options)
+    record.check_all_labelled("A lesson", "Pass the labelled rows alone.")
     text = [
         f"A {_term('miss')} leaves a {positive} case unflagged. A {_term('false alarm')} flags one "
         "of the others. They are seldom equally bad.",
@@ -54,12 +43,8 @@ def costs_lesson(curve: Curve, options: Mapping[str, Any]) -> TaskWidget:
     return TaskWidget(
         Data({None: record}),
         view,
-        Goal("cost"),
-        0.02,
-        prompt=None,
-        tab="Costs",
-        text=text,
-        finding=finding,
+        lambda model: task_to_optimise(model, Goal("cost"), 0.02, None, text) | {"topic": "costs"},
+        "Costs",
     )
 
 
@@ -73,6 +58,42 @@ def made_up_groups() -> dict[Any, Record]:
     return groups
 
 
+class _Gap(NamedTuple):
+    """Two groups at a shared threshold, and the best that moving the one behind can do."""
+
+    start: float
+    behind: Any
+    ahead: Any
+    target: float
+    answer: float
+    leeway: float
+    #: Whether the start is no answer itself.
+    needs_a_move: bool
+
+
+def _gap_at(groups: dict[Any, Record], start: float) -> _Gap:
+    recalls = {key: record.scenario().point(start).recall for key, record in groups.items()}
+    behind, ahead = sorted(groups, key=recalls.__getitem__)
+    table, target = groups[behind].table, recalls[ahead]
+    gaps = np.abs(table.tp / table.positives - target)
+    leeway = max(_EQUAL, float(gaps.min()))
+    answer = table.short_threshold(int(gaps.argmin()))
+    return _Gap(
+        start, behind, ahead, target, answer, leeway, target - recalls[behind] > leeway + 1e-9
+    )
+
+
+def _telling_gap(groups: dict[Any, Record], data: Data, threshold: float | None) -> _Gap:
+    """The usual start, unless the groups' recalls are alike there and differ elsewhere."""
+    starts = [changes.opened(data, {"threshold": threshold}).threshold]
+    for record in groups.values() if threshold is None else ():
+        table, recalls = record.table, np.array([0.6, 0.5, 0.7, 0.4, 0.8, 0.3])
+        rows = table.first_row_reaching(table.tp, recalls * table.positives)
+        starts += map(table.short_threshold, rows.tolist())
+    gaps = [_gap_at(groups, start) for start in starts]
+    return next((gap for gap in gaps if gap.needs_a_move), gaps[0])
+
+
 def fairness_lesson(
     groups: dict[Any, Record], is_own: bool, options: Mapping[str, Any]
 ) -> TaskWidget:
@@ -81,20 +102,10 @@ def fairness_lesson(
             "This lesson needs two groups, each with both classes. Merge or filter them."
         )
     data = Data(groups, CURVES)
-    start = changes.opened(data, {"threshold": options.get("threshold")}).threshold
-    points = {key: record.scenario().point(start) for key, record in groups.items()}
-    behind, ahead = sorted(groups, key=lambda key: points[key].recall)
-    target = np.floor(100 * points[ahead].recall) / 100
-
-    def finding(right: OperatingPoint) -> str:
-        before, theirs = points[behind], points[ahead]
-        return (
-            f"Recall is now about equal. But a flag is right {percent(theirs.precision)} of the "
-            f"time in {ahead} and {percent(right.precision)} in {behind}, where it was "
-            f"{percent(before.precision)}, and the same score now gets different answers. Which of "
-            "these should be equal is a question of values, and the data cannot settle it."
-        )
-
+    for record in groups.values():
+        record.check_all_labelled("A lesson", "Pass the labelled rows alone.")
+    gap = _telling_gap(groups, data, options.get("threshold"))
+    behind, ahead = gap.behind, gap.ahead
     shares = " and ".join(
         f"{percent(one.table.prevalence)} in {key}" for key, one in groups.items()
     )
@@ -104,11 +115,21 @@ def fairness_lesson(
     text = [
         f"{origin}The share of {groups[ahead].classes.words[0]} cases is {shares}.",
         "One threshold treats equal scores equally. Yet the table shows that it gives the "
-        f"groups different {_term('error rates')}.",
+        f"groups different {_term('error rates')}."
+        if gap.needs_a_move
+        else "One threshold treats equal scores equally. In this data it also brings the groups' "
+        "recalls as near as they can come, so the lesson cannot show its point.",
     ]
-    prompt = (
-        f"Leave {ahead} as it is. Move the threshold of {behind} until its recall is "
-        f"{percent(target)} too, with as few false alarms as you can."
+    near = f"within {_EQUAL} of" if gap.leeway == _EQUAL else "as near as it can come to"
+    task = Task(
+        text=text,
+        prompt=f"Put the threshold of {behind} where its recall is {near} that of {ahead}.",
+        goal=Goal("recall"),
+        curve=data.index(behind),
+        answer=gap.answer,
+        best=gap.target,
+        leeway=gap.leeway,
+        topic="fairness",
     )
     view: dict[str, Any] = {
         "title": "Equal in one way is unequal in another",
@@ -117,11 +138,8 @@ def fairness_lesson(
         "min_cases": None if is_own else 1,
     }
     view = with_defaults(view, options) | {
-        "threshold": start,
+        "threshold": gap.start,
         "selected": behind,
         "match": "separate",
     }
-    goal = Goal("specificity", (Limit("recall", 1, float(target)),))
-    return TaskWidget(
-        data, view, goal, 0.02, prompt=prompt, tab="Fairness", text=text, finding=finding
-    )
+    return TaskWidget(data, view, lambda _: task, "Fairness")

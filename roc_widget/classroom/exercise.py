@@ -11,12 +11,12 @@ import traitlets
 from ..browser.protocol import Classroom, Task
 from ..browser.state import plain
 from ..choosing.goal import Goal
-from ..choosing.point import OperatingPoint
 from ..choosing.search import Search
 from ..choosing.shortfalls import NoThreshold, best_choice
 from ..curves.curve import Bounds
 from ..curves.record import Record
 from ..inputs.checks import as_count, as_share
+from ..inputs.labels import plain as plain_label
 from ..model import changes
 from ..model.data import Data
 from ..model.model import Model
@@ -38,6 +38,26 @@ _MOST_CASES = 2000
 _MOST_DRAWS = 200
 
 
+def task_to_optimise(
+    model: Model, goal: Goal, tolerance: float | None, prompt: str | None, text: Sequence[str]
+) -> Task:
+    search, view = Search(model.scenario(model.selected), goal), view_of(model)
+    right = search.scenario.point(search.thresholds(best_choice(search))[0])
+    best = marking.value_of(right, goal.metric)
+    tolerance = marking.usual_tolerance(goal, best) if tolerance is None else tolerance
+    prompt = prompt or marking.prompt_for(goal, view)
+    return Task(
+        text=list(text),
+        prompt=f"{prompt} {marking.tolerance_sentence(goal, tolerance, view)}",
+        goal=goal,
+        curve=model.selected,
+        answer=right.threshold,
+        best=best,
+        leeway=marking.leeway_for(goal, best, tolerance),
+        topic=None,
+    )
+
+
 class TaskWidget(Explorer):
     """A widget without Find, that marks the threshold of its selected curve."""
 
@@ -50,33 +70,13 @@ class TaskWidget(Explorer):
         self,
         data: Data,
         view: dict[str, Any],
-        goal: Goal,
-        tolerance: float,
-        *,
-        prompt: str | None,
+        set_task: Callable[[Model], Task],
         tab: str,
-        text: Sequence[str] = (),
-        finding: Callable[[OperatingPoint], str] | None = None,
     ) -> None:
         model = changes.opened(data, with_defaults({"threshold": 0.5}, view))
-        search = Search(model.scenario(model.selected), goal)
-        self._scenario, self._view = search.scenario, view_of(model)
-        self._right = self._scenario.point(search.thresholds(best_choice(search))[0])
-        best = marking.value_of(self._right, goal.metric)
-        prompt = (
-            f"{prompt or marking.prompt_for(goal, self._view)} "
-            f"{marking.tolerance_sentence(goal, tolerance, self._view)}"
-        )
-        self._task = Task(
-            text=list(text),
-            prompt=prompt,
-            goal=goal,
-            curve=model.selected,
-            answer=self._right.threshold,
-            best=best,
-            leeway=marking.leeway_for(goal, best, tolerance),
-            finding=finding(self._right) if finding else "",
-        )
+        self._scenario, self._view = model.scenario(model.selected), view_of(model)
+        self._task = set_task(model)
+        self._right = self._scenario.point(self._task["answer"])
         fixed = "its task is set on these cases, so make another"
         data = replace(data, fixed=fixed, with_intervals=False, stops=(self._right.threshold,))
         described = plain(Classroom(task=self._task, tab=tab))
@@ -126,9 +126,9 @@ class Exercise(TaskWidget):
         The metric to make best, and the limits, as for :meth:`Curve.best`.
     prompt : str, optional
         By default it is written from the goal and the limits.
-    tolerance : float
-        How far the goal's metric may be from its best. For a cost or a count, it is
-        a share of the best.
+    tolerance : float, optional
+        How far the goal's metric may be from its best. For a cost or a count, it is a share of the
+        best. By default it is 0.01, but at most a tenth of a share's distance from perfect.
     student : str, optional
         Draw this student's own sample of the rows, the same on any machine.
     size : int, optional
@@ -156,7 +156,7 @@ class Exercise(TaskWidget):
         at_least: Bounds = None,
         at_most: Bounds = None,
         prompt: str | None = None,
-        tolerance: float = 0.01,
+        tolerance: float | None = None,
         student: Any = None,
         size: int | None = None,
         **options: "Unpack[CurveOptions]",
@@ -172,8 +172,14 @@ class Exercise(TaskWidget):
         def solve(own: Record) -> None:
             best_choice(Search(own.scenario(view.get("costs"), view.get("prevalence")), wanted))
 
+        if tolerance is not None:
+            tolerance = as_share("tolerance", tolerance, zero=True)
+        text = []
         if student is not None:
-            record = _sample_for(str(student).strip().casefold(), record, size, solve)
+            # A column of ids with a gap in it holds floats.
+            name = str(plain_label(student)).strip()
+            record = _sample_for(name.casefold(), record, size, solve)
+            text = [f"This is the sample of {name}."]
         elif size is not None:
             raise ValueError("size is that of a student's sample. Pass student= too.")
         shown = [
@@ -185,11 +191,8 @@ class Exercise(TaskWidget):
         super().__init__(
             Data({None: record}),
             with_defaults(usual, view),
-            wanted,
-            as_share("tolerance", tolerance, zero=True),
-            prompt=prompt,
-            tab=view.get("title") or "Exercise",
-            text=[] if student is None else [f"This is the sample of {str(student).strip()}."],
+            lambda model: task_to_optimise(model, wanted, tolerance, prompt, text),
+            view.get("title") or "Exercise",
         )
 
 

@@ -11,9 +11,11 @@ from ..curves.curve import Curve
 from ..curves.record import Record
 from ..inputs.cases import Design
 from ..model.data import Data, Panels
+from ..model.settings import CHECKS, Settings
 from ..panels.formats import percent
 from ..panels.spec import Mark
 from ..render.page import frontend
+from ..table.decimals import to_digits
 from ..widgets.explorer import Explorer
 from ..widgets.options import with_defaults
 
@@ -33,7 +35,15 @@ class Lesson(Explorer):
         self, number: int, curve: Curve, most: int, own: bool, remark: str, options: dict[str, Any]
     ) -> None:
         sample, about = _at_most(curve, most)
-        start, notes = _start(number, sample), [remark, about]
+        notes = [remark, about]
+        if own and number in _DRAW_EACH_CASE:
+            least = CHECKS["min_cases"](
+                "min_cases", options.get("min_cases") or Settings().min_cases
+            )
+            if _has_own_scores(sample._record, curve._record, least):
+                sample = Curve._from_record(_blurred(sample._record, least))
+                notes.append("The scores keep their order, but none is a case's own.")
+        start = _start(number, sample)
         if definition := curve._record.classes.definition:
             notes.append(f"Positive means {definition}.")
         if own and (supposed := options.get("prevalence")):
@@ -54,6 +64,30 @@ class Lesson(Explorer):
         if number in _DRAW_EACH_CASE:
             view["min_cases"] = 1
         super().__init__(data, view, _classroom=described)
+
+
+def _has_own_scores(sample: Record, whole: Record, least: int) -> bool:
+    """Whether a score in the sample is shared by too few of all the cases to be saved."""
+    flagged, rows = whole.table.flagged, whole.table.row_at(sample.table.ascending)
+    return sample.scoring.levels is None and bool((flagged[rows] - flagged[rows - 1] < least).any())
+
+
+def _blurred(record: Record, least: int) -> Record:
+    """Spread the scores evenly between the means of runs of them, which keeps order and ties."""
+    scores, places = np.unique(record.cases.scores.astype(float), return_inverse=True)
+    runs = np.array_split(np.arange(len(scores)), max(len(scores) // least, 1))
+    centres, means = np.array([(run.mean(), scores[run].mean()) for run in runs]).T
+    reach = to_digits(float(scores.std()), 1) or 1.0
+    ends = np.array([means[0] - reach, means[-1] + reach])
+    ends = ends.clip(0, 1) if record.table.within_unit_range else ends
+    moved = np.interp(
+        np.arange(len(scores)), [-1, *centres, len(scores)], [ends[0], *means, ends[1]]
+    )
+    rounded = (np.array([to_digits(one, digits) for one in moved]) for digits in range(2, 16))
+    fits = (one for one in rounded if np.diff(one).all() and not np.isin(one, scores).any())
+    return Record.count(
+        replace(record.cases, scores=next(fits, moved)[places]), record.table.direction
+    )
 
 
 def _start(number: int, curve: Curve) -> float:

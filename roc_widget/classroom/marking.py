@@ -4,14 +4,16 @@ import math
 from dataclasses import dataclass
 
 from ..browser.protocol import Task
-from ..choosing.goal import TOTALS, Goal, slack
+from ..choosing.goal import TOTALS, Goal, is_share, slack
 from ..choosing.point import OperatingPoint
 from ..panels.formats import metric_value
 from ..panels.view import View
 from ..stats.metrics import GOALS
-from ..table.decimals import in_full, level_text
+from ..table.decimals import in_full, level_text, to_digits
 from ..wording.captions import costs_sentence
 from ..wording.searches import aim_text, limit_text
+
+_USUAL_TOLERANCE = 0.01
 
 
 @dataclass(frozen=True, repr=False)
@@ -30,6 +32,17 @@ class Result:
 
 def value_of(point: OperatingPoint, metric: str) -> float:
     return float(GOALS[metric].compute(point._intervals.row))
+
+
+def usual_tolerance(goal: Goal, best: float) -> float:
+    """0.01 of specificity is most of the flags where positives are rare.
+
+    So near a perfect share, an answer may make only a tenth more errors than the best does.
+    """
+    if not is_share(goal.metric):
+        return _USUAL_TOLERANCE
+    errors = 1 - best if GOALS[goal.metric].better > 0 else best
+    return min(to_digits(errors / 10, 1), _USUAL_TOLERANCE)
 
 
 def leeway_for(goal: Goal, best: float, tolerance: float) -> float:
@@ -67,9 +80,9 @@ def mark(task: Task, point: OperatingPoint, right: OperatingPoint, view: View) -
     value, best = value_of(point, goal.metric), task["best"]
     found = f"{view.label(goal.metric)} is {metric_value(goal.metric, value)}"
     ideal = metric_value(goal.metric, best)
-    if math.isnan(value) or abs(value - best) > task["leeway"] + 1e-9 * abs(best):
-        return Result(False, f"{found}, and better is possible. {hint}")
-    return Result(
-        True,
-        f"Right. {found}, and the best is {ideal}. {task['finding']}".strip(),
-    )
+    is_wrong = math.isnan(value) or abs(value - best) > task["leeway"] + 1e-9 * abs(best)
+    if task["topic"] == "fairness":
+        found += f", against the other group's {ideal}."
+    else:
+        found += ", and better is possible." if is_wrong else f", and the best is {ideal}."
+    return Result(not is_wrong, f"{found} {hint}" if is_wrong else f"Right. {found}")

@@ -22,6 +22,7 @@ from ..choosing.triage import Triage
 from ..inputs.arrays import Array, is_lazy
 from ..inputs.checks import Hint, as_count, as_share, check_choice, suggests_keywords
 from ..inputs.cross_validation import Folding, scores_of
+from ..inputs.detections import check_options
 from ..inputs.estimators import frame_or_none
 from ..inputs.sample import read_sample
 from ..stats import areas, auc_intervals, bands, calibration
@@ -29,6 +30,7 @@ from ..stats.metrics import metric_name
 from ..table.frames import FrameColumns, as_lazy, count_in_engine
 from . import hints
 from .record import Record
+from .scored_misses import check_no_scored_misses
 
 DIRECTIONS = ("higher", "lower")
 Bounds = dict[str, float] | None
@@ -54,14 +56,19 @@ class Curve:
     cluster : array-like or str, optional
         What rows that are not independent share, such as a patient. Intervals, tests and the
         bootstrap then allow for it.
+    unit : array-like or str, optional
+        For a detector, the image or document of each row. It is the row's cluster too.
+    n_units : int, optional
+        How many of those there are, also with no row. ``fp_per_unit`` needs it.
     direction : {"higher", "lower"}
         Whether ``score >= threshold`` or ``score <= threshold`` is flagged.
     classes : list, optional
         The class of each probability column. By default, matching column names or sorted order.
-    missing : {"raise", "drop", "estimate"}
+    missing : {"raise", "drop", "estimate", "missed"}
         "drop" leaves out rows that lack a label, score or weight. "estimate" keeps those that lack
         a label, and estimates from the rest. That needs the labelled rows to have been picked by
-        this score or by chance.
+        this score or by chance. "missed" is for a detector: a row is a prediction that was right
+        or wrong, or a positive with no score, which no threshold can flag.
     data : data frame or dict, optional
         Where column names are looked up.
 
@@ -87,6 +94,8 @@ class Curve:
         sample_weight: Any = None,
         counts: Any = None,
         cluster: Any = None,
+        unit: Any = None,
+        n_units: int | None = None,
         direction: str = "higher",
         classes: Any = None,
         missing: str = "raise",
@@ -94,9 +103,11 @@ class Curve:
     ) -> None:
         check_choice("direction", direction, DIRECTIONS)
         if is_lazy(data):
+            check_options(missing, True, {"unit": unit, "n_units": n_units})
             names = FrameColumns(y_true, y_score, sample_weight, counts, cluster)
             counted = count_in_engine(data, names, pos_label, classes, direction, missing)
             self._record = Record(*counted, has_counts=counts is not None)
+            check_no_scored_misses(self._record.table)
         else:
             sample = read_sample(
                 y_true,
@@ -104,6 +115,8 @@ class Curve:
                 sample_weight=sample_weight,
                 counts=counts,
                 cluster=cluster,
+                unit=unit,
+                n_units=n_units,
                 pos_label=pos_label,
                 classes=classes,
                 missing=missing,
@@ -645,6 +658,11 @@ class Curve:
         return bootstrap(scenario, self._record.cases, goal, n, seed, level)
 
     def __repr__(self) -> str:
+        if (table := self._record.table).detector:
+            return (
+                f"Curve({self.n_rows - table.missed:,} predictions, {table.positives:,} positives, "
+                f"{table.missed:,} never proposed, average_precision={self.average_precision:.3f})"
+            )
         labelled = f"{self.n_labelled:,} labelled, " if self._record.table.labelling else ""
         return (
             f"Curve({self.n_rows:,} rows, {labelled}pos_label={self.pos_label!r}, "

@@ -135,6 +135,8 @@ def _two_curves(a: Any, b: Any, third: Any, unused: list[str]) -> tuple[Record, 
         raise TypeError("Pass either two curves, or the labels and two scores.")
     if unused:
         raise TypeError(f"A Curve already has its data. Pass {unused[0]} when making it instead.")
+    for curve in (a, b):
+        curve._record.table.check_is_classifier("DeLong's test")
     a, b = a._record, b._record
     one, two = a.held_cases, b.held_cases
     if one and two and not _share_units(a, b) and np.array_equal(one.positive, two.positive):

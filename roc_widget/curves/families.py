@@ -13,6 +13,7 @@ from ..inputs.checks import check_choice, listed, suggestion, suggests_keywords
 from ..inputs.class_columns import about_order, kind_of_matrix
 from ..inputs.columns import Column, check_paired, column_names, read_column
 from ..inputs.cross_validation import rows_for
+from ..inputs.detections import for_parts, of_parts_together
 from ..inputs.estimators import class_scores, find_response_method, frame_or_none, model_classes
 from ..inputs.grouping import Grouping
 from ..inputs.labels import Classes, choose_classes
@@ -129,6 +130,8 @@ def group_curves(
     sample_weight: Any = None,
     counts: Any = None,
     cluster: Any = None,
+    unit: Any = None,
+    n_units: Any = None,
     direction: str = "higher",
     classes: Any = None,
     missing: str = "raise",
@@ -142,6 +145,8 @@ def group_curves(
         sample_weight=sample_weight,
         counts=counts,
         cluster=cluster,
+        unit=unit,
+        n_units=None if isinstance(n_units, Mapping) and unit is not None else n_units,
         group=(grouping.column.argument, grouping.column),
         pos_label=pos_label,
         classes=classes,
@@ -162,12 +167,16 @@ def group_curves(
         dropped = np.bincount(places, sample.left_out, len(dropped)).astype(int)
         ungrouped = sample.dropped - int(dropped[np.array(groups.values, int)].sum())
         cases = replace(cases, origin=replace(cases.origin, ungrouped=ungrouped))
-    return {
-        grouping.keys[int(place)]: Record.count(
-            replace(cases.take(members[code]), dropped=int(dropped[int(place)])), direction
-        )
-        for code, place in sorted(enumerate(groups.values), key=lambda pair: pair[1])
-    }
+    keys = [grouping.keys[int(place)] for place in groups.values]
+    parts = [
+        replace(cases.take(rows), dropped=int(dropped[int(place)]))
+        for rows, place in zip(members, groups.values, strict=True)
+    ]
+    if cases.detector and n_units is not None:
+        units: Any = [part.design.clusters for part in parts]
+        each = for_parts(cases.detector, n_units, units, keys, are_periods=bool(grouping.places))
+        parts = [replace(part, detector=own) for part, own in zip(parts, each, strict=True)]
+    return {keys[code]: Record.count(parts[code], direction) for code in np.argsort(groups.values)}
 
 
 @suggests_keywords
@@ -252,6 +261,8 @@ def joined(curves: Sequence[Record]) -> Record:
     first, sizes = parts[0], [len(part.scores) for part in parts]
     if len({(c.table.direction, c.classes.words, c.scoring.levels) for c in curves}) > 1:
         raise ValueError("Groups need the same labels and direction, to be counted together.")
+    if len({part.detector is None for part in parts}) > 1:
+        raise ValueError("A detector's rows cannot be counted together with a classifier's.")
     is_one_set = all(part.origin is first.origin and part.positions is not None for part in parts)
 
     def concatenated(name: str) -> Array | None:
@@ -281,6 +292,7 @@ def joined(curves: Sequence[Record]) -> Record:
         scores=np.concatenate([part.scores for part in parts]),
         dropped=sum(part.dropped for part in parts) + first.origin.ungrouped,
         design=Design(*map(concatenated, vars(first.design))),
+        detector=first.detector and of_parts_together(first.detector, sum(sizes), is_one_set),
         origin=first.origin if is_one_set else Origin(sum(sizes), None, None),
         positions=np.concatenate([np.asarray(part.positions) for part in parts])
         if is_one_set

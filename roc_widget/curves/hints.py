@@ -74,7 +74,7 @@ def about_labels(table: Table, classes: Classes) -> str:
         )
     if differ_by_case(classes.positive, classes.negative):
         return f"{classes.positive!r} and {classes.negative!r} are taken for two different classes."
-    if table.has_both_classes or table.labelling:
+    if table.has_both_classes or table.labelling or table.detector:
         return ""
     absent = classes.words[1] if table.positives else classes.words[0]
     return (

@@ -19,10 +19,11 @@ from ..stats.intervals import UNDEFINED
 from ..stats.proportions import z_for
 from ..stats.rates import prevalence_of, sampling_of
 from ..table.clusters import with_clusters
-from ..table.counting import build_table
+from ..table.counting import build_table, detector_table
 from ..table.decimals import in_full
 from ..table.estimating import estimated_table
 from ..table.table import Table
+from .scored_misses import check_no_scored_misses
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,10 +44,13 @@ class Record:
     def count(cls, cases: Cases, direction: str = "higher") -> "Record":
         """Count checked cases, which may all belong to one class."""
         labelled = cases.design.labelled
-        if labelled is None or (labelled.all() and not cases.marks_only_positives):
+        if cases.detector:
+            table = detector_table(cases, direction)
+        elif labelled is None or (labelled.all() and not cases.marks_only_positives):
             table = build_table(cases.positive, cases.scores, cases.design, direction)
         else:
             table = estimated_table(cases, direction)
+        check_no_scored_misses(table)
         table = replace(table, is_lopsided=cases.is_lopsided)
         about = cases.classes, cases.scoring, cases.dropped
         return cls(with_clusters(table, cases), *about, cases, cases.design.counts is not None)
@@ -86,6 +90,11 @@ class Record:
     def average_precision(self) -> float:
         return areas.average_precision(self.table)
 
+    @property
+    def area(self) -> float:
+        """The one figure for the whole curve: the AUC, or a detector's average precision."""
+        return self.average_precision if self.table.detector else self.auc
+
     def calibration(self, bins: int, strategy: str, level: float) -> Bins:
         if (asked := (bins, strategy, level)) not in self._binned:
             self._binned[asked] = calibration(self.table, self.held_cases, *asked)
@@ -93,7 +102,7 @@ class Record:
 
     @cached_property
     def auc_variance(self) -> auc_intervals.Variance:
-        if self.table.clusters is None or self.table.labelling:
+        if self.table.clusters is None or self.table.labelling or self.table.detector:
             return auc_intervals.independent_variance(self.table, self.auc)
         return auc_intervals.clustered_variance(self.table, self.cases, self.auc)
 
@@ -103,7 +112,7 @@ class Record:
     def prevalence_interval(self, level: float = 0.95) -> tuple[float, float]:
         """Rows that no label speaks for count both ways."""
         table = self.table
-        if table.labelling and not table.labelling.count:
+        if table.detector or (table.labelling and not table.labelling.count):
             return UNDEFINED
         proportion, unknown = prevalence_of(table), table.unknown / table.everyone
         limit = proportion.careful_limit if sampling_of(table).by_side else proportion.limit
@@ -133,6 +142,7 @@ class Record:
         return in_full(threshold) if level is None else f"“{level}”"
 
     def check_all_labelled(self, what: str, remedy: str) -> None:
+        self.table.check_is_classifier(what)
         if self.table.labelling:
             raise ValueError(f"{what} needs every row's label, but some have none. {remedy}")
 
@@ -142,6 +152,8 @@ class Record:
         if prevalence is not None:
             prevalence = as_share("prevalence", prevalence)
             self.check_all_labelled("prevalence=", "It resizes each class. Leave it out.")
+        if costs.flat.get("tn"):
+            self.table.check_is_classifier("A cost for true negatives")
         if costs.per_row:
             self.check_all_labelled("A cost by row", "Give one cost for each outcome.")
         if not costs.per_row:

@@ -141,3 +141,23 @@ def queries() -> pd.DataFrame:
     (10000, 3)
     """
     return _load("queries").reset_index()
+
+
+def nodules() -> pd.DataFrame:
+    """Return 10,269 detections of lung nodules in 888 CT scans, and 76 nodules that were missed.
+
+    Labels from LUNA16 (CC BY 4.0) and LIDC-IDRI (CC BY 3.0); detections by DeepLung (Apache-2.0).
+
+    Returns
+    -------
+    pandas.DataFrame
+        ``correct`` is 1 for a nodule and 0 for a false alarm, in the CT scan ``scan``. A missed
+        nodule has no ``score``.
+
+    Examples
+    --------
+    >>> import roc_widget as rw
+    >>> int(rw.datasets.nodules()["score"].isna().sum())
+    76
+    """
+    return _load("nodules").reset_index()

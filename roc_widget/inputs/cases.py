@@ -9,6 +9,7 @@ import pandas as pd
 
 from .arrays import Array, to_numpy, wrap_frame
 from .columns import Column, check_paired, column_names, per_pixel, read_column
+from .detections import Detector
 from .labels import Classes
 from .numeric import read_numbers
 from .scoring import Scoring
@@ -97,6 +98,8 @@ class Cases:
     is_lopsided: bool = False
     #: Whether the whole input had only positives beside blanks, which may then mean negative.
     marks_only_positives: bool = False
+    #: For a detector's rows, among which a positive's score may be NaN.
+    detector: Detector | None = None
 
     def take(self, rows: Array) -> "Cases":
         return replace(

@@ -35,8 +35,15 @@ BLANK_AS_NEGATIVE = (
 
 
 def check_missing(missing: str, why_not_estimate: str = "") -> None:
+    """Where nothing can be estimated, a detector's rows cannot be read either."""
     if missing != KEEP_SCORED:
-        check_choice("missing", missing, ("raise", "drop", "estimate"))
+        check_choice("missing", missing, ("raise", "drop", "estimate", "missed"))
+    if why_not_estimate and missing == "missed":
+        raise ValueError(
+            'missing="missed" takes one detector\'s rows, in memory, with one score for each. For '
+            "its classes, use CompareWidget.by_group. For several detectors, pass CompareWidget a "
+            "dict of their curves."
+        )
     if why_not_estimate and missing == "estimate":
         raise ValueError(f'missing="estimate" does not work {why_not_estimate}')
 
@@ -52,7 +59,7 @@ def missing_error(title: str, count: int, where: str = "", *, is_label: bool) ->
     if title.startswith(("y_score", "the score")):
         remedy += (
             " But a positive that a detector never proposed is a miss, and dropping it inflates "
-            "recall: give it a score beyond all others, on the side that is not flagged."
+            'recall: pass missing="missed" for those.'
         )
     gaps = plural(count, "missing value")
     return ValueError(f"{title} has {gaps} (NaN, None or blank){where}. {remedy}")
@@ -97,11 +104,12 @@ def find_gaps(gaps: Gaps, missing: str, empty: Array | None = None) -> Array | N
     if missing == "raise":
         where, is_label = f", first at position {mask.argmax()}", column.argument == "y_true"
         raise missing_error(column.title, int(mask.sum()), where, is_label=is_label)
-    if missing == "estimate":
+    if missing in ("estimate", "missed"):
+        whose = "labels" if missing == "estimate" else "scores"
         raise ValueError(
             f"{column.title} has {plural(int(mask.sum()), 'missing value')}, first at position "
-            f'{mask.argmax()}, and missing="estimate" is only for labels. Fill them in, or filter '
-            "those rows out."
+            f'{mask.argmax()}, and missing="{missing}" is only for {whose}. Fill them in, or '
+            "filter those rows out."
         )
     anywhere = np.logical_or.reduce([mask for _, mask in found])
     anywhere = anywhere if empty is None else anywhere | empty

@@ -13,6 +13,7 @@ from .cases import Cases, Design, Origin
 from .checks import suggestion
 from .class_columns import about_order, check_class_scores, classes_of_columns
 from .columns import Column, check_paired, per_pixel, read_column
+from .detections import Detector, check_misses, check_options, read_detector
 from .grouping import read_cluster_column
 from .label_shapes import check_are_labels, from_one_hot
 from .labels import (
@@ -52,6 +53,7 @@ class Sample:
     unlabelled: list[Array] | None = None
     #: For each row as it was passed, how many cases were dropped with it.
     left_out: Array | None = None
+    detector: Detector | None = None
 
     def cases(self, positive: Array, scores: Array, classes: Classes, scoring: Scoring) -> Cases:
         return Cases(
@@ -111,8 +113,11 @@ class Sample:
         # A copy, so that later edits to the user's array cannot set rows and counts at odds.
         own = scores.copy() if np.may_share_memory(scores, column.values) else scores
         cases = self.cases(self.labels.mask(sides.positive), own, sides, scoring.of(sides.positive))
+        if self.detector:
+            check_misses(cases.positive, own)
         return replace(
             cases,
+            detector=self.detector,
             is_lopsided=dropped is not None and is_dropping_lopsided(own, dropped),
             marks_only_positives=labels == [sides.positive] and self.labels.gaps is not None,
         )
@@ -125,6 +130,8 @@ def read_sample(
     sample_weight: Any = None,
     counts: Any = None,
     cluster: Any = None,
+    unit: Any = None,
+    n_units: Any = None,
     group: tuple[str, Any] | None = None,
     pos_label: Any = None,
     classes: Any = None,
@@ -133,6 +140,8 @@ def read_sample(
 ) -> Sample:
     """Read and check labels beside one or more score columns, named by their argument."""
     check_missing(missing)
+    optional = {"sample_weight": sample_weight, "counts": counts, "cluster": cluster, "unit": unit}
+    check_options(missing, y_true is not None, optional | {"n_units": n_units})
     truth = None if y_true is None else read_column("y_true", y_true, data, matrix=True)
     scored = [read_column(name, source, data, matrix=True) for name, source in scores.items()]
     if truth is None:
@@ -148,8 +157,7 @@ def read_sample(
     def read_more(argument: str, source: Any) -> Column:
         return per_pixel(read_column(argument, source, data), truth.stack)
 
-    cluster = None if cluster is None else read_cluster_column(cluster, data)
-    optional = {"sample_weight": sample_weight, "counts": counts, "cluster": cluster}
+    optional["cluster"] = None if cluster is None else read_cluster_column(cluster, data)
     given = {name: read_more(name, v) for name, v in optional.items() if v is not None}
     grouped = None if group is None else read_more(*group)
     columns = [truth, *scored, *given.values(), *filter(None, [grouped])]
@@ -170,6 +178,8 @@ def read_sample(
     every_gap = gaps if y_true is None else [(truth, unlabelled), *gaps]
     if (empty := empty_rows(every_gap, origin)) is not None and unlabelled is not None:
         unlabelled = unlabelled & ~empty if (unlabelled & ~empty).any() else None
+    if missing == "missed":
+        gaps = every_gap = [(column, mask) for column, mask in every_gap if column is not scored[0]]
     if keeps_unlabelled and unlabelled is not None:
         _check_can_estimate(list(given), bool(labels.values))
         design = replace(design, labelled=~unlabelled)
@@ -196,9 +206,13 @@ def read_sample(
         design, groups = design.take(positions), groups and groups.take(positions)
     check_class_names(truth.title, labels.values)
     paired = list(zip(scored, values, strict=True))
-    return Sample(
+    sample = Sample(
         truth, labels, paired, design, groups, origin, positions, dropped, of_unlabelled, left_out
     )
+    if missing != "missed":
+        return sample
+    held = 0 if design.clusters is None else int(np.count_nonzero(np.bincount(design.clusters)))
+    return replace(sample, detector=read_detector(*paired[0], given.get("unit"), held, n_units))
 
 
 def _check_can_estimate(given: list[str], has_labels: bool) -> None:
@@ -214,6 +228,7 @@ _DESIGN_READERS = {
     "sample_weight": ("weights", read_weights),
     "counts": ("counts", read_counts),
     "cluster": ("clusters", read_clusters),
+    "unit": ("clusters", read_clusters),
 }
 
 

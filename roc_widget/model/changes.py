@@ -9,7 +9,6 @@ from dataclasses import replace
 from typing import Any
 
 from ..choosing.decisions import check_order
-from ..choosing.goal import Goal
 from ..curves.delong import have_same_rows
 from ..inputs.checks import check_choice
 from ..panels.catalog import DEFAULT_PANELS, panel_key
@@ -43,12 +42,12 @@ def opened(data: Data, options: Mapping[str, Any]) -> Model:
     usual = 0.5 if is_given or model.opens_at_half else model.track.opening
     threshold = given.pop("threshold", usual)
     model = _filled(model, _read_threshold(model, "threshold", threshold))
-    if not is_given and not model.opens_at_half and model.track.table.has_both_classes:
+    if not is_given and not model.opens_at_half and model.track.table.has_trade_off:
         # That was a search too, so the intervals must allow for it.
         searched = Searched(
             source="opening",
             curve=data.ids[model.selected],
-            goal=Goal("youden"),
+            goal=model.track.opening_goal,
             found=Found(threshold=threshold, reviewFrom=None, complete=True),
             basis=model.basis,
         )
@@ -62,7 +61,7 @@ def _for_few_labels(prepared: Prepared, given: Mapping[str, Any]) -> dict[str, A
     """Where there can be no ROC curve, open on what these labels do tell."""
     known, settings = prepared.known_metrics, dict[str, Any]()
     told = next((name for name in ("precision", "fpr", "recall") if name in known), None)
-    if told and not {"recall", "fpr"} <= known:
+    if told and not prepared.data.detector and not {"recall", "fpr"} <= known:
         settings["panels"] = (*DEFAULT_PANELS, ("threshold", told))
     needs_labels = not given.get("trend", "").startswith(("flagged", "reviewed"))
     if "trend" not in given or (needs_labels and not told):
@@ -87,6 +86,7 @@ def consistent(model: Model) -> Model:
             "group's own threshold, read w.summary."
         )
     if decision.review_from is not None:
+        model.track.table.check_is_classifier("A review zone")
         if decision.match != "threshold":
             raise ValueError(
                 "A review zone needs one threshold for all curves. Either set review_from to None, "

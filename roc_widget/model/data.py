@@ -15,6 +15,7 @@ from ..curves.families import joined, micro_auc
 from ..curves.multiclass import Multiclass
 from ..curves.record import Record
 from ..inputs.checks import suggestion
+from ..inputs.detections import Detector
 from ..panels.catalog import PanelKey
 from ..panels.formats import told_apart
 from ..panels.kinds import SINGLE, Kind, Match
@@ -23,7 +24,7 @@ from ..panels.tracks import Series, Track, make_tracks
 from ..rules.changes import PERIODS_RISK, Change, changes_in
 from ..rules.new_data import policies_for
 from ..rules.rule import Rule
-from ..stats.metrics import METRICS
+from ..stats.metrics import METRICS, listed_metrics
 
 Panels = dict[PanelKey, Panel]
 
@@ -126,7 +127,7 @@ class Data:
     def overall_auc(self) -> float:
         if self.kind.are_labels:
             return micro_auc(list(self.records.values()))
-        return self.records[None].auc if self.kind.has_all else np.nan
+        return self.records[None].area if self.kind.has_all else np.nan
 
     @cached_property
     def keys(self) -> list[Any]:
@@ -170,7 +171,13 @@ class Data:
 
     @cached_property
     def matches(self) -> list[Match]:
-        return [match for match in self.kind.matches if match != "threshold" or self.one_scale]
+        lacking = {"fpr", "flagged_share"} if self.detector else set()
+        lacking |= set() if self.one_scale else {"threshold"}
+        return [match for match in self.kind.matches if match not in lacking]
+
+    @cached_property
+    def detector(self) -> Detector | None:
+        return next(filter(None, (one.table.detector for one in self.records.values())), None)
 
     @cached_property
     def tests(self) -> dict[tuple[int, int], DeLongTest]:
@@ -222,8 +229,8 @@ class Prepared:
     @cached_property
     def known_metrics(self) -> set[str]:
         """Those that some curve's labels can tell at some threshold."""
-        if self.data.recipe or any(track.table.has_both_classes for track in self.tracks):
-            return set(METRICS)
+        if self.data.recipe:
+            return set(listed_metrics(is_detector=False))
         return set().union(*(track.known_metrics for track in self.tracks))
 
     def can_draw(self, panel: Panel) -> bool:
@@ -235,6 +242,9 @@ class Prepared:
     @property
     def tiles(self) -> tuple[str, ...]:
         """The usual tiles, or with no labels or one class those that can be told."""
+        if self.data.detector:
+            per_unit = "fp_per_unit" if "fp_per_unit" in self.known_metrics else "flagged"
+            return "precision", "recall", "f1", per_unit
         if {"precision", "npv"} & self.known_metrics:
             return self.data.kind.metrics
         return tuple(name for name in ("recall", "fpr", "flagged") if name in self.known_metrics)

@@ -203,7 +203,9 @@ class Model:
 
     @property
     def own_labels(self) -> dict[str, str]:
-        return {ALIASES[name]: ALIAS_LABELS[name] for name in self.metrics if name in ALIASES}
+        detector = self.data.detector
+        labels = {"fp_per_unit": f"False alarms per {detector.unit}"} if detector else {}
+        return labels | {ALIASES[n]: ALIAS_LABELS[n] for n in self.metrics if n in ALIASES}
 
     @property
     def aliases(self) -> Mapping[str, str]:

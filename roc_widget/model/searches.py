@@ -46,7 +46,7 @@ def find_each(model: Model, goal: Goal) -> list[Found | None]:
     for index in model.data.members:
         search = Search(model.scenario(index), goal)
         check_sense(search)
-        choice = search.best() if search.scenario.table.has_both_classes else _of_one_class(search)
+        choice = search.best() if search.scenario.table.has_trade_off else _of_one_class(search)
         each.append(
             choice and Found(threshold=search.thresholds(choice)[0], reviewFrom=None, complete=True)
         )
@@ -55,6 +55,8 @@ def find_each(model: Model, goal: Goal) -> list[Found | None]:
 
 def _of_one_class(search: Search) -> Choice | None:
     """The goal may be undefined there, or the same everywhere. Then only the limits can speak."""
+    if search.scenario.table.missed == search.scenario.table.cases:
+        return None
     if (best := search.best()) != search.best(-search.better):
         return best
     within = search.with_limits(list(search.goal.limits), "flagged")

@@ -30,6 +30,9 @@ _BANDS = tuple(
 _UNREACHABLE = Mark(
     "area", "worst", ("muted",), opacity=0.2, when="unreachable", legend="unreachable"
 )
+_CEILING = Mark(
+    "line", "ceiling", ("muted",), size=1, dash=(1, 3), when="missed", legend="highest recall"
+)
 _RULES = (
     Mark("line", "review_rule", ("review",), size=1, when="zone"),
     Mark("line", "rule", ("ink",), size=1),
@@ -80,6 +83,7 @@ def catalog(layout: Layout, keys: tuple[PanelKey, ...] = ()) -> dict[PanelKey, P
             axis("precision"),
             _UNREACHABLE,
             chance,
+            _CEILING,
             figure="average_precision",
             steps=True,
         ),
@@ -106,6 +110,7 @@ def catalog(layout: Layout, keys: tuple[PanelKey, ...] = ()) -> dict[PanelKey, P
             needs_probabilities=True,
         ),
         _calibration(layout),
+        pair("froc", "FROC", axis("fp_per_unit"), recall, _CEILING),
         pair("roc_log", "ROC, log scale", log_fpr, tpr, chance),
         pair(
             "det",

@@ -116,7 +116,7 @@ def _quantiles(table: Table) -> Array:
     shares = (np.arange(200) + 0.5) / 200
     classes = (table.tp, table.flagged if table.labelling else table.fp)
     rows = [table.first_row_reaching(n, shares * n[-1]) for n in classes if n[-1]]
-    return table.last_scores(np.concatenate(rows))
+    return table.last_scores(np.concatenate(rows)) if rows else np.empty(0)
 
 
 def _domain(tables: Sequence[Table], transform: Transform, typical: Array) -> tuple[float, float]:

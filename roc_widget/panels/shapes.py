@@ -238,6 +238,13 @@ class _Shaper:
         ends = np.array(_domain(self.panel.x))
         return ends, ends
 
+    def ceiling(self, _: Mark) -> Shape:
+        table, (x, y) = self.view.track.table, (self.panel.x, self.panel.y)
+        level = np.full(2, table.tp[-1] / table.positives)
+        if x.metric == "recall":
+            return level, np.array(_domain(y))
+        return np.array([-np.inf, np.inf]), level
+
     def _along(self, axis: Axis) -> Array:
         return inverse(axis.transform, np.linspace(*_domain(axis), _SAMPLES + 1))
 
@@ -256,7 +263,9 @@ class _Shaper:
             "nothing": (none, none),
         }[mark.source]
         table = scenario.table
-        positives, negatives = (np.nan, np.nan) if table.has_unknown else table.counts(-1)[:2]
+        positives, negatives = table.counts(-1)[:2]
+        if table.has_unknown or table.detector:
+            positives = negatives = np.nan
         counts = Outcomes(
             recall * positives, fpr * negatives, (1 - recall) * positives, (1 - fpr) * negatives
         )

@@ -1,6 +1,6 @@
 """The vocabulary of a chart."""
 
-from dataclasses import dataclass
+from dataclasses import MISSING, dataclass, fields
 from typing import Any, Literal
 
 import numpy as np
@@ -8,7 +8,7 @@ import scipy
 
 Transform = Literal["linear", "log", "logit", "probit"]
 #: What a mark can depend on, as ``View.shows`` defines it.
-CONDITIONS = ("few", "many", "dozens", "of_all", "zone")
+CONDITIONS = ("few", "many", "dozens", "of_all", "zone", "missed")
 OwnAxis = Literal["scores", "observed", "log_rates", "deviates"]
 Source = Literal[
     # A pair of metrics along a curve, and at single rows of it.
@@ -17,6 +17,8 @@ Source = Literal[
     "review_point", "review_rule", "review_bars",
     # The same pair for an imaginary model with the same classes.
     "random", "perfect", "worst", "everything", "nothing",
+    # The highest recall that a detector can reach.
+    "ceiling",
     # The line on which both axes have the same value.
     "diagonal",
     # The same pair averaged over all curves at equal thresholds.
@@ -68,6 +70,14 @@ class Mark:
     #: Shown only while this overlay or metric is switched on, or one of ``CONDITIONS`` holds.
     when: str | None = None
     legend: str | None = None
+
+
+#: As JSON has them.
+MARK_DEFAULTS: dict[str, object] = {
+    one.name: [] if one.default == () else one.default
+    for one in fields(Mark)
+    if one.default is not MISSING
+}
 
 
 @dataclass(frozen=True)

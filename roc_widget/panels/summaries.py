@@ -8,10 +8,12 @@ import pandas as pd
 from ..stats.metrics import METRICS, Rows
 from .view import View
 
+_AREAS = ("auc", "average_precision")
+
 
 def _values(view: View, name: str) -> "pd.Series":
-    if name == "auc":
-        return pd.Series([view.tracks[index].record.auc for index in view.members])
+    if name in _AREAS:
+        return pd.Series([view.tracks[index].record.area for index in view.members])
     return pd.Series([view.policies[index].outcome.value(name) for index in view.members])
 
 
@@ -24,7 +26,7 @@ def _macro(view: View, name: str) -> float:
 
 
 def _of_all(view: View, name: str) -> float:
-    return view.overall_auc if name == "auc" else view.policies[-1].outcome.value(name)
+    return view.overall_auc if name in _AREAS else view.policies[-1].outcome.value(name)
 
 
 def _micro(view: View, name: str) -> float:

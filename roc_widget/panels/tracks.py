@@ -16,7 +16,7 @@ from ..curves.record import Record
 from ..inputs.arrays import Array
 from ..stats.bands import BAND_KINDS, RATES, roc_band
 from ..stats.calibration import Bins
-from ..stats.metrics import METRICS
+from ..stats.metrics import METRICS, why_unknown
 from ..table.decimals import short_decimals
 from ..table.table import Table
 from .score_axis import ScoreAxis, portable, rate_axis, score_axis
@@ -56,17 +56,21 @@ class Track:
     def is_split_by_half(self) -> bool:
         return self.table.within_unit_range and 0 < self.table.row_at(0.5) < len(self.table) - 1
 
+    @property
+    def opening_goal(self) -> Goal:
+        return Goal("f1" if self.table.detector else "youden")
+
     @cached_property
     def opening(self) -> float:
-        """0.5 for probabilities if that splits the data, else Youden's best, else the top tenth."""
+        """0.5 for probabilities if that splits the data, else the best, else the top tenth."""
         table = self.table
         if self.is_split_by_half:
             return table.nearest_exact(0.5)
-        if not table.has_both_classes:
+        if not table.has_trade_off:
             return table.short_threshold(
                 int(table.first_row_reaching(table.flagged, table.everyone / 10))
             )
-        search = Search(self.record.scenario(), Goal("youden"))
+        search = Search(self.record.scenario(), self.opening_goal)
         return search.thresholds(best_choice(search))[0]
 
     @cached_property
@@ -76,8 +80,8 @@ class Track:
     @cached_property
     def known_metrics(self) -> set[str]:
         """Those that these labels can tell at some threshold."""
-        if self.table.has_both_classes:
-            return set(METRICS)
+        if self.table.has_both_classes or self.table.detector:
+            return {name for name in METRICS if not why_unknown(name, self.table)}
         scenario = self.record.scenario(Costs(fp=1, fn=1))
         rows = scenario.rows(self.rows[1:-1] if len(self.rows) > 2 else self.rows)
         return {

@@ -120,7 +120,7 @@ class View:
         )
         is_rescaled = self.scenario.prevalence is not None and metric in (*TOTALS, *CELLS)
         ends = [self.policies[index].outcome.end_for(metric) for index in curves or [self.selected]]
-        if any("cases" in end.at for end in ends):
+        if any(end.row.sides for end in ends):
             cells = CELLS if metric == "auc" else cells_of(metric)
             return "≈" if any(end.is_estimate(cells) for end in ends) else ""
         return "≈" if (is_rough and metric != "auc") or is_rescaled else ""
@@ -167,5 +167,6 @@ class View:
             "dozens": SERIES < curves <= CROWD,
             "of_all": curves <= SERIES and self.selected == curves,
             "zone": self.review_from is not None,
+            "missed": self.track.table.missed > 0,
         }
         return when is None or conditions.get(when, when in (*self.overlays, *self.metrics))

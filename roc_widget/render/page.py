@@ -9,6 +9,7 @@ from typing import Any
 
 from ..browser.state import plain
 from ..files import write_safely
+from ..panels.spec import MARK_DEFAULTS
 
 
 def frontend(name: str) -> str:
@@ -39,10 +40,20 @@ on an iPhone, ask the sender for a link, or open the file in a browser on a comp
 """
 
 
+def _without_defaults(content: dict[str, Any]) -> dict[str, Any]:
+    """Marks' defaults would be most of a small page's data. ``js/page.ts`` puts them back."""
+    if not content.keys() >= {"source", "colors", *MARK_DEFAULTS}:
+        return content
+    return {
+        key: value for key, value in content.items() if (key, value) not in MARK_DEFAULTS.items()
+    }
+
+
 def save_page(
     path: str | os.PathLike[str], *, title: str, summary: str, state: Any, bundle: str, style: str
 ) -> Path:
-    data = json.dumps(plain(state, keep_bytes=False), separators=(",", ":"), allow_nan=False)
+    content = json.loads(json.dumps(plain(state, keep_bytes=False)), object_hook=_without_defaults)
+    data = json.dumps(content, separators=(",", ":"), allow_nan=False)
     page = _PAGE.format(
         title=html.escape(title),
         summary=html.escape(summary),

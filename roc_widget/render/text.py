@@ -50,9 +50,12 @@ def comparison(view: View, most: int) -> pd.DataFrame:
     places = [index for index in view.members if index < most or index == view.selected]
     labels = {name: captions.tile_label(view, name) for name in view.metrics}
 
+    is_detector = view.track.table.detector is not None
+    area = "Average precision" if is_detector else "AUC (95% CI)"
+
     def size(index: int) -> dict[str, str]:
         """Labels all have the same cases, and differ in how many are positive."""
-        if view.kind.are_labels:
+        if view.kind.are_labels or is_detector:
             return {"Positives": formats.count(view.tracks[index].record.headcounts.positives)}
         return (
             {} if view.kind.same_rows else {"Cases": formats.count(view.tracks[index].table.cases)}
@@ -63,7 +66,7 @@ def comparison(view: View, most: int) -> pd.DataFrame:
             **size(index),
             "Threshold": captions.bound(view.tracks[index].record, view.thresholds[index]),
             **{label: captions.figure_text(view, index, name) for name, label in labels.items()},
-            "AUC (95% CI)": captions.auc(view.tracks[index].record),
+            area: captions.auc(view.tracks[index].record),
             **_difference(view.tests.get((index, view.selected))),
         }
         for index in places
@@ -87,7 +90,7 @@ def comparison(view: View, most: int) -> pd.DataFrame:
             {
                 **(size(-1) if summed == "All" else {}),
                 **figures,
-                "AUC (95% CI)": ""
+                area: ""
                 if any(t.record.is_vague for t in view.tracks)
                 else formats.decimal(row["auc"]),
             }

@@ -126,6 +126,8 @@ def _metrics(view: View) -> pd.DataFrame:
         area, _, ends = captions.auc(view.track.record).partition(" (")
         name = "AUC of right against wrong answers" if view.overview else "AUC"
         rows[name] = {"Value": area, "95% interval": ends.removesuffix(")")}
+    if view.track.table.detector:
+        rows["Average precision"] = {"Value": captions.auc(view.track.record)}
     return pd.DataFrame.from_dict(rows, "index").fillna("")
 
 

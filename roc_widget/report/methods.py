@@ -38,15 +38,18 @@ def _data(model: Model, view: View) -> Iterator[str]:
     if view.kind.are_labels:
         cases = max(track.table.cases for track in view.tracks)
         score, threshold, flagged = "score for a label", "its threshold", "given that label"
-    yield (
-        f"Of {plural(cases, 'case')}, those whose {score} was at or {side} {threshold} were "
-        f"{flagged}."
-    )
+    counted = plural(cases - table.missed, "prediction" if table.detector else "case")
+    yield (f"Of {counted}, those whose {score} was at or {side} {threshold} were {flagged}.")
     if view.review_from is not None:
         yield (
             f"Those from {record.threshold_text(view.review_from)} to that threshold went to "
             f"review. They counted as flagged for {view.named('recall')} and the negative "
             "predictive value, and otherwise as not flagged."
+        )
+    if table.detector:
+        yield (
+            f"Of the positives, {table.never_proposed}, and those counted as missed at every "
+            "threshold. Average precision is the step sum over all positives, not interpolated."
         )
     if view.kind.has_all and not model.data.adds_up:
         yield "A row that several folds held out was counted once, with its first score."
@@ -115,6 +118,12 @@ def _intervals(view: View) -> Iterator[str]:
         )
     elif not sampling_of(table).simple:
         yield "These use effective sample sizes, at most Kish's."
+    if table.detector and table.detector.units:
+        yield (
+            f"False alarms per {table.detector.unit} have gamma limits from the spread between "
+            "units, with one more unit nearly twice as bad as the worst (after Fay and Feuer, "
+            "1997). A promise on them rests on the upper limit."
+        )
     if table.has_both_classes:
         clustered = ", summed within clusters as by Obuchowski" if table.clusters else ""
         yield (

@@ -6,7 +6,7 @@ from typing import Any
 from ..choosing.goal import OF_ZONE, TOTALS
 from ..inputs.checks import check_choice
 from ..stats.metrics import METRICS
-from .fields import SIDES, RuleFields
+from .fields import SAMPLING, SIDES, RuleFields
 
 
 def _differ(a: float, b: float) -> bool:
@@ -20,9 +20,8 @@ def check_agrees(rule: RuleFields) -> None:
     sides = (
         [side] if side in counts and rule.labelled is not None else SIDES[side] for side in SIDES
     )
-    if counts.keys() != {name for side in sides for name in side} | (
-        {"reviewed"} if has_zone else set()
-    ):
+    names = {name for side in sides for name in side} | ({"reviewed"} if has_zone else set())
+    if counts.keys() != (names - {"tn"} if rule._is_of_detector else names):
         raise ValueError(
             f"review_from is {rule.review_from}, which does not fit counts of {list(counts)}."
         )
@@ -33,11 +32,12 @@ def check_agrees(rule: RuleFields) -> None:
     if is_plain and rule.prevalence is None and _differ(rule._total, rule.cases):
         raise ValueError(f"its counts add up to {rule._total:g}, but it has {rule.cases} cases.")
     for name in rule.read_with:
-        check_choice("sampling", name, ("sample_weight", "counts", "cluster"))
+        check_choice("sampling", name, SAMPLING)
     for name in rule.figures:
         check_choice("A figure", name, [*METRICS, *OF_ZONE])
     # These two are the same with a review zone as without.
-    for name, right, wrong in (("precision", "tp", "fp"), ("npv", "tn", "fn")):
+    cleared = ("recall", "tp", "fn") if rule._is_of_detector else ("npv", "tn", "fn")
+    for name, right, wrong in (("precision", "tp", "fp"), cleared):
         estimate, cases = rule.figures[name][0], counts.get(right, math.nan) + counts.get(wrong, 0)
         if estimate is not None and _differ(estimate * cases, counts.get(right, 0)):
             raise ValueError(f"its {name} is {estimate:g}, which its counts do not give.")

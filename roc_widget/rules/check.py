@@ -13,6 +13,7 @@ from ..choosing.outcome import cells_of
 from ..choosing.verdicts import Policy, Trial, Verdict, can_speak
 from ..inputs.checks import listed
 from ..inputs.missing import ASSUMPTION
+from ..stats.metrics import why_unknown
 from .changes import changes_in
 from .fields import RuleFields
 
@@ -130,6 +131,8 @@ def _sentence(rule: RuleFields, verdict: Verdict, policy: Policy, has_changed: b
         value = f"{each.format(verdict.value / per)}, or {value} in {_figure_text(per)}"
     if verdict.standing == "unknown":
         remedy = " Pass costs=." if limit.metric == "cost" and not rule.costs else ""
+        if reason := why_unknown(limit.metric, scenario.table):
+            remedy += f" It {reason}."
         if scenario.table.labelling:
             remedy += f" It needs {'more ' * scenario.table.has_some_labels}labels."
         if scenario.table.is_lopsided:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from typing_extensions import Self
 
 
+SAMPLING = ("sample_weight", "counts", "cluster", "unit", "n_units", "missed")
 SIDES = {"flagged": ("tp", "fp"), "cleared": ("fn", "tn")}
 
 
@@ -51,7 +52,7 @@ class RuleFields:
     parts: Mapping[Any, Any] = field(default_factory=dict)
     #: The names of the columns that were crossed to make the groups.
     crossed: tuple[str | None, ...] = ()
-    #: Which of "sample_weight", "counts" and "cluster" its data had.
+    #: Which of the keywords in ``SAMPLING`` its data had. "missed" stands for missing="missed".
     read_with: tuple[str, ...] = ()
 
     @classmethod
@@ -113,7 +114,11 @@ class RuleFields:
     @property
     def _total(self) -> float:
         """The number of cases that the figures are for; with weights, their sum."""
-        return sum(self.counts.values())
+        return self.cases if self._is_of_detector else sum(self.counts.values())
+
+    @property
+    def _is_of_detector(self) -> bool:
+        return "missed" in self.read_with
 
     @property
     def _has_limits(self) -> bool:

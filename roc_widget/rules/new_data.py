@@ -22,7 +22,13 @@ from .predicting import groups_of, in_order_of_labels
 
 def options_for(rule: RuleFields, given: Mapping[str, Any]) -> dict[str, Any]:
     """The keywords with which to read new data."""
-    if forgotten := [name for name in rule.read_with if name not in given]:
+    if rule._is_of_detector:
+        given = {"missing": "missed", **given}
+        if given["missing"] != "missed":
+            raise ValueError('The rule is for a detector, so its rows need missing="missed".')
+    needed = [name for name in rule.read_with if name != "missed"]
+    passed = {*given, "unit"} if "cluster" in given else given
+    if forgotten := [name for name in needed if name not in passed]:
         raise ValueError(
             f"The rule was chosen on data with {forgotten[0]}=. Pass it for the new rows too, "
             f"or {forgotten[0]}=None if they need none."
@@ -132,6 +138,8 @@ def doubt_about(rule: RuleFields, record: Record) -> str:
     if rule.scoring.is_one_margin:
         scores = scores if (rule.scoring.columns or [None])[-1] == rule.pos_label else -scores
     elif record.scoring.columns:
+        return ""
+    if record.table.missed == record.table.cases:
         return ""
     if len(scores) == 2:
         # These are a curve's distinct scores, and so no row of predict_proba.

@@ -11,6 +11,7 @@ from ..choosing.goal import Goal
 from ..choosing.outcome import Outcome
 from ..choosing.verdicts import Policy, Trial
 from ..curves.record import Record
+from ..stats.metrics import why_unknown
 from ..table.decimals import to_digits
 from .fields import SIDES, RuleFields
 
@@ -26,6 +27,8 @@ def counts_of(outcome: Outcome) -> dict[str, float]:
         else:
             # Rescaling leaves an absent class with no count.
             counts |= {cell: np.nan_to_num(outcome.value(cell)).item() for cell in cells}
+    if outcome.rule_in.is_detector:
+        del counts["tn"]
     return {name: int(count) if count.is_integer() else count for name, count in counts.items()}
 
 
@@ -33,6 +36,8 @@ def recorded_rule(record: Record, true: Policy, safe: Policy, goal: Goal | None)
     """The verdicts are those of the true policy, and the figures those of the ``safe`` one."""
     table, scenario, costs, outcome = record.table, true.scenario, true.scenario.costs, safe.outcome
     metrics = [*_USUAL, "reviewed_share"] if outcome.has_zone else [*_USUAL]
+    if table.detector:
+        metrics = [n for n in ("recall", "precision", "fp_per_unit") if not why_unknown(n, table)]
     search, verdicts = None, []
     if goal:
         verdicts = Trial(true, goal).verdicts
@@ -46,7 +51,9 @@ def recorded_rule(record: Record, true: Policy, safe: Policy, goal: Goal | None)
     designs = {
         "sample_weight": table.is_weighted,
         "counts": record.has_counts,
-        "cluster": table.clusters,
+        "unit" if table.detector else "cluster": table.clusters,
+        "n_units": table.detector and table.detector.units,
+        "missed": table.detector,
     }
     return RuleFields(
         threshold=None if true.is_joint else outcome.rule_in.threshold,

@@ -178,6 +178,11 @@ class Rule(RuleFields):
         """
         from .carrying import carried
 
+        if self._is_of_detector:
+            raise ValueError(
+                "A detector's rule cannot be carried, since another detector proposes other cases. "
+                "Choose its threshold on its own rows."
+            )
         parts = carried(self, new_scores, old_scores, group, direction or self.direction)
         rules = {name: Rule(**vars(part)) for name, part in parts.items()}
         if (whole := rules.pop(None, None)) is None:

@@ -78,7 +78,7 @@ def _flagged_at_other(table: Table, held: str, value: float, level: float) -> tu
 def _ellipses(table: Table, rows: Array, level: float) -> tuple[Array, Array]:
     """The curve, moved in each direction as far as is just plausible: a line per direction."""
     by_class = replace(sampling_of(table), by_side=False)
-    rates = rates_at(table.totals(rows), table.totals(-1), by_class, level)
+    rates = rates_at(table.totals(rows), table.overall, by_class, level)
     z, shared = z_for(level), rates.correlations[:, 0, 1]
     across = np.cos(_ANGLES)
     up = shared * across + np.sqrt(1 - shared**2) * np.sin(_ANGLES)

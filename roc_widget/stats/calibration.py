@@ -17,6 +17,7 @@ STRATEGIES = {"uniform": "from", "quantile": "quantile"}
 
 
 def check_probabilities(table: Table, what: str) -> None:
+    table.check_is_classifier(what)
     if reason := why_not_probabilities(table):
         remedy = "" if table.labelling else " Pass predict_proba's output."
         raise ValueError(f"{what} needs probabilities, but {reason}.{remedy}")
@@ -26,6 +27,8 @@ def why_not_probabilities(table: Table, *, exactly: bool = True) -> str:
     """The extreme scores are single cases', so what is saved does not give them ``exactly``."""
     if table.holds_probabilities:
         return ""
+    if table.detector:
+        return "also a score for every case, and a detector's misses have none"
     if table.labelling:
         return "also a label for every row, and some have none"
     if table.within_unit_range:

@@ -9,16 +9,18 @@ import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..inputs.arrays import Array
 from ..inputs.checks import as_share
-from ..table.table import CELLS, on_sides
+from ..table.table import CELLS, Table, on_sides
 from .amounts import Amounts
 from .metrics import METRICS, Rows
+from .per_unit import alarms_limit
 from .proportions import Proportion, z_for
-from .rates import Rates, Sampling, Totals, effective_size, rates_at
+from .rates import Rates, Sampling, Totals, effective_size, rates_at, sampling_of
 
 UNDEFINED = (math.nan, math.nan)
 #: Stands in for an empty cell, so that a ratio over it is huge instead of undefined.
@@ -65,15 +67,39 @@ def plausible_cells(rates: Rates, z: float, careful: bool = False) -> Array:
     return np.maximum(cells[[0, 2, 1, 3]] if by_side else cells, _TRACE)
 
 
+class Evidence(NamedTuple):
+    #: The table's columns at a threshold, and the totals of all cases.
+    at: Totals
+    overall: Totals
+    sampling: Sampling
+
+
+def evidence_at(table: Table, row: int) -> Evidence:
+    return Evidence(table.totals(row), table.overall, sampling_of(table))
+
+
+class Later:
+    """Sums over clusters take longer than a search does, so they wait for the first interval."""
+
+    def __init__(self, table: Table, row: int) -> None:
+        self._held: Any = (table, row) if table.clusters else evidence_at(table, row)
+
+    def get(self) -> Evidence:
+        if not isinstance(self._held, Evidence):
+            self._held = evidence_at(*self._held)
+        return self._held
+
+    def __getstate__(self) -> dict[str, Evidence]:
+        """A pickle must not take the rows along."""
+        return {"_held": self.get()}
+
+
 @dataclass(frozen=True)
 class Intervals:
     """The counts at one threshold, and their intervals at one level."""
 
     threshold: float
-    #: The table's columns at the threshold, and at its last row.
-    at: Totals
-    overall: Totals
-    sampling: Sampling
+    evidence: Later
     #: The counts that the metrics are worked out from.
     row: Rows
     costs: Mapping[str, float | Amounts]
@@ -83,9 +109,22 @@ class Intervals:
     rescaled: bool
     searched: bool = False
     level: float = 0.95
+    is_detector: bool = False
 
     @property
-    def _level(self) -> float:
+    def at(self) -> Totals:
+        return self.evidence.get().at
+
+    @property
+    def overall(self) -> Totals:
+        return self.evidence.get().overall
+
+    @property
+    def sampling(self) -> Sampling:
+        return self.evidence.get().sampling
+
+    @property
+    def tested_level(self) -> float:
         return level_after_search(self.level) if self.searched else self.level
 
     def at_level(self, level: float) -> "Intervals":
@@ -97,6 +136,12 @@ class Intervals:
             low, high = self.of("flagged_share")
             return low * float(row.everyone), high * float(row.everyone)
         estimate = float(metric.compute(row))
+        if math.isnan(estimate) and (self.is_detector or name == "fp_per_unit"):
+            return UNDEFINED
+        if name == "fp_per_unit":
+            z = z_for(self.tested_level)
+            low, high = (float(alarms_limit(self.at, row.units, end)) for end in (-z, z))
+            return low, high
         if proportion := self.proportion(name):
             return self.of_proportion(proportion)
         is_estimated = "weights" in self.at and self.overall["tp"] + self.overall["fp"] > 0
@@ -123,7 +168,7 @@ class Intervals:
 
     def is_estimate(self, cells: Collection[str]) -> bool:
         """Whether any of these cells lies on a side where some rows have no label."""
-        if "cases" not in self.at:
+        if not self.row.sides:
             return False
         names = ("cases", "tp_labelled", "fp_labelled")
         cases, positives, negatives = (on_sides(self.at[n], self.overall[n]) for n in names)
@@ -148,7 +193,7 @@ class Intervals:
         # A search is drawn to a few lucky cases, where Wilson's limits are too near.
         is_careful = self.searched or (self.sampling.by_side and proportion.size < _FEW_CASES)
         limit = proportion.careful_limit if is_careful else proportion.limit
-        low, high = limit(np.array([-1, 1]) * z_for(self._level)).tolist()
+        low, high = limit(np.array([-1, 1]) * z_for(self.tested_level)).tolist()
         return low, high
 
     @property
@@ -157,7 +202,7 @@ class Intervals:
 
     @cached_property
     def rates(self) -> Rates:
-        return rates_at(self.at, self.overall, self.sampling, self._level)
+        return rates_at(self.at, self.overall, self.sampling, self.tested_level)
 
     def proportion(self, name: str) -> Proportion | None:
         """The evidence behind a metric, if it is a plain proportion and has a value."""
@@ -194,7 +239,7 @@ class Intervals:
 
     @cached_property
     def _plausible(self) -> Rows:
-        cells = plausible_cells(self.rates, z_for(self._level))
+        cells = plausible_cells(self.rates, z_for(self.tested_level))
         in_class = np.tile(cells[:2] + cells[2:], (2, 1))
         factors = np.tile(self.factors, 2)[:, None]
         if self.rescaled:
@@ -211,7 +256,7 @@ class Intervals:
 
     def _reach_of_amounts(self, cells: tuple[str, ...]) -> tuple[float, float]:
         reaches = [
-            np.multiply(cost.reach(z_for(self._level)), self.factors[cell in ("fp", "tn")])
+            np.multiply(cost.reach(z_for(self.tested_level)), self.factors[cell in ("fp", "tn")])
             for cell in cells
             if isinstance(cost := self.costs[cell], Amounts)
         ]

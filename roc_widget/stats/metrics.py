@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs.arrays import Array
 from ..inputs.checks import check_choice
-from ..table.table import CELLS
+from ..table.table import CELLS, Table
 
 
 @dataclass(frozen=True)
@@ -24,6 +23,8 @@ class Rows:
     cost: Any
     #: The numbers flagged and cleared, where the cells may be unknown.
     sides: tuple[Any, Any] | None = None
+    #: The number of a detector's images or documents.
+    units: float = np.nan
 
     @property
     def flagged(self) -> Any:
@@ -186,6 +187,9 @@ METRICS: dict[str, Metric] = {
         _proportion("Share flagged", 0, "tp fp", "tp fp fn tn"),
         compute=lambda r: ratio(r.flagged, r.everyone),
     ),
+    "fp_per_unit": Metric(
+        "False alarms per unit", "FP / units", -1, lambda r: r.fp / r.units, unit=False
+    ),
     "cost": Metric("Cost", "the costs of TP, FP, FN and TN", -1, lambda r: r.cost, unit=False),
     "net_benefit": Metric(
         "Net benefit",
@@ -214,6 +218,7 @@ ALIASES = {
     "far": "fpr",
     "frr": "fnr",
     "tar": "recall",
+    "fppi": "fp_per_unit",
 }
 ALIAS_LABELS = {name: name.upper() for name in ALIASES} | {
     "tpr": "True positive rate",
@@ -237,7 +242,25 @@ def metric_name(
     return aliases.get(name, name)
 
 
-def row_columns(thresholds: Array, rows: Rows) -> dict[str, Any]:
+def listed_metrics(is_detector: bool = False) -> list[str]:
+    """Those that a table of every metric has."""
+    return [name for name in METRICS if is_detector or name != "fp_per_unit"]
+
+
+def row_columns(thresholds: Any, rows: Rows, is_detector: bool = False) -> dict[str, Any]:
     counts = {cell: getattr(rows, cell) for cell in CELLS}
-    metrics = {name: metric.compute(rows) for name, metric in METRICS.items()}
+    metrics = {name: METRICS[name].compute(rows) for name in listed_metrics(is_detector)}
     return {"threshold": thresholds, **counts, **metrics}
+
+
+def why_unknown(name: str, table: Table) -> str:
+    """Why this kind of data cannot tell a metric, if it cannot."""
+    if name == "fp_per_unit" and np.isnan(table.units):
+        return (
+            'needs missing="missed", unit= and n_units=. For sites or periods, n_units is a dict '
+            "with the count of each"
+        )
+    needs_negatives = name not in GOALS or name == "flagged_share" or "tn" in GOALS[name].cells
+    if table.detector and needs_negatives and name != "cost":
+        return 'needs true negatives, and a detector has none. Use "f1", "precision" or "recall"'
+    return ""

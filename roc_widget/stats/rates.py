@@ -90,7 +90,7 @@ def sample_like(pooled: Table, table: Table) -> None:
 
 
 def _sampling(table: Table) -> Sampling:
-    overall, positives, negatives = table.totals(-1), table.positives, table.negatives
+    overall, positives, negatives = table.overall, table.positives, table.negatives
     by_side = is_read_by_side(table)
     if table.clusters is None:
         size = effective_size(positives + negatives, float(sum(_squares(overall))))
@@ -110,14 +110,14 @@ def _sampling(table: Table) -> Sampling:
 
 def class_sizes(table: Table, level: float = 0.95) -> tuple[float, float]:
     """The effective numbers of positives and of negatives, over all thresholds."""
-    sampling, squares = replace(sampling_of(table), by_side=False), _squares(table.totals(-1))
+    sampling, squares = replace(sampling_of(table), by_side=False), _squares(table.overall)
     inflation = np.multiply(sampling.inflation, sampling.penalties(level)[:2]).tolist()
     totals = table.positives, table.negatives
     sizes = np.array([effective_size(n, float(s)) for n, s in zip(totals, squares, strict=True)])
     if table.squares is not None and all(totals):
         # The area depends most on the cases where the classes overlap.
         middle = table.totals(equal_error_row(table))
-        sizes = np.minimum(sizes, 1 / _with_unseen_weights(middle, table.totals(-1)))
+        sizes = np.minimum(sizes, 1 / _with_unseen_weights(middle, table.overall))
     positives, negatives = (sizes / inflation).tolist()
     return positives, negatives
 
@@ -246,7 +246,7 @@ def _from_some_labels(at: Totals, overall: Totals) -> Rates:
 
 def prevalence_of(table: Table) -> Proportion:
     """With some labels, that among the rows that they speak for."""
-    rates = rates_at(table.totals(-1), table.totals(-1), sampling_of(table), 0.95)
+    rates = rates_at(table.overall, table.overall, sampling_of(table), 0.95)
     return rates.proportion(0 if rates.by_side else 2)
 
 

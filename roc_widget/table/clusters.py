@@ -6,12 +6,13 @@ change one case at a time as the threshold moves, so they are running totals lik
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from ..inputs.arrays import Array
 from ..inputs.cases import Cases
-from .counting import rows_of_cases, running_total
+from .counting import running_total, sorting_order
 from .table import Clusters, ClusterSums, Table
 
 
@@ -32,20 +33,37 @@ def with_clusters(table: Table, cases: Cases) -> Table:
     return replace(table, clusters=found)
 
 
+def _in_flagging_order(table: Table, scores: Array) -> tuple[Array, Array]:
+    """The cases' positions, and how many of them each row flags. Last come all, with the misses."""
+    is_missed = np.isnan(scores)
+    scored = np.flatnonzero(~is_missed)
+    order = scored[sorting_order(scores[scored])]
+    side: Any = "left" if table.sign > 0 else "right"
+    under = np.searchsorted(scores[order], table.ascending, side)
+    flagged = len(order) - under[::-1] if table.sign > 0 else under
+    order = np.append(order[:: -table.sign], np.flatnonzero(is_missed))
+    return order, np.concatenate([[0], flagged, [len(order)]])
+
+
 def _add_up(table: Table, cases: Cases, clusters: Array) -> ClusterSums:
-    masses, rows = cases.design.masses, rows_of_cases(table, cases.scores)
-    # Each cluster's cases together, in the order in which they get flagged.
-    order = np.argsort(clusters.astype(np.int64) * len(table) + rows)
-    rows, positive = rows[order], cases.positive[order]
-    mass = np.ones(len(rows)) if masses is None else masses[order].astype(np.float64)
-    starts = np.flatnonzero(np.diff(clusters[order], prepend=-1))
-    sizes = np.diff(starts, append=len(rows))
+    order, flagged = _in_flagging_order(table, cases.scores)
+    masses, positive, clusters = cases.design.masses, cases.positive[order], clusters[order]
+    mass = 1.0 if masses is None else masses[order].astype(np.float64)
+    # A narrow type makes this a radix sort.
+    together = np.argsort(clusters.astype(np.min_scalar_type(clusters.max())), kind="stable")
+    sizes = np.bincount(clusters)
+    starts = sizes.cumsum() - sizes
 
     def within_cluster(steps: Array) -> tuple[Array, Array, Array]:
         """A case's own step, its cluster's total before it, and its cluster's total in the end."""
-        before = running_total(steps)[:-1]
-        totals = np.repeat(np.add.reduceat(steps, starts), sizes)
-        return steps, before - np.repeat(before[starts], sizes), totals
+        running, before = running_total(steps[together]), np.empty(len(steps))
+        before[together] = running[:-1] - np.repeat(running[starts], sizes)
+        return steps, before, np.bincount(clusters, steps)[clusters]
+
+    def clusters_reached(places: Array) -> Array:
+        marks = np.zeros(len(order), bool)
+        marks[together[places[sizes > 0]]] = True
+        return running_total(marks)[flagged]
 
     tp, tp_before, positives = within_cluster(mass * positive)
     fp, fp_before, negatives = within_cluster(mass * ~positive)
@@ -58,21 +76,19 @@ def _add_up(table: Table, cases: Cases, clusters: Array) -> ClusterSums:
         "fp_p": fp * positives,
         "fp_n": fp * negatives,
     }
-    products = {
-        name: np.cumsum(np.bincount(rows, gain, minlength=len(table)))
-        for name, gain in gains.items()
-    }
-    firsts, lasts = (
-        np.bincount(rows[at], minlength=len(table)) for at in (starts, starts + sizes - 1)
-    )
-    products["flagged_clusters"] = np.cumsum(firsts)
-    products["cleared_clusters"] = len(starts) - np.cumsum(lasts)
-    tp_squares, fp_squares = table.squares or (table.tp, table.fp)
+    # These have one more row than the table, for the positives that are never flagged.
+    products = {name: running_total(gain)[flagged] for name, gain in gains.items()}
+    products["flagged_clusters"] = clusters_reached(starts)
+    products["cleared_clusters"] = np.count_nonzero(sizes) - clusters_reached(starts + sizes - 1)
+    if table.detector:
+        products["fp_most"] = np.maximum.accumulate(np.append(0, fp_before + fp))[flagged]
+    tp, fp = np.append(table.tp, table.positives), np.append(table.fp, table.negatives)
+    tp_squares, fp_squares = table.squares or (tp, fp)
     inflation = (
-        _inflation(table.tp, tp_squares[-1], products["tp_tp"], products["tp_p"]),
-        _inflation(table.fp, fp_squares[-1], products["fp_fp"], products["fp_n"]),
+        _inflation(tp, tp_squares[-1], products["tp_tp"], products["tp_p"]),
+        _inflation(fp, fp_squares[-1], products["fp_fp"], products["fp_n"]),
     )
-    return ClusterSums(products, inflation)
+    return ClusterSums({name: column[:-1] for name, column in products.items()}, inflation)
 
 
 def _inflation(flagged: Array, squares: float, by_flagged: Array, by_all: Array) -> float:

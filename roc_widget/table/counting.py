@@ -1,6 +1,7 @@
 """Build the table with plain sorts only: ``argsort`` is what makes other tools slow."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -19,6 +20,18 @@ def build_table(positive: Array, scores: Array, design: Design, direction: str) 
     if design.weights is None and design.counts is None:
         return _count(positive, scores, direction)
     return _weigh(positive, scores, design, direction)
+
+
+def detector_table(cases: Cases, direction: str) -> Table:
+    assert cases.detector is not None
+    is_scored = ~np.isnan(cases.scores)
+    if is_scored.any():
+        table = _count(cases.positive[is_scored], cases.scores[is_scored], direction)
+    else:
+        borrowed, none = np.full(1, cases.detector.any_score, cases.scores.dtype), np.zeros(2, int)
+        table = Table(borrowed, none, none, direction, 0)
+    missed = len(cases.scores) - table.cases
+    return replace(table, cases=len(cases.scores), detector=cases.detector, missed=missed)
 
 
 def _count(positive: Array, scores: Array, direction: str) -> Table:

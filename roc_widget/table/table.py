@@ -11,6 +11,7 @@ import numpy as np
 
 from ..inputs.arrays import Array
 from ..inputs.checks import is_within_unit_range
+from ..inputs.detections import Detector
 from .decimals import shortest_between, shortest_in_middle_half
 
 CELLS = ("tp", "fp", "fn", "tn")
@@ -43,7 +44,8 @@ class Outcomes(NamedTuple):
 class ClusterSums(NamedTuple):
     #: At each row, products of a cluster's totals, summed over the clusters. "tp_n" is its true
     #: positives times all its negatives, and so on. "flagged_clusters" counts those that hold a
-    #: flagged case, and "cleared_clusters" those that hold another.
+    #: flagged case, and "cleared_clusters" those that hold another. For a detector, "fp_most" is
+    #: the most false positives in one cluster.
     products: dict[str, Array]
     #: How much clustering inflates the variance of recall and of the FPR, over all thresholds.
     inflation: tuple[float, float]
@@ -106,6 +108,9 @@ class Table:
     is_lopsided: bool = False
     #: Gives each class's lightest and heaviest weight. Slow, and the AUC does not need it.
     weight_ranges: Callable[[], Array] | None = None
+    #: A detector has no true negatives, and ``missed`` positives that no threshold can flag.
+    detector: Detector | None = None
+    missed: int = 0
 
     def __len__(self) -> int:
         return len(self.tp)
@@ -121,7 +126,7 @@ class Table:
 
     @property
     def positives(self) -> float:
-        return self.tp[-1].item()
+        return self.tp[-1].item() + self.missed
 
     @property
     def negatives(self) -> float:
@@ -129,7 +134,24 @@ class Table:
 
     @property
     def prevalence(self) -> float:
-        return math.nan if self.has_unknown else self.positives / (self.positives + self.negatives)
+        if self.has_unknown or self.detector:
+            return math.nan
+        return self.positives / (self.positives + self.negatives)
+
+    @property
+    def units(self) -> float:
+        """The number of a detector's images or documents; NaN if that is not known."""
+        return (self.detector and self.detector.units) or math.nan
+
+    @property
+    def never_proposed(self) -> str:
+        verb = "was" if self.missed == 1 else "were"
+        return f"{self.missed:,} of {self.positives:,} {verb} never proposed"
+
+    @property
+    def has_trade_off(self) -> bool:
+        """Whether a threshold can catch positives, and the rows can show what that costs."""
+        return bool(self.tp[-1] if self.detector else self.has_both_classes)
 
     @cached_property
     def has_unknown(self) -> bool:
@@ -188,7 +210,15 @@ class Table:
 
     @property
     def holds_probabilities(self) -> bool:
-        return self.within_unit_range and self.direction == "higher" and not self.labelling
+        is_whole = not (self.labelling or self.detector)
+        return self.within_unit_range and self.direction == "higher" and is_whole
+
+    def check_is_classifier(self, what: str) -> None:
+        if self.detector:
+            raise ValueError(
+                f"{what} is for a classifier, which has a score for every case. A detector "
+                '(missing="missed") has no true negatives, and misses that have no score.'
+            )
 
     def row_at(self, threshold: Any) -> Any:
         """Find the row of a threshold, or of each in an array."""
@@ -234,16 +264,18 @@ class Table:
 
     def counts(self, rows: Any) -> Outcomes:
         tp, fp = np.asarray(self.tp[rows], float), np.asarray(self.fp[rows], float)
-        return Outcomes(tp, fp, self.tp[-1] - tp, self.fp[-1] - fp)
+        return Outcomes(tp, fp, self.positives - tp, self.negatives - fp)
 
     def known_counts(self, rows: Any) -> Outcomes:
-        """With some labels, each side's share of positives is scaled to the rows that it has.
+        """The cells as users get them. A detector's true negatives are NaN.
 
-        The cells then add up to the number flagged, but they rise and fall along the table. They
+        With some labels, each side's share of positives is scaled to the rows that it has. The
+        cells then add up to the number flagged, but they rise and fall along the table. They
         are NaN on a side of which the labels say too little.
         """
         if not self.labelling:
-            return self.counts(rows)
+            counts = self.counts(rows)
+            return counts._replace(tn=counts.tn * np.nan) if self.detector else counts
         positives, negatives, cases, unknown, seen_positive, seen_negative = (
             on_sides(self.columns[name][rows], self.columns[name][-1])
             for name in ("tp", "fp", "cases", "unknown", "tp_labelled", "fp_labelled")
@@ -286,6 +318,14 @@ class Table:
 
     def totals(self, rows: Any) -> dict[str, Any]:
         return {name: np.asarray(column[rows], float) for name, column in self.columns.items()}
+
+    @property
+    def overall(self) -> dict[str, Any]:
+        """The totals of all cases, also of those that lie beyond the last row."""
+        totals = self.totals(-1)
+        if self.missed and self.clusters:
+            totals |= {"tp_p": self.clusters.squares[0], "tp_n": totals["fp_p"]}
+        return totals | {"tp": totals["tp"] + self.missed}
 
     def last_scores(self, rows: Any) -> Array:
         """The least suspicious score that each row flags, as that row's threshold."""

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import pandas as pd
@@ -24,7 +25,7 @@ from ..panels import kinds
 from ..panels.summaries import SUMMARIES, summary_rows
 from ..rules import new_data
 from ..rules.predicting import check_known
-from ..stats.metrics import METRICS
+from ..stats.metrics import listed_metrics
 from ..table.table import CELLS
 from .explorer import SEVERAL_FILES, Explorer
 from .options import (
@@ -147,6 +148,8 @@ class CompareWidget(Explorer):
             check_known(rule, grouping.keys)
         curves = families.group_curves(y_true, y_score, grouping, **reading)
         families.check_curve_count(argument, len(curves), remedy)
+        if reading.get("missing") == "missed" and not places:
+            kind = replace(kind, summaries=("All", "Macro"))
         by_key = places and dict(zip(grouping.keys, places, strict=True))
         return cls._of(
             curves, kind, with_decisions(rule, view), places=by_key, crossed=grouping.crossed
@@ -343,7 +346,7 @@ class CompareWidget(Explorer):
                 (True, "No threshold qualifies"),
                 (False, "A class is absent"),
             ):
-                if keys := [key for key in missed if tables[key].has_both_classes == has_both]:
+                if keys := [key for key in missed if tables[key].has_trade_off == has_both]:
                     message = (
                         f"{problem} for {listed(keys, 30)}, so no threshold was changed there."
                     )
@@ -379,7 +382,12 @@ class CompareWidget(Explorer):
     def summary(self) -> pd.DataFrame:
         """The rows under the table, such as All and Gap or Micro and Macro, with every metric."""
         view = view_of(self._now)
-        names = ["auc", *CELLS, *METRICS]
+        is_detector = view.track.table.detector is not None
+        names = [
+            "average_precision" if is_detector else "auc",
+            *CELLS,
+            *listed_metrics(is_detector),
+        ]
         if view.review_from is not None:
             names.append("reviewed")
         return pd.DataFrame.from_dict(summary_rows(view, names), "index", columns=names)
@@ -411,9 +419,10 @@ class CompareWidget(Explorer):
             view.members, zip(view.tracks, view.points, strict=True), strict=False
         ):
             low, high = track.record.auc_interval()
-            rows.append(
-                {"auc": track.record.auc, "auc_low": low, "auc_high": high, **point.to_dict()}
-            )
+            area = {"auc": track.record.auc, "auc_low": low, "auc_high": high}
+            if is_detector := track.table.detector is not None:
+                area = {"average_precision": track.record.average_precision}
+            rows.append(area | point.to_dict())
             if test := view.tests.get((index, view.selected)):
                 rows[-1] |= {
                     "compared_with": self.selected,
@@ -427,7 +436,7 @@ class CompareWidget(Explorer):
                 rows[-1] |= (
                     view.scenarios[index].triage(view.review_from, point.threshold).to_dict()
                 )
-            for name in METRICS:
+            for name in listed_metrics(is_detector):
                 rows[-1][f"{name}_low"], rows[-1][f"{name}_high"] = outcome.interval(name)
         data = self._now.data
         return pd.DataFrame(

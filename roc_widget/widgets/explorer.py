@@ -433,6 +433,8 @@ class Explorer(Connected):
             raise TypeError(f"notes must be text, not {notes!r}.")
         size = None if per is None else as_count("per", plain(per), 1, 10**12)
         model = self._now
+        if size:
+            model.track.table.check_is_classifier("per=")
         scene = Scene(model, self._savable(model), is_of_rule=True)
         content = sections(scene, size, notes)
         return Report(self.title or "Choice of threshold", content, charts_as_png(scene))

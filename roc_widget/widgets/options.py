@@ -51,7 +51,7 @@ class RowOptions(TypedDict, total=False):
     sample_weight: Any
     counts: Any
     cluster: Any
-    missing: Literal["raise", "drop", "estimate"]
+    missing: Literal["raise", "drop", "estimate", "missed"]
 
 
 class Columns(RowOptions, total=False):
@@ -60,6 +60,8 @@ class Columns(RowOptions, total=False):
 
 
 class Reading(Columns, total=False):
+    unit: Any
+    n_units: int | Mapping[Any, int] | None
     pos_label: Any
     direction: Direction
 

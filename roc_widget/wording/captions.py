@@ -68,6 +68,9 @@ def tile_label(view: View, name: str) -> str:
 
 
 def auc(record: Record) -> str:
+    """With its interval. A detector has its average precision instead."""
+    if record.table.detector:
+        return decimal(record.average_precision)
     if record.table.has_unknown:
         return "–"
     aside = auc_interval_note(record) or span(*map(decimal, record.auc_interval()))
@@ -83,6 +86,8 @@ def summary_figure(name: str, view: View) -> str:
         areas = pd.Series([view.tracks[index].record.auc for index in view.members])
         return f"mean AUC {decimal(areas.mean())} ± {decimal(areas.std())}"
     if name == "brier_score" and not record.table.holds_probabilities:
+        return ""
+    if name != "average_precision" and record.table.detector:
         return ""
     if name != "auc" and (record.is_vague or record.table.has_unknown):
         return ""
@@ -121,6 +126,13 @@ def counted_as(view: View) -> str:
 def about_cases(view: View) -> list[str]:
     """How many cases there are, and how many of them are positive."""
     classes, table = view.track.record.classes, view.track.table
+    if detector := table.detector:
+        place = f" in {plural(detector.units, detector.unit)}" if detector.units else ""
+        predictions = plural(table.cases - table.missed, "prediction") + place
+        return [
+            predictions,
+            table.never_proposed if table.missed else f"{count(table.positives)} to find",
+        ]
     positive, share = classes.words[0], percent(table.prevalence)
     clusters = f" in {plural(table.clusters.count, 'cluster')}" if table.clusters else ""
     parts = [
@@ -196,10 +208,11 @@ def circumstances(model: Model, view: View) -> list[str]:
     if view.overview and model.data.multiclass:
         macro = decimal(model.data.multiclass.auc())
         sentences.append(f"The macro average of the classes' own AUCs is {macro}.")
-    verdicts = [verdict_sentence(judged, model, view) for judged in judged_limits(model)]
+    limits, changes = judged_limits(model), about_rule(model.data)
+    verdicts = [verdict_sentence(judged, model, view) for judged in limits]
+    is_broken = any(one.standing == "broken" for each in limits for one in each.verdicts.values())
     return [
-        *verdicts,
-        *about_rule(model.data),
+        *([*verdicts, *changes] if is_broken else [*changes, *verdicts]),
         " ".join(filter(None, sentences)),
         *notes_on_curves(view),
     ]

@@ -24,7 +24,7 @@ def notes_on(record: Record) -> list[str]:
         hints.about_scores(table, record.scoring),
         hints.about_auc(record.auc, table, record.classes),
     ]
-    if len(table) == 2:
+    if len(table) == 2 and not table.detector:
         notes.append("Every score is the same, so a threshold flags either all cases or none.")
     notes.append(hints.about_labels(table, record.classes))
     notes += [ESTIMATED if table.is_estimated else "", _about_unknown(record)]
@@ -86,7 +86,11 @@ def _round_threshold(table: Table, first: int, last: int) -> float:
 
 
 def auc_interval_note(record: Record) -> str:
-    if record.table.has_unknown or not math.isnan(record.auc_interval()[0]):
+    if (
+        record.table.has_unknown
+        or record.table.detector
+        or not math.isnan(record.auc_interval()[0])
+    ):
         return ""
     return f"no interval: too few {'clusters' if record.table.clusters else 'cases'}"
 

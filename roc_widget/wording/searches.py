@@ -72,7 +72,7 @@ def _how(model: Model, index: int, view: View) -> str:
         whose = "saved rule" if last["source"] == "rule" else "search"
         text = model.tracks[index].record.threshold_text(last["found"]["threshold"])
         return f"has been changed since a {whose} gave {text}"
-    if model.tracks[index].table.has_both_classes:
+    if model.tracks[index].table.has_trade_off:
         return "was left alone, since no threshold qualified"
     return "was left alone, since it lacks a class"
 

@@ -62,6 +62,11 @@ def fail_then_solve(root, name, curve):
         follow_hints(root, "Will new samples?")
         root.get_by_role("button", name="Draw 100").click()
         expect_task(root, "wrong", "fall short")
+        root.get_by_role("slider", name="Threshold").press(
+            "End" if curve.direction == "lower" else "Home"
+        )
+        expect_task(root, "wrong", "more margin than it takes")
+        screen.type_in(root, curve.best("fpr", at_least={"recall": 0.88}).threshold)
         follow_hints(root, "about half the time")
     else:
         slider = root.get_by_role("slider", name="Threshold")
@@ -73,10 +78,20 @@ def fail_then_solve(root, name, curve):
             slider.press(key)
             expect_task(root, "wrong", way)
         screen.type_in(root, curve.best(**GOALS[name]).threshold)
+        # A pooled page may have no stop at the very best threshold.
+        follow_hints(root, "✓")
     expect_task(root, "solved", "✓")
 
 
-@pytest.mark.parametrize("data", [{}, OWN], ids=["tumours", "own data"])
+CLASS_DATA = {
+    "tumours": {},
+    "lower is worse": OWN,
+    "ratings": {"y_true": Y, "y_score": (SCORES * 5).round()},
+    "rare positives": dict(zip(("y_true", "y_score"), normal(2000, prevalence=0.04), strict=True)),
+}
+
+
+@pytest.mark.parametrize("data", CLASS_DATA.values(), ids=CLASS_DATA)
 def test_the_lecture_on_a_phone(open_page, data):
     root = open_page(partial(rw.lessons.save_html, **data), 360, 740, has_touch=True)
     for name in LESSONS:
@@ -204,13 +219,12 @@ def test_the_address_keeps_the_place_and_only_an_answer_at_rest_is_ticked(open_p
     page, curve = root.page, rw.lessons.outcomes().curve
     expect(page.get_by_role("heading", name="Week 3")).to_be_in_viewport()
     screen.slide(root, *np.linspace(0.02, 0.98, 60))
-    page.wait_for_timeout(600)
+    page.wait_for_timeout(1700)
     expect(page.locator(".rw-solved")).to_have_count(0)
     screen.type_in(root, curve.best("accuracy").threshold)
     expect(page.locator(".rw-solved")).to_have_count(1)
     root.get_by_role("button", name="One step left").click()
-    expect(page.locator(".rw-solved")).to_have_count(0)
-    screen.type_in(root, curve.best("accuracy").threshold)
+    expect_task(root, "wrong")
     expect(page.locator(".rw-solved")).to_have_count(1)
     root.get_by_label("Large type").check()
     page.get_by_role("button", name="3 ROC curve").click()
@@ -223,6 +237,29 @@ def test_the_address_keeps_the_place_and_only_an_answer_at_rest_is_ticked(open_p
     page.go_back()
     expect(root).to_contain_text("1. A threshold")
     expect(page.locator(".rw-solved")).to_have_count(1)
+
+
+def test_a_lesson_that_was_saved_alone_keeps_its_numbers_hidden(open_page):
+    root = open_page(rw.lessons.fairness())
+    root.get_by_label("Hide the numbers").check()
+    root.page.reload()
+    expect(root.get_by_label("Hide the numbers")).to_be_checked()
+
+
+def test_a_long_title_and_the_playgrounds_answers_fit_a_projector(open_page):
+    def assert_one_screen(root):
+        assert root.page.evaluate("document.documentElement.scrollHeight") == 720
+
+    look = {"large_type": True, "title": "Week 7: what a miss costs in screening for cancer " * 3}
+    for widget in (rw.lessons.costs(**look), rw.Exercise(**OWN, **look)):
+        assert_one_screen(open_page(widget, 1280, 720))
+    root = open_page(rw.Playground(large_type=True), 1280, 720)
+    root.get_by_role("button", name="Pin").click()
+    assert_one_screen(root)
+    screen.open_drawer(root, "Find")
+    root.get_by_role("button", name="Go").click()
+    expect(root.locator("[data-choice]").first).to_be_visible()
+    assert_one_screen(root)
 
 
 def test_the_area_lesson_judges_by_the_true_share_and_says_why_it_stops(open_page):
@@ -255,7 +292,7 @@ def test_about_half_of_new_samples_break_a_tight_promise_as_the_binomial_says(op
     assert 30 < np.mean(short) < 70
     follow_hints(root, "about half the time")
     root.get_by_role("slider").press("Home")
-    expect_task(root, "solved", "Now 0 of 100 fall short")
+    expect_task(root, "wrong", "more margin than it takes")
 
 
 def test_without_javascript_the_page_says_what_to_do(open_page):

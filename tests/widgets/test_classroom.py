@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 from scipy import stats
 
@@ -37,7 +36,7 @@ def test_large_data_is_sampled_and_says_so(tmp_path):
     lesson = rw.lessons.outcomes(y, scores)
     assert (lesson.curve.n_rows, lesson.curve.prevalence) == (40, 0.25)
     assert "40 of the 100,000 cases. The rare class is topped up (25%" in lesson._classroom["about"]
-    assert np.isin(lesson.rows("tn")["score"], scores[~y]).all()
+    assert not y[lesson.rows("tn").index].any()
     assert rw.lessons.save_html(tmp_path / "lecture.html", y, scores).stat().st_size < 400_000
     with pytest.raises(ValueError, match="no sample_weight"):
         rw.lessons.area(y, scores, sample_weight=scores)

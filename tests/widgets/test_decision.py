@@ -126,7 +126,7 @@ def test_a_labelling_promise_is_searched_afresh_with_a_zone():
     assert " holds " in person.progress
     person.w.review_from = 0
     for row in person.w._answers.latest_first:
-        person.give(row, "negative")
+        person.give(row, "negative", corrects=True)
     assert " holds " not in person.progress
 
 

@@ -86,6 +86,8 @@ def test_the_third_format_still_opens_whole(tmp_path):
     assert (str(*rule.not_met), rule.parts["male"].search.confidence) == ("flagged <= 1000", 0.9)
     saved = json.loads(rule.save(tmp_path / "r.json").read_bytes())
     assert saved == json.loads(third.read_bytes())
+    rule = rw.Rule.load(SECOND.with_name("rule_format_3_detector.json"))
+    assert (str(*rule.search.limits), rule.search.confidence) == ("fp_per_unit <= 1", 0.95)
 
 
 @pytest.mark.parametrize(

@@ -11,11 +11,12 @@ import { panelGrid } from "../../views/panels";
 import { slider } from "../../views/slider";
 import { tiles } from "../../views/tiles";
 import { limitText } from "../../wording/searches";
-import { labelOf } from "../../wording/words";
+import { about, labelOf } from "../../wording/words";
 import { MEANINGS } from "../dots";
 import { type Lesson, stepper, type Verdict } from "../lesson";
+import { FINDINGS } from "./findings";
 
-export function mark({ goal, answer, best, leeway, finding, curve }: Task, now: Snapshot): Verdict {
+export function mark({ goal, answer, best, leeway, topic, curve }: Task, now: Snapshot): Verdict {
   const [point, scenario] = [now.points[curve], now.scenarios[curve]];
   const isTooFew = flagged(point) < flagged(scenario.row(scenario.table.rowAt(answer)));
   const way = isTooFew === scenario.table.sign > 0 ? "Lower" : "Raise";
@@ -32,11 +33,24 @@ export function mark({ goal, answer, best, leeway, finding, curve }: Task, now: 
       );
   }
   const value = GOALS[goal.metric].compute(point);
-  const found = `${labelOf(goal.metric, now)} is ${metricValue(goal.metric, value)}`;
+  const said = about(goal.metric, now.outcomes[curve]) + metricValue(goal.metric, value);
+  const [found, ideal] = [
+    `${labelOf(goal.metric, now)} is ${said}`,
+    metricValue(goal.metric, best),
+  ];
+  const against = topic === "fairness" && `${found}, against the other group's ${ideal}`;
   if (!(Math.abs(value - best) <= leeway + 1e-9 * Math.abs(best)))
-    return wrong(`${found}, and better is possible`);
-  const message = `Right. ${found}, and the best is ${metricValue(goal.metric, best)}. ${finding}`;
-  return { solved: true, message: message.trim() };
+    return wrong(against || `${found}, and better is possible`);
+  return { solved: true, message: `Right. ${against || `${found}, and the best is ${ideal}`}.` };
+}
+
+/** The mark, and for a lesson what the student's own answer shows. */
+export function verdictOn(task: Task, now: Snapshot): Verdict {
+  const { solved, message } = mark(task, now);
+  return {
+    solved,
+    message: solved && task.topic ? `${message} ${FINDINGS[task.topic](now)}` : message,
+  };
 }
 
 export const exercise = (task: Task): Lesson => ({
@@ -47,6 +61,7 @@ export const exercise = (task: Task): Lesson => ({
     const submit = () => {
       submitted = session.threshold;
       recheck();
+      table?.el.closest(".rw")?.querySelector(".rw-feedback")?.scrollIntoView({ block: "nearest" });
     };
     const isAlone = session.now.shown.length === 1;
     // The table is only to be read, since the task is about one curve.
@@ -61,7 +76,7 @@ export const exercise = (task: Task): Lesson => ({
     };
     return {
       stage: [
-        stepper(session),
+        stepper(session, isAlone ? "" : session.now.curve.name),
         slider(session, signal),
         locked ??
           group(
@@ -74,7 +89,7 @@ export const exercise = (task: Task): Lesson => ({
       answer: h("div", "rw-buttons", button("Submit", submit, { class: "rw-primary" })),
       check(now) {
         if (submitted !== session.threshold) submitted = undefined;
-        return submitted === undefined || now.awaited !== null ? null : mark(task, now);
+        return submitted === undefined || now.awaited !== null ? null : verdictOn(task, now);
       },
     };
   },

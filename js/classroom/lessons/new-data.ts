@@ -156,6 +156,13 @@ export const newData: Lesson = {
         const margin = hasNoMargin(row) ? "With no margin" : "Here";
         return hint(`${margin}, ${short} of ${SAMPLES} fall short. ${towards(now, enough)}`);
       }
+      // Past this, a wider margin cannot help any of the samples.
+      const ample = Math.max(...fresh.map(enoughFor));
+      const isWasteful = flaggedIn(others, row) > flaggedIn(others, ample) || row === table.last;
+      if (isWasteful && row > ample)
+        return hint(
+          `That is more margin than it takes, and each false alarm costs. ${towards(now, ample)}`,
+        );
       const price = Math.max(flaggedIn(others, row) - flaggedIn(others, enoughFor(mine)), 0);
       return {
         solved: true,
@@ -184,7 +191,7 @@ export const newData: Lesson = {
         ),
         chart,
       ],
-      task: `Just reach 90% in your sample, and draw ${SAMPLES} new samples. Then add a margin, until at most ${MAY_FAIL} of them fall short.`,
+      task: `Just reach 90% in your sample, and draw ${SAMPLES} new samples. Then add just enough margin, so that at most ${MAY_FAIL} of them fall short.`,
       check: (now) => (fresh.length ? judge(now) : judgeMoves(now)),
     };
   },

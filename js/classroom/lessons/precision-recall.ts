@@ -85,7 +85,7 @@ export const precisionRecall: Lesson = {
         const price = `${counted(point.fp, "false alarm")}, so precision is ${percent(measure("precision", point))}`;
         return {
           solved: true,
-          message: `Recall is ${percent(recall)}. That takes at least ${price}.`,
+          message: `Recall is ${percent(recall)}. That takes ${now.scenario.table.complete ? "at least" : "about"} ${price}.`,
         };
       }
       const needed = Math.ceil(0.9 * (point.tp + point.fn) - 1e-9);

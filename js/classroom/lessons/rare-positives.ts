@@ -47,11 +47,12 @@ function judge(now: Snapshot): Verdict {
   }
   const place =
     count(point.cost) === count(lowest) ? "the lowest" : `close to the lowest, ${count(lowest)}`;
+  const among = scenario.table.complete ? "" : " among the thresholds that this page has";
   const beaten = measure("accuracy", point) < measure("accuracy", scenario.row(0));
   const moral = beaten ? "Flagging nothing is more accurate, yet costs more. " : "";
   return {
     solved: true,
-    message: `A cost of ${count(point.cost)} is ${place}. ${moral}Now change the cost of a miss.`,
+    message: `A cost of ${count(point.cost)} is ${place}${among}. ${moral}Now change the cost of a miss.`,
   };
 }
 

@@ -40,6 +40,7 @@ def draw_matrix(ax: Axes, view: View) -> None:
         (x, 1 - side, names[x][side], texts[x][side], shares[x, side], color)
         for x in range(len(columns))
         for side, color in enumerate(("negative", "positive"))
+        if x or side or not view.track.table.detector
     ]
     longest = max(len(text) for column in texts for text in column)
     for x, y, name, text, share, color in cells:
@@ -60,7 +61,7 @@ def draw_matrix(ax: Axes, view: View) -> None:
         ax.text(
             x + 0.5,
             y + 0.23,
-            formats.percent(share),
+            "" if np.isnan(share) else formats.percent(share),
             fontsize="small",
             **_CENTRED,
         )

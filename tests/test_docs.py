@@ -15,7 +15,7 @@ from tests import reader
 from tests.widgets.test_saving import people, secrets_of
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 def blocks(page):
@@ -71,7 +71,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_public_names_are_documented():
-    quoted = re.findall(r"`([^`]+)`", (ROOT / "docs/api.md").read_text("utf-8"))
+    quoted = re.findall(r"`([^`]+)`", (ROOT / "docs/reference/api.md").read_text("utf-8"))
     documented = {re.match(r"\w*", text)[0] for text in quoted}
     for name in rw.__all__:
         public = getattr(rw, name)

@@ -1,8 +1,8 @@
 """Everything that passes between Python and the browser.
 
 ``js/core/protocol.ts`` is generated from this file by ``make frontend``. What a saved page or
-notebook holds of the data is all in :class:`State`, and docs/sharing.md lists it. Rows, their
-order, their index and columns that the curve does not use must never enter it.
+notebook holds of the data is all in :class:`State`, and docs/reference/files.md lists it. Rows,
+their order, their index and columns that the curve does not use must never enter it.
 """
 
 from typing import Any, Literal, TypedDict

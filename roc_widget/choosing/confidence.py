@@ -99,7 +99,7 @@ def risk_of_a_look(risk: float, labels: Any) -> Any:
     """Whoever labels may look again and again, and so may try any threshold at any time.
 
     There is then no order of tests to fix in advance. Each takes a small share of the risk, which
-    shrinks as the labels grow. docs/few-labels.md has the simulation.
+    shrinks as the labels grow. docs/reference/estimates.md has the simulation.
     """
     doublings = np.log2(np.maximum(labels / _FIRST_LABELS, 1))
     return risk * _SHARE_FOR_A_LOOK / (1 + doublings) ** 2

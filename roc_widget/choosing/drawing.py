@@ -1,4 +1,4 @@
-"""Which rows to label next. docs/few-labels.md has the method and what it achieves.
+"""Which rows to label next. docs/reference/estimates.md has the method and what it achieves.
 
 A curve is fitted to the labels so far, but only to steer: it says how densely each rank should be
 labelled. Each new row is then drawn at random from the widest gap in that density. No figure rests

@@ -27,6 +27,23 @@ def detections_from_coco(evaluator: Any, *, iou: float = 0.5) -> pd.DataFrame:
     -------
     pandas.DataFrame
         With the columns ``image``, ``class``, ``score`` and ``correct``.
+
+    Examples
+    --------
+    >>> import contextlib, io, roc_widget as rw
+    >>> from pycocotools import coco, cocoeval
+    >>> box = {"image_id": 1, "category_id": 1, "bbox": [0, 0, 5, 5], "area": 25, "iscrowd": 0}
+    >>> truth = coco.COCO()
+    >>> truth.dataset = {
+    ...     "info": {}, "images": [{"id": 1}], "categories": [{"id": 1, "name": "cat"}],
+    ...     "annotations": [{"id": 1, **box}],
+    ... }
+    >>> with contextlib.redirect_stdout(io.StringIO()):
+    ...     truth.createIndex()
+    ...     evaluator = cocoeval.COCOeval(truth, truth.loadRes([{"score": 0.9, **box}]), "bbox")
+    ...     evaluator.evaluate()
+    >>> rw.detections_from_coco(evaluator).to_numpy().tolist()
+    [[1, 'cat', 0.9, 1]]
     """
     if not hasattr(evaluator, "evalImgs"):
         raise TypeError(f"evaluator must be a COCOeval, not a {type(evaluator).__name__}.")

@@ -1,4 +1,7 @@
-"""Answers as JSON Lines. docs/few-labels.md describes the format, which every release must read."""
+"""Answers as JSON Lines.
+
+docs/reference/files.md describes the format, which every release must read.
+"""
 
 import datetime
 import json

@@ -2,6 +2,7 @@
 
 import math
 from decimal import Decimal
+from statistics import NormalDist
 
 from .spec import Transform, forward
 
@@ -69,7 +70,8 @@ def logit_ticks(low: float, high: float, most: int = 7) -> Ticks:
 def probit_ticks(decades: int) -> Ticks:
     """Error rates from 10**-decades to 0.99, few enough to read on a small chart."""
     small = [float(f"1e-{k}") for k in sorted({decades, 1, 2 if decades > 3 else 1}, reverse=True)]
-    return labelled([*small, 0.5, 0.9, 0.99], "probit")
+    ticks = labelled([*small, 0.5, 0.9, 0.99], "linear")
+    return tuple((NormalDist().inv_cdf(rate), label) for rate, label in ticks)
 
 
 def thinned(marks: Ticks, domain: tuple[float, float], letters: float) -> Ticks:

@@ -1,4 +1,7 @@
-"""A methods paragraph that fits the data and the settings. docs/definitions.md has the detail."""
+"""A methods paragraph that fits the data and the settings.
+
+docs/reference/definitions.md has the detail.
+"""
 
 from collections.abc import Iterator
 from importlib.metadata import version

@@ -1,4 +1,7 @@
-"""A rule as JSON. docs/policies.md describes the format, and every later release must read it."""
+"""A rule as JSON.
+
+docs/reference/files.md describes the format, and every later release must read it.
+"""
 
 import datetime
 import json

@@ -145,7 +145,7 @@ def auc_interval(table: Table, auc: float, variance: Variance, level: float) -> 
     ends = []
     if not is_degenerate(variance.value):
         half = critical * math.sqrt(variance.value) / (auc * (1 - auc))
-        ends += scipy.special.expit(scipy.special.logit(auc) + np.array([-half, half])).tolist()
+        ends += (0.5 + np.tanh(math.atanh(2 * auc - 1) + np.array([-half, half]) / 2) / 2).tolist()
     if not ends or has_few_misranked(table, auc):
         ends += _score_interval(auc, *class_sizes(table, level), z_for(level))
     low, high = min(ends), max(ends)

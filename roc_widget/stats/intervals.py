@@ -42,7 +42,7 @@ def _sphere(around: int) -> Array:
 
 _DIRECTIONS = _sphere(32).reshape(-1, 3)
 #: A threshold that was searched for flatters the figures at it. With this share of the risk, an
-#: interval there keeps its level (docs/definitions.md has the simulation).
+#: interval there keeps its level (docs/reference/definitions.md has the simulation).
 _RISK_AFTER_SEARCH = 0.4
 
 

@@ -1,5 +1,6 @@
 """A proportion, with its limits and its tests. ``js/core/proportions.ts`` has the limits too."""
 
+from statistics import NormalDist
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +15,8 @@ FEW_EVENTS = 3.5
 
 
 def z_for(level: float) -> float:
-    return float(scipy.special.ndtri(0.5 + as_share("level", level) / 2))
+    # Not SciPy's, whose import would be a third of the time to the first widget.
+    return -NormalDist().inv_cdf((1 - as_share("level", level)) / 2)
 
 
 class Proportion(NamedTuple):

@@ -1,8 +1,8 @@
 """Build the table with plain sorts only: ``argsort`` is what makes other tools slow."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -61,30 +61,51 @@ def _count(positive: Array, scores: Array, direction: str) -> Table:
     return Table(ascending, tp, fp, direction, len(scores))
 
 
+def _running_by_score(bounds: Array | None, direction: str, values: Array) -> Array:
+    per_score = values if bounds is None else np.add.reduceat(values, bounds[:-1])
+    return running_total(per_score[::-1] if direction == "higher" else per_score)
+
+
+@dataclass(frozen=True, eq=False)
+class _Squares(Sequence[Array]):
+    """Each class's running sum of squared weights. Only intervals need them, so they wait."""
+
+    masses: tuple[Array, Array]
+    counts: Array | None
+    running: Callable[[Array], Array]
+
+    @cached_property
+    def _sums(self) -> list[Array]:
+        return [
+            self.running(side**2 / (1 if self.counts is None else self.counts))
+            for side in self.masses
+        ]
+
+    def __len__(self) -> int:
+        return 2
+
+    def __getitem__(self, side: Any) -> Any:
+        return self._sums[side]
+
+
 def _weigh(positive: Array, scores: Array, design: Design, direction: str) -> Table:
     order = sorting_order(scores)
-    ascending = scores[order]
+    # Sorting again is quicker than a scattered read.
+    ascending = np.sort(scores)
     bounds = _run_bounds(ascending)
     # The sign carries the class, which saves a second scattered read.
     masses: Any = design.masses
-    signed = np.where(positive, masses, -masses)[order]
+    signed = (masses * (2 * positive.astype(np.int8) - 1)).take(order, mode="clip")
     counts = None if design.counts is None else design.counts[order]
     del order
     of_positives = np.maximum(signed, 0)
     of_negatives = np.subtract(of_positives, signed, out=signed)
 
-    def running(values: Array) -> Array:
-        per_score = values if bounds is None else np.add.reduceat(values, bounds[:-1])
-        return running_total(per_score[::-1] if direction == "higher" else per_score)
-
-    def running_squares(side: Array) -> Array:
-        np.square(side, out=side)
-        return running(side if counts is None else side / counts)
-
+    running = partial(_running_by_score, bounds, direction)
     tp, fp = running(of_positives), running(of_negatives)
     squares = None
     if design.weights is not None:
-        squares = running_squares(of_positives), running_squares(of_negatives)
+        squares = _Squares((of_positives, of_negatives), counts, running)
     distinct = ascending if bounds is None else ascending[bounds[:-1]]
     cases = len(scores) if counts is None else int(counts.sum())
     ranges = None if design.weights is None else partial(weight_ranges, positive, design.weights)

@@ -1,7 +1,7 @@
 """The table of rows of which only some have a label.
 
 Its counts are those of a weighted sample: a labelled row stands for others, at its own score.
-Beside them it keeps the exact number flagged. docs/few-labels.md has the method.
+Beside them it keeps the exact number flagged. docs/reference/estimates.md has the method.
 """
 
 from dataclasses import replace

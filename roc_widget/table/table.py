@@ -2,7 +2,7 @@
 
 import math
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any, NamedTuple
@@ -96,7 +96,7 @@ class Table:
     #: The number of cases, whatever their weights.
     cases: int
     #: Running sums of squared weights, for intervals; None without weights.
-    squares: tuple[Array, Array] | None = None
+    squares: Sequence[Array] | None = None
     #: In a summary each row adds a range of scores. This is its most suspicious end, and
     #: ``ascending`` its least.
     far_ends: Array | None = None
@@ -298,7 +298,7 @@ class Table:
 
     def with_columns(self, columns: dict[str, Array]) -> "Table":
         """The same table with other running totals, named as in ``columns``."""
-        squares = self.squares and (columns["tp_squares"], columns["fp_squares"])
+        squares = (columns["tp_squares"], columns["fp_squares"]) if self.squares else None
         if clusters := self.clusters:
             products = {name: columns[name] for name in clusters.sums.products}
             add_up = partial(ClusterSums, products, clusters.sums.inflation)

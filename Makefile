@@ -4,15 +4,20 @@ OLDEST_PYTHON ?= $(PYTHON)
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: demo test lint test-hosts test-engines bench frontend datasets pictures browser
+.PHONY: demo test test-long lint test-hosts test-engines bench frontend datasets pictures browser
 
 demo: .venv/demo.done
 	$(BIN)/jupyter lab --LabApp.default_url=/lab/tree/examples/quickstart.ipynb \
 		$(if $(filter 0,$(shell id -u)),--allow-root)
 
-test: lint browser .venv/grader.done
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile --ignore tests/hosts --ignore tests/engines
+
+test: lint browser
 	npm test
-	$(BIN)/pytest --numprocesses 2 --dist loadfile --ignore tests/hosts --ignore tests/engines
+	$(PYTEST) -m "not long"
+
+test-long: browser node_modules/.done .venv/grader.done
+	$(PYTEST) -m long
 
 lint: .venv/dev.done node_modules/.done
 	$(BIN)/ruff check
@@ -26,7 +31,7 @@ lint: .venv/dev.done node_modules/.done
 # Needs firefox, geckodriver, WebKitWebDriver, xvfb-run and quarto on the PATH; see .ci/run.
 test-hosts: .venv/hosts.done .venv-oldest/done node_modules/.done browser
 	.venv-oldest/bin/pytest tests/core tests/widgets roc_widget
-	.venv-oldest/bin/pytest tests/engines -k "polars or duckdb"
+	.venv-oldest/bin/pytest tests/engines/test_frames.py -k "polars or duckdb"
 	xvfb-run --auto-servernum $(BIN)/pytest tests/hosts
 
 # Spark needs Java 17 or later.

@@ -1,5 +1,6 @@
 """Pointer event to moved point, and cell to first paint, in real JupyterLab."""
 
+import inspect
 import tempfile
 import time
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any
 import numpy as np
 
 import roc_widget as rw
+from benchmarks.detectors import detections
 from roc_widget.panels.catalog import catalog
 from tests.browser.harness import Lab, Server, chromium
 
@@ -35,6 +37,14 @@ WIDGETS = {
     ),
     "100 labels of 100,000": (
         "rw.CompareWidget.by_label(*np.stack([normal(10**5, k) for k in range(100)], -1))"
+    ),
+    "500,000 detections": (
+        "rw.ROCWidget('correct', 'score', data=detections(), missing='missed', unit='image', "
+        "n_units=5000, panels=['distributions', 'pr', 'froc'])"
+    ),
+    "the same in 80 classes": (
+        "rw.CompareWidget.by_group('correct', 'score', 'class', data=detections(), "
+        "missing='missed', unit='image', n_units=5000)"
     ),
     "365 days of 1,000": (
         "rw.CompareWidget.by_period(*normal(365_000), "
@@ -159,6 +169,7 @@ def main() -> None:
             print(f"cell to first paint, 1 million rows: {first_paint(lab)}")
             print(f"an answer to the next case, 1 million rows: {labelling(lab)}")
             medians = {}
+            lab.kernel.run(f"import pandas as pd\n{inspect.getsource(detections)}")
             for name, code in WIDGETS.items():
                 lab.kernel.run(
                     "import json; before = set(ipywidgets.widgets.widget._instances.values())"
@@ -166,7 +177,7 @@ def main() -> None:
                 lab.show(f"w = {code}; w")
                 time.sleep(1)
                 medians[name], high = drag(
-                    lab.page, ".rw-handle", "[data-panel=roc] [data-mark=point]", 300, 0.02
+                    lab.page, ".rw-handle", "[data-panel] [data-mark=point]", 300, 0.02
                 )
                 size = lab.kernel.value(STATE) / 1000
                 print(

@@ -23,6 +23,7 @@ def blocks(page):
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("examples/*.ipynb")), ids=lambda path: path.name)
+@pytest.mark.long
 def test_notebook(path, tmp_path):
     notebook = NotebookClient(
         nbformat.read(path, 4), resources={"metadata": {"path": tmp_path}}

@@ -23,6 +23,7 @@ WITH_NBGRADER = os.environ | {
     ("answer", "points"),
     [("0.9", 0), ("task.curve.best('specificity', at_least={'recall': 0.9}).threshold", 1)],
 )
+@pytest.mark.long
 def test_nbgrader_marks_the_homework(tmp_path, answer, points):
     def nbgrader(*arguments):
         subprocess.run(

@@ -164,6 +164,7 @@ def assert_same_verdicts(browser_says, widget, metric, at_least, at_most, confid
     widget.close()
 
 
+@pytest.mark.long
 def test_the_same_is_said_after_any_changes(browser_says):
     class Said(Claims):
         @invariant()

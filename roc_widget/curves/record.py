@@ -117,7 +117,17 @@ class Record:
         proportion, unknown = prevalence_of(table), table.unknown / table.everyone
         limit = proportion.careful_limit if sampling_of(table).by_side else proportion.limit
         low, high = limit(np.array([-1, 1]) * z_for(level)).tolist()
-        return low * (1 - unknown), high * (1 - unknown) + unknown
+        low, high = low * (1 - unknown), high * (1 - unknown) + unknown
+        if table.labelling and not table.labelling.is_even:
+            # A few heavy rows blur the whole, but those that were labelled densely set a floor.
+            labelled = (
+                table.labelling.columns["tp_labelled"] + table.labelling.columns["fp_labelled"]
+            )
+            row = int(table.first_row_reaching(labelled, table.labelling.count / 2))
+            point = self.scenario().point(table.short_threshold(row))
+            floor = point.interval("precision", level=level)[0] * point.flagged / table.everyone
+            low = max(low, floor)
+        return low, high
 
     @cached_property
     def is_vague(self) -> bool:

@@ -95,7 +95,9 @@ class Sample:
                 "single column. Leave classes out, and name the positive class with pos_label."
             )
         else:
-            hint = about_range(scores.min(), scores.max()) if scores[:100].min() >= 0.5 else ""
+            # A detector's low scores are commonly cut off.
+            is_high = scores[:100].min() >= 0.5 and not self.detector
+            hint = about_range(scores.min(), scores.max()) if is_high else ""
             scoring = Scoring(column.name or "score", named_levels(column), hint=hint)
         rest = len(scoring.columns or ()) > 2
         sides = choose_classes(truth.title, labels, pos_label, name=truth.name, rest=rest)

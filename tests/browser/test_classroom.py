@@ -92,6 +92,7 @@ CLASS_DATA = {
 
 
 @pytest.mark.parametrize("data", CLASS_DATA.values(), ids=CLASS_DATA)
+@pytest.mark.long
 def test_the_lecture_on_a_phone(open_page, data):
     root = open_page(partial(rw.lessons.save_html, **data), 360, 740, has_touch=True)
     for name in LESSONS:

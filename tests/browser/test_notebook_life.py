@@ -39,6 +39,7 @@ def test_a_reload_with_a_live_kernel(lab):
     lab.kernel.until("w.threshold == 0.4")
 
 
+@pytest.mark.long
 def test_saved_state_with_the_kernel_gone(open_lab):
     first, large = open_lab(), normal(200_000)
     root = first.show("w = rw.ROCWidget(*normal(200_000)); w")
@@ -68,6 +69,7 @@ def test_saved_state_with_the_kernel_gone(open_lab):
     expect(root).to_contain_text("only the kept thresholds were searched")
 
 
+@pytest.mark.long
 def test_a_notebook_run_by_nbconvert(open_lab, server):
     name = server.write(PRELUDE + "w = tumours()\ndisplay(w)\nw.threshold = 0.3")
     for command in (["nbconvert", "--execute", "--inplace"], ["trust"]):
@@ -96,6 +98,7 @@ def test_starting_hidden_and_resizing(lab, box):
         screen.eventually(lambda: screen.assert_fits(root))
 
 
+@pytest.mark.long
 def test_running_the_cell_twenty_times_leaves_nothing_behind(lab):
     """What would slow it down is counted, not timed: elements, and listeners on the models."""
     lab.kernel.run("w = tumours()")

@@ -88,6 +88,7 @@ def test_a_typed_threshold_waits_visibly_and_is_the_one_pinned(lab, busy):
     assert_true_of(root, *LARGE, at=0.3141592)
 
 
+@pytest.mark.long
 def test_after_a_restart_it_searches_by_itself_and_says_what_it_cannot_do(open_lab):
     lab = open_lab()
     root = lab.show("rw.ROCWidget(*normal(200_000))")
@@ -176,6 +177,7 @@ def test_a_late_echo_does_not_pull_a_drag_back(lab, busy):
 
 
 @pytest.mark.parametrize("subshells", ["perCommTarget", "disabled"])
+@pytest.mark.long
 def test_the_last_drag_wins_whichever_way_it_travels(browser, tmp_path, subshells):
     """The kernel hands a drag to the thread that last spoke, so later ones can arrive first."""
     server = Server(tmp_path)

@@ -50,6 +50,7 @@ def test_each_rating_is_estimated_at_its_own_rate():
 
 
 @pytest.mark.parametrize("chance", CHANCES)
+@pytest.mark.long
 def test_intervals_cover_the_truth(chance):
     assert min(coverage_of(chance, rows=4000, draws=60)) >= 0.88
 
@@ -117,7 +118,7 @@ def test_what_the_labels_cannot_support_is_a_range_and_meets_no_limit():
     known = (scores > 2.5) | by_chance(np.full(len(y), 0.001))
     w = rw.ROCWidget(partly(y, scores, known), threshold=2.5)
     low, high = w.curve.prevalence_interval()
-    assert low < y.mean() < high
+    assert y.mean() / 4 < low < y.mean() < high
     w.find("precision", at_least={"recall": 0.4})
     assert "is met" not in repr(w)
     assert re.search(r"Recall +0\.\d\d-[01]\.\d\d", repr(w))
@@ -237,5 +238,6 @@ def test_the_drawn_labels_give_a_promise_that_holds(metric, bound, goal):
     assert sum(counts(y, scores, threshold)[:2]) > 200
 
 
+@pytest.mark.long
 def test_looking_after_every_batch_seldom_breaks_a_limit_that_is_just_out_of_reach():
     assert sum(short_of_the_limit(seed, 200, rows=10_000) <= 200 for seed in range(40)) <= 4

@@ -36,6 +36,7 @@ def test_every_larger_study_has_the_power(limit, part, power, confidence):
 
 @settings(max_examples=40)
 @given(**STUDIES, prevalence=st.sampled_from([0.02, 0.3, 0.9, 0.999]))
+@pytest.mark.long
 def test_the_number_of_positives_is_down_to_chance(limit, part, power, confidence, prevalence):
     asked = {"power": power, "confidence": confidence, "prevalence": prevalence}
     needed = rw.cases_needed("recall", at_least=1 - limit, expect=1 - limit * part, **asked)

@@ -88,6 +88,7 @@ def test_scaling_the_weights_changes_no_interval(weights):
 
 
 @pytest.mark.parametrize("design", DESIGNS)
+@pytest.mark.long
 def test_intervals_cover_the_truth(design):
     covered = coverage(design, trials=200)
     # Among so many figures one can be low by chance, so a longer and stricter run decides.

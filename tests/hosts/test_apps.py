@@ -103,7 +103,7 @@ def test_quarto(page, tmp_path):
         screen.slide(root, 0.5, 0.2, 0.35)
         assert_true_of(root, *TUMOURS)
         screen.find(root, "f1")
-        expect(root.locator(".rw-notes")).to_contain_text("F1")
+        expect(root.locator(".rw-result")).to_contain_text("F1")
         assert_true_of(root, *TUMOURS)
         screen.assert_fits(root)
     # The widget manager looks for each script beside the page before it tries the CDN.

@@ -261,17 +261,19 @@ class Claims(RuleBasedStateMachine):
         """A claim that names no earlier data and no other prevalence must hold here and now."""
         claim = (
             r"The threshold(?: of ([^.]+?))? was chosen for the highest (\w+)((?: with [^,]+?)?)"
-            r"(?:, on (?:all rows|(\S+) alone))?\.(?:\s|$)"
+            r"(?:, on (?:(all rows)|(\S+) alone))?\.(?:\s|$)"
         )
         keys = dict(zip(self.widget._now.data.names, self.widget._now.data.keys, strict=True))
-        for names, metric, terms, alone in re.findall(claim, self.report().split("## Results")[0]):
+        decision = self.report().split("## Results")[0]
+        for names, metric, terms, on_all, alone in re.findall(claim, decision):
             own = [None if None in self.rows else self.widget.selected]
             if names:
                 own = self.widget.curves if "each" in names else map(keys.get, names.split(", "))
             for key in [keys[alone]] if alone else own:
-                self.check_best(key, metric, terms)
+                threshold = getattr(self.widget, "thresholds", {}).get(key, self.widget.threshold)
+                self.check_best(None if on_all else key, threshold, metric, terms)
 
-    def check_best(self, key, metric, terms):
+    def check_best(self, key, threshold, metric, terms):
         names = {"false positive rate": "fpr", "share flagged": "flagged_share"}
         found = re.findall(r"(?:with a promise of|with|and) ([a-z ]+?) at (\w+) ([\d.]*\d)", terms)
         limits = [(names.get(n, n), 1 if side == "least" else -1, float(b)) for n, side, b in found]
@@ -282,11 +284,10 @@ class Claims(RuleBasedStateMachine):
             return values[metric] if fits else -1
 
         if 0 < self.rows[key][0].mean() < 1:
-            threshold = getattr(self.widget, "thresholds", {}).get(key, self.widget.threshold)
             best = max(map(merit, [*np.unique(self.rows[key][1]), 2]))
             assert merit(threshold) >= 0
             assert "promise" in terms or merit(threshold) == pytest.approx(best)
 
 
-TestClaims = Claims.TestCase
+TestClaims = pytest.mark.long(Claims.TestCase)
 TestClaims.settings = settings(max_examples=70, stateful_step_count=14)

@@ -65,6 +65,7 @@ def test_the_published_recalls_of_the_sample():
 @pytest.mark.parametrize(
     ("images", "spread", "bound"), [(40, 0.1, 0.5), (200, 0.02, 1), (500, 5, 0.02)]
 )
+@pytest.mark.long
 def test_a_promise_on_false_alarms_holds_where_a_few_images_have_most(images, spread, bound):
     rng, broken = np.random.default_rng(0), 0
     for _ in range(200):

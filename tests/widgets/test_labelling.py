@@ -77,6 +77,7 @@ def test_from_no_labels_to_a_rule_that_holds(file):
     assert "score" not in json.dumps([person.desk, person.ask("past", 0)])
 
 
+@pytest.mark.long
 def test_skips_count_against_a_promise_and_do_not_come_back():
     person = Person(None, QUERIES, at_least={"precision": 0.97})
     person.label(200, skips=lambda row: person.truth[row] != "food" or row % 12 == 0)
@@ -207,6 +208,7 @@ def test_rounding_and_removed_or_changed_rows_keep_the_other_answers(file):
 
 
 @pytest.mark.parametrize("kept", [10_000, 9_900])
+@pytest.mark.long
 def test_added_rows_count_against_a_limit_until_they_have_had_their_draws(file, kept):
     Person(file, QUERIES).label(200)
     new = QUERIES.nlargest(300, "score")[::3].assign(topic="other", text="new")
@@ -251,6 +253,7 @@ def test_the_same_rows_are_the_same_in_any_kind_of_frame(file, kind):
         ({"precision": 0.97, "recall": 0.97}, "no threshold meets the limits together"),
     ],
 )
+@pytest.mark.long
 def test_every_sentence_is_true_from_the_first_answer_to_the_last(at_least, ends_with):
     person = Person(None, QUERIES, at_least=at_least)
     truth = rw.Curve("topic", "score", data=QUERIES, pos_label="food")

@@ -243,18 +243,10 @@ def test_a_threshold_in_a_view_that_is_not_open_is_a_stop():
     )
 
 
-def test_a_lecture_holds_only_the_cases_that_it_draws(tmp_path):
+def test_a_lecture_holds_no_score_of_a_case(tmp_path):
     data = people(5000)
     state = reader.page_state(rw.lessons.save_html(tmp_path / "lecture.html", "y", "s", data=data))
-    assert [len(reader.recovered(part, data["s"])) for part in state["parts"]] == [
-        40,
-        0,
-        24,
-        0,
-        0,
-        0,
-        0,
-    ]
+    assert [reader.recovered(part, data["s"]) for part in state["parts"]] == [[]] * 7
 
 
 def test_a_lone_miss_keeps_its_amount_in_the_saved_text_and_in_print(tmp_path):

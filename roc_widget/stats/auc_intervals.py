@@ -149,7 +149,7 @@ def auc_interval(table: Table, auc: float, variance: Variance, level: float) -> 
     if not ends or has_few_misranked(table, auc):
         ends += _score_interval(auc, *class_sizes(table, level), z_for(level))
     low, high = min(ends), max(ends)
-    if sampling_of(table).by_side:
+    if table.squares and sampling_of(table).by_side:
         down, up = _reach_of_unseen(table, auc, z_for(level))
         low, high = auc - math.hypot(auc - low, down), auc + math.hypot(high - auc, up)
     # Rows that no label speaks for may make pairs that are all ranked wrongly, or all rightly.

@@ -281,7 +281,7 @@ def test_it_starts_from_known_labels_in_any_frame():
 
 
 def field_of(value):
-    data = {"score": [1, 2], "topic": ["food", "other"], "x": pd.Series([value] * 2, dtype=object)}
+    data = {"score": [1, 2], "topic": ["food", "other"], "x": [value] * 2}
     person = Person(None, data, show="x")
     (field,) = person.desk["cards"][0]["fields"]
     assert person.give(person.desk["queue"][0], "skip") is None

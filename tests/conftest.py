@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import roc_widget as rw
+from roc_widget.widgets import outbox
 
 matplotlib.use("agg")
 settings.register_profile(
@@ -33,3 +34,9 @@ def close_widgets():
     """Otherwise they pile up, and each test that reads the saved state reads them all."""
     yield
     ipywidgets.Widget.close_all()
+
+
+@pytest.fixture(autouse=True)
+def own_allowance_of_messages():
+    """All widgets share one, so a busy test would delay the figures of the next."""
+    outbox._ALLOWANCE = outbox._Allowance()

@@ -20,6 +20,7 @@ import scipy
 
 from ..inputs.arrays import Array
 from ..stats.intervals import plausible_cells
+from ..stats.metrics import why_unknown
 from ..stats.per_unit import alarms_limit
 from ..stats.proportions import Proportion
 from ..stats.rates import Rates, rates_at, sampling_of, share_flagged
@@ -208,6 +209,8 @@ class Tests:
     def spans(self, limit: Limit) -> Spans:
         """The rows at which a limit can be promised."""
         table = self.scenario.table
+        if why_unknown(limit.metric, table):
+            return []
         if self.too_few_clusters(limit) or not sampling_of(table).is_fair:
             return []
         if limit.metric == "fp_per_unit":

@@ -227,3 +227,12 @@ def test_rows_from_a_coco_evaluator(library, tmp_path):
     evaluator.evaluate()
     with pytest.warns(rw.Hint, match=r"maxDets of 2 was reached in 1 image.*0\.8"):
         rw.detections_from_coco(evaluator)
+
+
+@pytest.mark.parametrize("units", [{"n_units": None}, {"unit": None, "n_units": None}])
+def test_a_promise_on_false_alarms_cannot_be_checked_on_data_with_no_count_of_units(units):
+    w = rw.ROCWidget(CURVE)
+    w.find("recall", at_most={"fp_per_unit": 1}, confidence=0.95)
+    w.curve = rw.Curve("correct", "score", **SCANS | units)
+    assert "cannot be checked" in repr(w)
+    assert w.rule.search.confidence is None

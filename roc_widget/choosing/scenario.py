@@ -10,7 +10,7 @@ import pandas as pd
 from ..inputs.arrays import Array
 from ..inputs.scoring import Scoring
 from ..stats.amounts import Amounts, amounts_at
-from ..stats.intervals import Intervals, Later
+from ..stats.intervals import Intervals, LazyEvidence
 from ..stats.metrics import METRICS, Rows, listed_metrics, row_columns
 from ..table.table import CELLS, Outcomes, Table, on_sides, pieces
 from .costs import UNIT_COSTS, Costs
@@ -141,7 +141,7 @@ class Scenario:
         row = int(self.table.row_at(threshold))
         return Intervals(
             threshold,
-            Later(self.table, row),
+            LazyEvidence(self.table, row),
             self.rows(row, threshold),
             self.costs.flat | {cell: self.amounts(cell, row) for cell in self.costs.per_row},
             self.own_factors[:2],

@@ -78,7 +78,7 @@ def evidence_at(table: Table, row: int) -> Evidence:
     return Evidence(table.totals(row), table.overall, sampling_of(table))
 
 
-class Later:
+class LazyEvidence:
     """Sums over clusters take longer than a search does, so they wait for the first interval."""
 
     def __init__(self, table: Table, row: int) -> None:
@@ -99,7 +99,7 @@ class Intervals:
     """The counts at one threshold, and their intervals at one level."""
 
     threshold: float
-    evidence: Later
+    evidence: LazyEvidence
     #: The counts that the metrics are worked out from.
     row: Rows
     costs: Mapping[str, float | Amounts]

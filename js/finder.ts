@@ -1,6 +1,15 @@
 // Run a search in the browser or in Python, and record it in the decision.
-import { ZONE_LABELS } from "./core/outcome";
-import type { Found, Other, Query, Questions, Result, Searched, State } from "./core/protocol";
+
+import {
+  type Found,
+  type Other,
+  type Query,
+  type Questions,
+  type Result,
+  type Searched,
+  type State,
+  ZONE_LABELS,
+} from "./core/protocol";
 import { foundForOne, resultOf } from "./core/results";
 import { Search } from "./core/search";
 import { NoKernel } from "./host";
@@ -94,12 +103,11 @@ export class Finder {
     const { query } = said;
     this.say({ ...said, waitingAt: this.session.threshold });
     const whileAsked = (action: () => void) => this.said?.query === query && action();
+    const fail = (error: Error) =>
+      error instanceof NoKernel ? makeDo() : this.say({ query, text: error.message });
     (this.session.host.ask?.(question, query as never) ?? Promise.reject(new NoKernel())).then(
       (result) => whileAsked(() => settle(result)),
-      (error) =>
-        whileAsked(
-          error instanceof NoKernel ? makeDo : () => this.say({ query, text: error.message }),
-        ),
+      (error) => whileAsked(() => fail(error)),
     );
   }
 

@@ -1,11 +1,10 @@
 // The decision's limits, each with its verdicts. roc_widget/model/limits.py reads them alike.
 // The browser tells whether a limit is met. Where it is promised or broken, only Python can say.
-import { slack } from "./core/best";
+import { isMetBy } from "./core/best";
 import { isCount } from "./core/format";
 import type { Interval } from "./core/intervals";
 import { clamp } from "./core/numbers";
-import { ZONE_LABELS } from "./core/outcome";
-import type { Goal, Limit, State, Tested } from "./core/protocol";
+import { type Goal, type Limit, type State, type Tested, ZONE_LABELS } from "./core/protocol";
 import { type Scenario, UNIT_COSTS } from "./core/scenario";
 import type { Handle } from "./session";
 import { isJoint, type Snapshot, valueOn } from "./snapshot";
@@ -46,16 +45,12 @@ function testsOf(state: State, index: number, goal: Goal, isWatched = false) {
     exact?.basis.version === basis.version && exact.basis.prevalence === basis.prevalence;
   const sent = isCurrent ? exact[isWatched ? "watched" : "tested"] : [];
   const isRepriced = isCurrent && amountsKey(exact.basis) !== amountsKey(basis);
-  return goal.limits.map((limit) =>
-    sent.find(
-      (one) =>
-        one.curve === index &&
-        limitKey(one.limit) === limitKey(limit) &&
-        one.confidence === goal.confidence &&
-        (isWatched || one.per === goal.per) &&
-        !(limit.metric === "cost" && isRepriced),
-    ),
-  );
+  const isOfGoal = (one: Tested) =>
+    one.curve === index &&
+    one.confidence === goal.confidence &&
+    (isWatched || one.per === goal.per);
+  const own = sent.filter((one) => isOfGoal(one) && !(isRepriced && one.limit.metric === "cost"));
+  return goal.limits.map((limit) => own.find((one) => limitKey(one.limit) === limitKey(limit)));
 }
 
 /** A sample with one class was probably picked by its labels, so it tells only that class's rates. */
@@ -86,9 +81,9 @@ function judge(now: Snapshot, index: number, goal: Goal, isWatched = false): Ver
     const ends = !isJoint(now, index) && outcome.rangeIfVague(metric);
     // Only a range that lies on one side of the limit says anything.
     if (ends) own = ends[0] < bound && bound < ends[1] ? Number.NaN : clamp(bound, ...ends);
-    const leeway = slack(metric, bound / scale, metric === "cost" ? scenario.costSize : 0);
+    const costSize = metric === "cost" ? scenario.costSize : 0;
     let standing: Standing = isIn(tests[nth], "broken") ? "broken" : "missed";
-    if ((own - bound / scale) * sign >= -leeway) standing = "met";
+    if (isMetBy({ metric, sign, bound: bound / scale }, own, costSize)) standing = "met";
     if (Number.isNaN(own) || !canSpeak(scenario, metric)) standing = "unknown";
     return { standing, value: own * scale, per, isTested: Boolean(tests[nth]) };
   });
@@ -111,11 +106,8 @@ function judge(now: Snapshot, index: number, goal: Goal, isWatched = false): Ver
 /** Whether these curves stand exactly where they did for Python's last answer. */
 function isAsAnswered({ state, points }: Snapshot, curves: number[]): boolean {
   const { _exact: exact, review_from, match } = state;
-  return (
-    exact?.reviewFrom === review_from &&
-    exact.match === match &&
-    curves.every((index) => exact.thresholds[index] === points[index].threshold)
-  );
+  const isThere = (index: number) => exact?.thresholds[index] === points[index].threshold;
+  return exact?.reviewFrom === review_from && exact.match === match && curves.every(isThere);
 }
 
 const JUDGED = new WeakMap<Snapshot["outcomes"], Judged[]>();
@@ -149,11 +141,10 @@ function judgeAll(now: Snapshot): Judged[] {
 }
 
 /** The limit on one of the selected curve's metrics, if that is promised. */
-export const promiseOn = (metric: string, now: Snapshot): Judged | undefined =>
-  judgedLimits(now).find(
-    ({ limit, verdicts }) =>
-      limit.metric === metric && verdicts.get(now.state.selected)?.standing === "promised",
-  );
+export function promiseOn(metric: string, now: Snapshot): Limit | undefined {
+  const isPromised = (one: Judged) => one.verdicts.get(now.state.selected)?.standing === "promised";
+  return judgedLimits(now).find((one) => one.limit.metric === metric && isPromised(one))?.limit;
+}
 
 /** The ranges of thresholds at which the selected curve's limits are promised, for each handle. */
 export function promisedRanges({ state, scenario, outcome }: Snapshot): [Handle, Interval][] {
@@ -162,16 +153,12 @@ export function promisedRanges({ state, scenario, outcome }: Snapshot): [Handle,
   if (!goal?.confidence || goal.limits.some(({ metric }) => metric in ZONE_LABELS)) return [];
   const tests = testsOf(state, state.selected, goal);
   const endOf = (nth: number) => outcome.endFor(goal.limits[nth].metric);
-  return [...new Set(goal.limits.map((_, nth) => endOf(nth)))].flatMap((end) =>
-    tests
-      .filter((_, nth) => endOf(nth) === end)
-      .map((tested) => tested?.promised ?? [])
-      .reduce(overlap)
-      .map((range): [Handle, Interval] => [
-        end === outcome.ruleIn ? "threshold" : "review_from",
-        range.map((at) => table.shortThreshold(table.rowAt(at))) as Interval,
-      ]),
-  );
+  const short = (range: Interval) => range.map((at) => table.shortThreshold(table.rowAt(at)));
+  return [...new Set(goal.limits.map((_, nth) => endOf(nth)))].flatMap((end) => {
+    const handle = end === outcome.ruleIn ? "threshold" : "review_from";
+    const each = tests.filter((_, nth) => endOf(nth) === end).map((one) => one?.promised ?? []);
+    return each.reduce(overlap).map((range) => [handle, short(range)] as [Handle, Interval]);
+  });
 }
 
 const overlap = (some: Interval[], others: Interval[]): Interval[] =>

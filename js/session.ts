@@ -9,7 +9,8 @@ import { isMatched, slotOf, thresholdOf } from "./state";
 /** How long to wait for Python before making do with the kept rows, in milliseconds. */
 export const PATIENCE = 1500;
 
-export type Handle = "threshold" | "review_from";
+export const HANDLES = ["threshold", "review_from"] as const;
+export type Handle = (typeof HANDLES)[number];
 
 export class Session {
   now: Snapshot;
@@ -77,9 +78,8 @@ export class Session {
   /** Make changes, and put the slider at a threshold. */
   move(threshold: number, changes: Partial<State> = {}): void {
     const next = { ...this.host.read(), ...changes };
-    const isPushed =
-      next.review_from !== null &&
-      (threshold - next.review_from) * this.now.scenario.table.sign < 0;
+    const start = next.review_from ?? threshold;
+    const isPushed = (threshold - start) * this.now.scenario.table.sign < 0;
     // Where curves are matched, a threshold means nothing without the curve that it is on.
     this.host.write({
       ...(isMatched(next) && { selected: next.selected }),
@@ -107,30 +107,18 @@ export class Session {
 
   /** The handle to take for a press at a share of the way along an axis. */
   nearest(share: number, scale: Scale = this.now.curve.axis): Handle {
-    const middle =
-      (shareOf(scale, this.at("threshold")) + shareOf(scale, this.at("review_from"))) / 2;
-    const { outcome, scenario } = this.now;
-    return outcome.hasZone && (share - middle) * scenario.table.sign < 0
-      ? "review_from"
-      : "threshold";
+    const [into, out] = HANDLES.map((handle) => shareOf(scale, this.at(handle)));
+    const isBefore = (share - (into + out) / 2) * this.now.scenario.table.sign < 0;
+    return this.now.outcome.hasZone && isBefore ? "review_from" : "threshold";
   }
 
   /** Move to a share of the way along an axis that is `pixels` long. */
-  slide(
-    share: number,
-    pixels: number,
-    scale: Scale = this.now.curve.axis,
-    handle: Handle = "threshold",
-  ): void {
-    const { curve, scenario } = this.now;
+  slide(share: number, pixels: number, scale?: Scale, handle: Handle = "threshold"): void {
+    const [{ axis }, { table }] = [this.now.curve, this.now.scenario];
     const half = 0.5 / pixels;
+    const [low, high] = [share - half, share + half].map((end) => valueAt(scale ?? axis, end));
     const atEnd = share < half || share > 1 - half;
-    this.put(
-      handle,
-      atEnd
-        ? curve.axis.ends[Number(share > 0.5)]
-        : scenario.table.shortestWithin(valueAt(scale, share - half), valueAt(scale, share + half)),
-    );
+    this.put(handle, atEnd ? axis.ends[Number(share > 0.5)] : table.shortestWithin(low, high));
   }
 
   /** Move to the next different row to the right (1) or the left (-1). */
@@ -171,9 +159,7 @@ export class Session {
     else if (match === "threshold" && state._back_to_all)
       Object.assign(changes, { selected: all, _back_to_all: false });
     if (match === "separate") {
-      const _thresholds = state._thresholds.map(
-        (threshold, index) => own[index] ?? threshold ?? this.current(index),
-      );
+      const _thresholds = state._thresholds.map((last, at) => own[at] ?? last ?? this.current(at));
       this.move(_thresholds[changes.selected ?? state.selected], { ...changes, _thresholds });
     } else {
       // The shared threshold comes back as it was. Other matches follow the selected curve's.

@@ -83,13 +83,9 @@ export function snapshotter(): (state: State) => Snapshot {
     return tables.map((table, index) => {
       // The share of right answers is an outcome, so it is never resized.
       const share = data.classes && index === 0 ? null : prevalence;
-      return new Scenario(
-        table,
-        costs ?? UNIT_COSTS,
-        share,
-        !data.curves[index].notProbabilities,
-        all === table ? undefined : all?.total,
-      );
+      const hasRisks = !data.curves[index].notProbabilities;
+      const population = all === table ? undefined : all?.total;
+      return new Scenario(table, costs ?? UNIT_COSTS, share, hasRisks, population);
     });
   });
 
@@ -100,9 +96,7 @@ export function snapshotter(): (state: State) => Snapshot {
     const { answers } = decode(data);
     if (answers.size > MOST_ANSWERS) answers.clear();
     const isOfData = exact?.basis.version === data.version && exact.basis.amounts === data.amounts;
-    for (const row of isOfData ? exact.rows : []) {
-      answers.set(`${row.curve}:${row.threshold}`, row);
-    }
+    for (const row of isOfData ? exact.rows : []) answers.set(`${row.curve}:${row.threshold}`, row);
 
     let moved = false;
     function knownAt(index: number, threshold: number): Point | undefined {
@@ -125,30 +119,27 @@ export function snapshotter(): (state: State) => Snapshot {
     const point = pointAt(selected, thresholdOf(state));
     const shown = kind.layout === "single" ? [selected] : range(curves.length);
     const points: Point[] = [];
-    for (const index of shown) {
-      points[index] =
-        index === selected ? point : pointAt(index, follow(state, point, scenarios[index], index));
-    }
+    const follower = (index: number) =>
+      pointAt(index, follow(state, point, scenarios[index], index));
+    for (const index of shown) points[index] = index === selected ? point : follower(index);
     const { review_from: start } = state;
     const origins = points.map((_, index) => originOf(state, scenarios, points, index));
     const outcomes = points.map((end, index) => {
       const [origin, isAll] = [origins[index], kind.has_all && index === curves.length - 1];
       const searched =
         origin?.basis.version === data.version && (origin.curve === curves[index].id || isAll);
-      return new Outcome(
-        scenarios[index],
-        end,
-        start === null ? end : pointAt(index, start),
-        searched,
-      );
+      const ruleOut = start === null ? end : pointAt(index, start);
+      return new Outcome(scenarios[index], end, ruleOut, searched);
     });
-    const [pin, pinStart] = [state.pinned, state._pinned_from].map((end) =>
-      end === null ? undefined : pointAt(selected, end),
-    );
+    const pinEnd = (end: number | null) => (end === null ? undefined : pointAt(selected, end));
+    const [pin, pinStart] = [pinEnd(state.pinned), pinEnd(state._pinned_from)];
     const pinned = pin ? new Outcome(scenarios[selected], pin, pinStart) : null;
     const overview = selected === 0 ? classes : null;
     const chosen = state.metrics ?? (overview ? overview.tiles : data.tiles);
-    const meant = chosen.map((name) => overview?.aliases[name] ?? name);
+    const metrics = new Set(chosen.map((name) => overview?.aliases[name] ?? name));
+    if (start !== null) metrics.add("reviewed");
+    if (state.costs) metrics.add("cost");
+    const isMatchedHere = isMatched(state) && !isAnswered(state, point) && !standingMatch(state);
     const last = state._stability;
     const stability =
       last?.query.curve === selected && holds(last.query.basis, state) ? last : null;
@@ -173,22 +164,12 @@ export function snapshotter(): (state: State) => Snapshot {
       },
       pinned,
       chosen,
-      metrics: [
-        ...new Set([
-          ...meant,
-          ...(start === null ? [] : ["reviewed"]),
-          ...(state.costs ? ["cost"] : []),
-        ]),
-      ],
+      metrics: [...metrics],
       stability,
       shaded: state.shaded ?? stability?.interval ?? null,
       overview: overview !== null,
       moved,
-      looselyMatched:
-        isMatched(state) &&
-        !isAnswered(state, point) &&
-        !standingMatch(state) &&
-        scenarios.some(({ table }) => !table.complete),
+      looselyMatched: isMatchedHere && scenarios.some(({ table }) => !table.complete),
       awaited: null,
       lit: null,
     };
@@ -198,12 +179,8 @@ export function snapshotter(): (state: State) => Snapshot {
 /** Whether Python has said where the other curves stand at this very point. */
 function isAnswered(state: State, { threshold }: Point): boolean {
   const { match, selected, _exact: exact } = state;
-  return (
-    exact?.match === match &&
-    exact.selected === selected &&
-    exact.thresholds[selected] === threshold &&
-    holds(exact.basis, state)
-  );
+  const isOfMatch = exact?.match === match && exact.selected === selected;
+  return isOfMatch && exact.thresholds[selected] === threshold && holds(exact.basis, state);
 }
 
 /** The threshold of a curve that is not the selected one. */
@@ -222,12 +199,9 @@ function follow(state: State, leader: Point, scenario: Scenario, index: number):
 /** Matched curves stay where they were when another was selected, until the slider moves. */
 export function standingMatch(state: State): Matched | null {
   const { _matched: last, match, prevalence, selected, _data } = state;
-  const holdsStill =
-    last?.match === match &&
-    last.version === _data.version &&
-    last.prevalence === prevalence &&
-    last.thresholds[selected] === thresholdOf(state);
-  return holdsStill ? last : null;
+  const isOfData = last?.version === _data.version && last.prevalence === prevalence;
+  const isStill = isOfData && last.thresholds[selected] === thresholdOf(state);
+  return isStill && last.match === match ? last : null;
 }
 
 /** roc_widget/model/model.py finds the origin in the same way. */

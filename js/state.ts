@@ -12,13 +12,14 @@ export const slotOf = ({ match, selected, _thresholds }: State): number =>
 export const thresholdOf = (state: State): number =>
   state._thresholds[slotOf(state)] ?? state.threshold;
 
-export const basisOf = ({ _data, costs, prevalence, review_from }: State): Basis => ({
-  version: _data.version,
-  amounts: _data.amounts,
+export function basisOf({
+  _data: { version, amounts },
   costs,
   prevalence,
-  zone: review_from !== null,
-});
+  review_from,
+}: State): Basis {
+  return { version, amounts, costs, prevalence, zone: review_from !== null };
+}
 
 export const amountsKey = ({ costs, amounts }: Basis): string =>
   `${[amounts, costs?.tp, costs?.fp, costs?.fn, costs?.tn, costs?.review, !costs]}`;

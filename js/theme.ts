@@ -8,11 +8,9 @@ export function followTheme(el: HTMLElement, signal: AbortSignal): void {
     if (documentElement.classList.contains("rw-page")) return prefersDark.matches;
     const style = getComputedStyle(body);
     if (!canvas) return false;
+    const ground = style.getPropertyValue("--jp-layout-color0") || style.backgroundColor;
     // Painting a colour is the one way to read every CSS notation for it.
-    for (const paint of [
-      "white",
-      style.getPropertyValue("--jp-layout-color0") || style.backgroundColor,
-    ]) {
+    for (const paint of ["white", ground]) {
       canvas.fillStyle = paint;
       canvas.fillRect(0, 0, 1, 1);
     }

@@ -153,12 +153,10 @@ def fairness(
     return fairness_lesson(group_curves(y_true, y_score, grouping, **reading), True, view)
 
 
+_ON_ANY_DATA = (outcomes, precision_recall, roc_curve, area, rare_positives, new_data, costs)
 #: What a lecture can hold. The last two make their own data.
 _PARTS: dict[str, Callable[..., Explorer]] = {
-    **{
-        one.__name__: one
-        for one in (outcomes, precision_recall, roc_curve, area, rare_positives, new_data, costs)
-    },
+    **{one.__name__: one for one in _ON_ANY_DATA},
     "fairness": lambda _, **options: fairness(**options),
     "playground": lambda _, **options: Playground(**options),
 }
@@ -224,12 +222,5 @@ def save_html(
 
     with offstage():
         states = list(map(state_of, lessons))
-    _, bundle, style = FILES
-    return save_page(
-        path,
-        title=title,
-        summary="",
-        state={"title": title, "isOwnTitle": bool(own_title), "parts": states},
-        bundle=bundle,
-        style=style,
-    )
+    lecture = {"title": title, "isOwnTitle": bool(own_title), "parts": states}
+    return save_page(path, title, "", lecture, *FILES[1:])

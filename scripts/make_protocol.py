@@ -1,4 +1,4 @@
-"""Write the protocol's TypeScript types from its Python ones. With --check, fail if they differ."""
+"""Write the types and constants that the frontend shares. With --check, fail if they are stale."""
 
 import dataclasses
 import json
@@ -9,9 +9,32 @@ from pathlib import Path
 from typing import Any, Literal, get_args, get_origin, get_type_hints, is_typeddict
 
 from roc_widget.browser import protocol
-from roc_widget.panels.spec import MARK_DEFAULTS
+from roc_widget.choosing import confidence, goal, neighbours, outcome, search
+from roc_widget.inputs import scoring
+from roc_widget.panels import palette, spec, summaries, tracks, view
+from roc_widget.stats import intervals, metrics, proportions
+from roc_widget.table import table
+from roc_widget.wording import searches
 
 TARGET = Path(__file__).parents[1] / "js/core/protocol.ts"
+#: By the module that declares and explains each.
+CONSTANTS = {
+    confidence: ["PROMISABLE"],
+    goal: ["ROUNDING", "TOTALS"],
+    intervals: ["FEW_CASES", "HUGE", "TRACE"],
+    neighbours: ["HIGH_SHARES", "ROUND_NUMBERS"],
+    outcome: ["RULE_OUT", "WIDE"],
+    palette: ["SERIES"],
+    proportions: ["FEW_EVENTS", "NOTHING"],
+    scoring: ["PREMISE"],
+    search: ["LOPSIDED"],
+    searches: ["AIMS"],
+    spec: ["MARK_DEFAULTS"],
+    summaries: ["ZERO_IF_UNDEFINED"],
+    table: ["MOST_UNKNOWN"],
+    tracks: ["CROWD"],
+    view: ["ZONE_LABELS"],
+}
 SIMPLE: dict[Any, str] = {
     Any: "unknown",
     bool: "boolean",
@@ -45,6 +68,20 @@ def typescript_type(kind: Any, records: dict[str, Any]) -> str:
     return f"[{', '.join(inner)}]" if origin is tuple else SIMPLE[kind]
 
 
+def constant(name: str, value: Any) -> str:
+    """A dict of numbers or of texts is looked up by any name."""
+    kinds = {SIMPLE.get(type(one)) for one in value.values()} if isinstance(value, dict) else {None}
+    kind = f": Record<string, {kinds.pop()}>" if len(kinds) == 1 and None not in kinds else ""
+    return f"export const {name}{kind} = {json.dumps(value, ensure_ascii=False)};"
+
+
+def declared(metric: metrics.Metric) -> dict[str, Any]:
+    """Defaults are left out, since every saved page would carry them."""
+    own = (one for one in dataclasses.fields(metric) if one.name != "compute")
+    values = ((one.name, getattr(metric, one.name), one.default) for one in own)
+    return {name: value for name, value, default in values if value != default}
+
+
 def typescript() -> str:
     records = {name: kind for name, kind in vars(protocol).items() if is_typeddict(kind)}
     blocks = [
@@ -61,7 +98,10 @@ def typescript() -> str:
     for name, record in (("STATE", protocol.State), ("CLASSROOM", protocol.ClassroomExtras)):
         keys = ", ".join(f'"{key}"' for key in record.__annotations__)
         blocks.append(f"export const {name}_KEYS = [{keys}] as const;")
-    blocks.append(f"export const MARK_DEFAULTS = {json.dumps(MARK_DEFAULTS)};")
+    for module, names in CONSTANTS.items():
+        blocks += [constant(name, getattr(module, name)) for name in names]
+    every = metrics.GOALS | metrics.METRICS
+    blocks.append(constant("DECLARED", {name: declared(one) for name, one in every.items()}))
     return "\n\n".join(blocks) + "\n"
 
 

@@ -292,7 +292,11 @@ def test_the_same_limits_are_refused(browser_says, options, is_sure):
     theirs = browser_says(
         "problems", state=whole_state(widget), limits=plain(limits), isSure=is_sure
     )
-    mine = [problem_with(limit, *design, named) for limit in limits]
+    # Python quotes a metric's name where the widget gives its label.
+    mine = [
+        re.sub(r'"(\w+)"', lambda name: named(name[1]), problem_with(limit, *design))
+        for limit in limits
+    ]
     assert list(map(bool, theirs)) == list(map(bool, mine))
     assert is_sure or theirs == mine
 
@@ -522,10 +526,9 @@ def test_a_task_marks_what_it_asks_and_concludes_what_is_on_screen(browser_says,
 @pytest.mark.parametrize("seed", [0, 7, 2**30])
 def test_the_playground_draws_the_same_sample(browser_says, preset, seed):
     widget = rw.Playground(preset, seed=seed, panels=[])
-    theirs, mine = (
-        browser_says("playground", settings=PRESETS[preset], seed=seed),
-        widget.curve.to_frame(),
-    )
+    blank = plain(widget._classroom["curve"], keep_bytes=False)
+    theirs = browser_says("playground", settings=PRESETS[preset], seed=seed, blank=blank)
+    mine = widget.curve.to_frame()
     assert theirs["table"]["thresholds"][1:] == mine["threshold"][1:].tolist()
     assert theirs["table"]["columns"] == mine[["tp", "fp"]].to_dict("list")
     assert [theirs["auc"], theirs["averagePrecision"]] == pytest.approx(

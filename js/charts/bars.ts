@@ -1,8 +1,10 @@
 // The score distribution of one class, as one polygon: only that can split a bin.
-import { forward, type ScoreAxis } from "../core/axis";
+
+import { forward } from "../core/axis";
+import { flagged, type Row } from "../core/metrics";
 import { clamp, range, sum } from "../core/numbers";
-import type { Table } from "../core/table";
-import type { Shape } from "./surface";
+import type { Snapshot } from "../snapshot";
+import { type Shape, through } from "./surface";
 
 interface Bar {
   left: number;
@@ -12,7 +14,7 @@ interface Bar {
   row: number;
 }
 
-function barsOf(table: Table, axis: ScoreAxis, cell: string): Bar[] {
+export function barsOf({ scenario: { table }, curve: { axis } }: Snapshot, cell: string): Bar[] {
   // A table has bars for each class, or else for all its cases and for the labelled ones.
   if ((cell === "tp" || cell === "fp") === (table.labelled !== null)) return [];
   const { edges, ends, domain, transform } = axis;
@@ -30,9 +32,8 @@ function barsOf(table: Table, axis: ScoreAxis, cell: string): Bar[] {
         return total(row);
       // A pooled step may span several bins, and is spread evenly over them.
       const [from, to] = [row, row + 1].map((end) => position(table.thresholds[end]));
-      return (
-        total(row) + ((bounds[index] - from) / (to - from) || 0) * (total(row + 1) - total(row))
-      );
+      const share = (bounds[index] - from) / (to - from) || 0;
+      return total(row) + share * (total(row + 1) - total(row));
     });
     return flagged.slice(1).map((sofar, index) => Math.abs(sofar - flagged[index]));
   }
@@ -50,39 +51,24 @@ function barsOf(table: Table, axis: ScoreAxis, cell: string): Bar[] {
   });
 }
 
-function outline(bars: Bar[]): Shape {
-  return bars
-    .sort((a, b) => a.left - b.left)
-    .flatMap(({ left, right, height }): Shape => {
-      // Lifted off the middle, so that the classes do not touch.
-      const base = Math.sign(height) * 0.015;
-      const top = base + height * 0.985;
-      return [
-        [left, base],
-        [left, top],
-        [right, top],
-        [right, base],
-      ];
-    });
+export function outline(bars: Bar[]): Shape {
+  bars.sort((a, b) => a.left - b.left);
+  return bars.flatMap(({ left, right, height }) => {
+    // Lifted off the middle, so that the classes do not touch.
+    const base = Math.sign(height) * 0.015;
+    const top = base + height * 0.985;
+    return through([left, left, right, right], [base, top, top, base]);
+  });
 }
 
-export const allBars = (table: Table, axis: ScoreAxis, cell: string): Shape =>
-  outline(barsOf(table, axis, cell));
-
-export function flaggedBars(
-  table: Table,
-  axis: ScoreAxis,
-  cell: string,
-  threshold: number,
-  anyFlagged: boolean,
-): Shape {
-  const row = table.rowAt(threshold);
-  const flagged = barsOf(table, axis, cell).flatMap((bar) => {
+export function flaggedBars(now: Snapshot, cell: string, point: Row): Bar[] {
+  const [{ table }, { axis }] = [now.scenario, now.curve];
+  const row = table.rowAt(point.threshold);
+  return barsOf(now, cell).flatMap((bar) => {
     if (bar.row <= row && (table.complete || !axis.edges)) return [bar];
-    if (!axis.edges || !anyFlagged) return [];
-    const cut = clamp(forward(axis.transform, threshold), bar.left, bar.right);
+    if (!axis.edges || !flagged(point)) return [];
+    const cut = clamp(forward(axis.transform, point.threshold), bar.left, bar.right);
     const part = table.sign > 0 ? { ...bar, left: cut } : { ...bar, right: cut };
     return part.right > part.left ? [part] : [];
   });
-  return outline(flagged);
 }

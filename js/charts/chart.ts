@@ -2,8 +2,9 @@
 
 import { along } from "../core/axis";
 import type { Row } from "../core/metrics";
+import { defined } from "../core/numbers";
 import type { Panel } from "../core/protocol";
-import { h, onDrag, onResize, set, type View } from "../dom";
+import { image, onDrag, onResize, set, type View } from "../dom";
 import { latest } from "../latest";
 import type { Handle, Session } from "../session";
 import { isVague } from "../snapshot";
@@ -20,11 +21,7 @@ export function chart(session: Session, panel: Panel, signal: AbortSignal): View
     setShape: svg.setShape,
     setScales: () => label(scalesFor(session.now), room),
   });
-  const box = h(
-    "div",
-    { class: "rw-chart", role: "img", "aria-label": `${panel.title} chart` },
-    svg.el,
-  );
+  const box = image("rw-chart", `${panel.title} chart`, svg.el);
   let figure: Mounted | null = null;
 
   // Measured only when the chart changes size, never during a drag.
@@ -59,11 +56,11 @@ export function chart(session: Session, panel: Panel, signal: AbortSignal): View
     });
   });
 
-  const pointerScales = () =>
-    figure ? figure.pointerScales(scalesFor(session.now)) : scalesFor(session.now);
   onDrag(box, (press) => {
-    const scales = isUsable(panel, session.now) && !panel.of_all_classes && pointerScales();
-    return scales ? follower(session, panel, scales, box, press) : undefined;
+    const own = scalesFor(session.now);
+    const scales = figure ? figure.pointerScales(own) : own;
+    const canDrag = scales && isUsable(panel, session.now) && !panel.of_all_classes;
+    return canDrag ? follower(session, panel, scales, press) : undefined;
   });
   return {
     el: box,
@@ -77,13 +74,8 @@ export function chart(session: Session, panel: Panel, signal: AbortSignal): View
 }
 
 /** Returns what moves the handle that is nearest to a press. */
-function follower(
-  session: Session,
-  panel: Panel,
-  scales: Scales,
-  el: HTMLElement,
-  press: PointerEvent,
-) {
+function follower(session: Session, panel: Panel, scales: Scales, press: PointerEvent) {
+  const el = press.currentTarget as HTMLElement;
   const [top, right, bottom, left] = panel.margin;
   function placeOf({ clientX, clientY }: PointerEvent) {
     const box = el.getBoundingClientRect();
@@ -108,12 +100,9 @@ function follower(
   withFocus(el, handle);
   return (event: PointerEvent) => {
     const [{ scenario }, { distanceTo }] = [session.now, placeOf(event)];
-    let nearest = { distance: Infinity, row: -1 };
-    scenario.rows.forEach((values, row) => {
-      const distance = distanceTo(values);
-      if (distance < nearest.distance) nearest = { distance, row };
-    });
-    if (nearest.row >= 0) session.put(handle, scenario.table.shortThreshold(nearest.row));
+    const distances = scenario.rows.map(distanceTo);
+    const nearest = distances.indexOf(Math.min(...defined(distances)));
+    if (nearest >= 0) session.put(handle, scenario.table.shortThreshold(nearest));
   };
 }
 

@@ -1,5 +1,5 @@
 import { along, type Scale, type Tick } from "../core/axis";
-import { compact } from "../core/format";
+import { compact, rounded } from "../core/format";
 import { range } from "../core/numbers";
 import type { Axis } from "../core/protocol";
 
@@ -13,21 +13,18 @@ export function fitted(axis: Axis, values: () => number[]): Scale {
   const { transform, domain, ticks, floor } = axis;
   if (domain) return { transform, domain, ticks };
   let [low, high] = [0, 0];
-  for (const value of values().filter(Number.isFinite)) {
+  for (const value of values().filter(Number.isFinite))
     [low, high] = [Math.min(low, value), Math.max(high, value)];
-  }
   if (high === 0 && (low === 0 || floor !== null)) high = 1;
   if (floor !== null) low = -floor * high;
   const step = roundStep((high - low) / 5);
-  const multiple = (times: number) => Number((times * step).toPrecision(12));
   const first = floor === null ? Math.floor(low / step + 1e-9) : Math.ceil(low / step);
-  const marks = range(Math.ceil(high / step - 1e-9) - first + 1).map((nth): Tick => {
-    const position = multiple(first + nth);
-    return [position, compact(position)];
-  });
+  const steps = range(Math.ceil(high / step - 1e-9) - first + 1);
+  const places = steps.map((nth) => rounded((first + nth) * step));
+  const marks = places.map((place): Tick => [place, compact(place)]);
   return {
     transform,
-    domain: [floor === null ? multiple(first) : low, marks[marks.length - 1][0]],
+    domain: [floor === null ? places[0] : low, Math.max(...places)],
     ticks: marks,
   };
 }

@@ -1,15 +1,16 @@
 // Turn a description into coordinates. roc_widget/panels/shapes.py does the same for print.
+
 import { along, forward, inverse, type Scale, valueAt } from "../core/axis";
 import { measure, type Row } from "../core/metrics";
 import { clamp, defined, deviation, mean, range } from "../core/numbers";
 import { Outcome } from "../core/outcome";
 import { unpack } from "../core/packed";
-import type { Axis, Mark, Panel } from "../core/protocol";
+import { type Axis, CROWD, type Mark, type Panel, SERIES } from "../core/protocol";
 import type { Snapshot } from "../snapshot";
 import { axisLabel } from "../wording/words";
-import { allBars, flaggedBars } from "./bars";
+import { barsOf, flaggedBars, outline } from "./bars";
 import { fitted } from "./scales";
-import type { Scales, Shape } from "./surface";
+import { type Scales, type Shape, through } from "./surface";
 
 const SAMPLES = 200;
 /** Sources that are drawn as another one is, but where the review zone starts. */
@@ -19,27 +20,12 @@ const AT_REVIEW: Partial<Record<Mark["source"], Mark["source"]>> = {
   review_bars: "flagged_bars",
 };
 /** The sources that follow the threshold. The others change only with the settings. */
-export const MOVING = new Set([
-  "traced",
-  "point",
-  "points",
-  "pinned",
-  "guides",
-  "rule",
-  "flagged_bars",
-  ...Object.keys(AT_REVIEW),
-]);
+const MOVING = ["traced", "point", "points", "pinned", "guides", "rule", "flagged_bars"];
 
-/** Up to this many curves each get a colour and a dash of their own. */
-const SERIES = 10;
+export const isMoving = ({ source }: Mark): boolean => MOVING.includes(AT_REVIEW[source] ?? source);
 
-/** Past this many, they are drawn more coarsely and without their points. */
-const CROWD = 30;
-
-export function isShown(
-  { when }: Mark,
-  { members, outcome, state, metrics, scenario }: Snapshot,
-): boolean {
+export function isShown({ when }: Mark, now: Snapshot): boolean {
+  const { members, outcome, state, metrics, scenario } = now;
   const conditions: Record<string, boolean> = {
     few: members.length <= SERIES,
     many: members.length > SERIES,
@@ -48,9 +34,7 @@ export function isShown(
     zone: outcome.hasZone,
     missed: Boolean(scenario.table.state.detector?.missed),
   };
-  return (
-    when === null || (conditions[when] ?? (state.overlays.includes(when) || metrics.includes(when)))
-  );
+  return when === null || (conditions[when] ?? [...state.overlays, ...metrics].includes(when));
 }
 
 export const isUsable = (panel: Panel, now: Snapshot): boolean =>
@@ -69,14 +53,11 @@ export function pairOf(panel: Panel, now: Snapshot, row: Row, y = panel.y.metric
 }
 
 export function scalesOf(panel: Panel, now: Snapshot): Scales {
+  const lines = panel.marks.filter((mark) => mark.source === "curve" && mark.curve !== "lit");
+  const pointsOf = (mark: Mark) =>
+    curvesOf(panel, mark, now).flatMap((index) => curve(panel, mark, now, index));
   const [x, y] = [panel.x, panel.y].map((axis, side) => {
-    const values = () =>
-      panel.marks
-        .filter((mark) => mark.source === "curve" && mark.curve !== "lit" && isShown(mark, now))
-        .flatMap((mark) =>
-          curvesOf(panel, mark, now).flatMap((index) => curve(panel, mark, now, index)),
-        )
-        .map((at) => at[side]);
+    const values = () => lines.flatMap(pointsOf).map((at) => at[side]);
     const scale = axis.own ? now.curve.axes[axis.own] : fitted(axis, values);
     return { ...scale, label: axisLabel(axis, panel.of_all_classes, now) };
   });
@@ -89,7 +70,9 @@ const isComparable = (panel: Panel, now: Snapshot, index: number) =>
   panel.needs_probabilities ||
   now.curves[index].family === now.curve.family;
 
-function curvesOf(panel: Panel, { curve: which }: Mark, now: Snapshot): number[] {
+function curvesOf(panel: Panel, mark: Mark, now: Snapshot): number[] {
+  const which = mark.curve;
+  if (!isShown(mark, now)) return [];
   if (which === null) return [now.state.selected];
   const isWanted = (index: number) =>
     which === "all" || index === (which === "lit" ? now.lit : which);
@@ -119,10 +102,8 @@ export function shapeOf(panel: Panel, mark: Mark, now: Snapshot, scales: Scales)
   if (mark.source !== "curve") return shape;
   // Thousands of rows fall on the same pixels, and every vertex is painted again in each frame.
   const pixels = mark.curve === "all" && now.members.length > CROWD ? 24 : 1000;
-  const cells = shape.map(
-    ([x, y]) =>
-      Math.round(along(scales.x, x) * pixels) * 4096 + Math.round(along(scales.y, y) * pixels),
-  );
+  const pixel = (scale: Scale, position: number) => Math.round(along(scale, position) * pixels);
+  const cells = shape.map(([x, y]) => pixel(scales.x, x) * 4096 + pixel(scales.y, y));
   return shape.filter((_, index) => cells[index] !== cells[index - 1]);
 }
 
@@ -133,30 +114,24 @@ function unclipped(panel: Panel, mark: Mark, now: Snapshot, scales: Scales, inde
   switch (AT_REVIEW[mark.source] ?? mark.source) {
     case "curve": {
       const shape = curve(panel, mark, now, index);
-      return panel.x.metric === "threshold" || scales.x.transform === "linear"
-        ? shape
-        : bent(shape, scales);
+      const isStraight = panel.x.metric === "threshold" || scales.x.transform === "linear";
+      return isStraight ? shape : bent(shape, scales);
     }
     case "traced":
       return scenario.rows.slice(0, scenario.table.rowAt(point.threshold) + 1).map(pair);
     case "point":
       return [pair(point)];
     case "points":
-      return now.outcomes
-        .slice(0, now.members.length)
-        .map(withCost)
-        .map((one, at) => (isComparable(panel, now, at) ? pair(one) : [pair(one)[0], Number.NaN]));
+      return now.members.map((member) => {
+        const [x, y] = pair(withCost(now.outcomes[member]));
+        return [x, isComparable(panel, now, member) ? y : Number.NaN];
+      });
     case "pinned":
       return pinned ? [pair(withCost(pinned))] : [];
     case "guides": {
       const [x, y] = pair(point);
-      return Number.isNaN(x) || !isWithin(y, scales.y)
-        ? []
-        : [
-            [-Infinity, y],
-            [x, y],
-            [x, scales.y.domain[0]],
-          ];
+      const isDrawn = !Number.isNaN(x) && isWithin(y, scales.y);
+      return isDrawn ? through([-Infinity, x, x], [y, y, scales.y.domain[0]]) : [];
     }
     case "rule":
       return scales.y.domain.map((y) => [forward(scales.x.transform, point.threshold), y]);
@@ -170,23 +145,15 @@ function unclipped(panel: Panel, mark: Mark, now: Snapshot, scales: Scales, inde
     }
     case "ceiling": {
       const level = measure("recall", scenario.row(scenario.table.last));
-      const isAcross = panel.x.metric !== "recall";
-      return scales[isAcross ? "x" : "y"].domain.map((end) =>
-        isAcross ? [end, level] : [level, end],
-      );
+      if (panel.x.metric === "recall") return through([level, level], scales.y.domain);
+      return through(scales.x.domain, [level, level]);
     }
     case "diagonal":
-      return scales.x.domain.map((end) => [end, end]);
+      return through(scales.x.domain, scales.x.domain);
     case "bars":
-      return allBars(scenario.table, now.curve.axis, mark.of ?? "");
+      return outline(barsOf(now, mark.of ?? ""));
     case "flagged_bars":
-      return flaggedBars(
-        scenario.table,
-        now.curve.axis,
-        mark.of ?? "",
-        point.threshold,
-        measure("flagged", point) > 0,
-      );
+      return outline(flaggedBars(now, mark.of ?? "", point));
     case "mean":
       return acrossCurves(panel, now).map(([x, y]) => [x, y]);
     case "spread": {
@@ -214,10 +181,7 @@ function curve(panel: Panel, mark: Mark, now: Snapshot, index: number): Shape {
     const { ends } = now.curves[index].axis;
     const [everything, nothing] = table.sign > 0 ? ends : [ends[1], ends[0]];
     const bounds = [nothing, ...table.thresholds.subarray(1), everything];
-    rows = rows.flatMap((_, row) => [
-      scenario.row(row, bounds[row]),
-      scenario.row(row, bounds[row + 1]),
-    ]);
+    rows = rows.flatMap((_, row) => [row, row + 1].map((end) => scenario.row(row, bounds[end])));
   }
   const { hasZone, ruleOut } = now.outcomes[index];
   if (hasZone && isOfCost(panel)) {
@@ -273,14 +237,12 @@ function imagined(panel: Panel, { source }: Mark, { scenario }: Snapshot, { x }:
 /** Mean x, mean y and the standard deviation of y, at thresholds that all curves share. */
 function acrossCurves(panel: Panel, now: Snapshot): number[][] {
   const scenarios = now.members.map((index) => now.scenarios[index]);
-  const all = Float64Array.from(
-    new Set(scenarios.flatMap(({ table }) => [...table.thresholds])),
-  ).sort();
+  const distinct = new Set(scenarios.flatMap(({ table }) => [...table.thresholds]));
+  const all = Float64Array.from(distinct).sort();
   const picked = new Set(range(500).map((nth) => all[Math.floor((nth * (all.length - 1)) / 499)]));
   return [...picked].map((threshold) => {
-    const pairs = scenarios.map((one) =>
-      pairOf(panel, now, one.row(one.table.rowAt(threshold), threshold)),
-    );
+    const rows = scenarios.map((one) => one.row(one.table.rowAt(threshold), threshold));
+    const pairs = rows.map((row) => pairOf(panel, now, row));
     const [xs, ys] = [0, 1].map((side) => defined(pairs.map((at) => at[side])));
     return [mean(xs), mean(ys), deviation(ys)];
   });

@@ -1,8 +1,10 @@
 import type { Scale } from "../core/axis";
-import type { Mark, Panel } from "../core/protocol";
+import { type Mark, type Panel, SERIES } from "../core/protocol";
 
 /** Positions in the axes' transformed units. NaN breaks a line and hides a point. */
 export type Shape = [x: number, y: number][];
+
+export const through = (xs: number[], ys: number[]): Shape => xs.map((x, nth) => [x, ys[nth]]);
 
 export interface Scales {
   x: Scale & { label: string };
@@ -28,6 +30,10 @@ export interface Figures {
   /** Get a figure ready in the box, out of sight. Null if the host has none to offer. */
   mount(panel: Panel, box: HTMLElement, signal: AbortSignal): Promise<Mounted | null>;
 }
+
+/** The colour of a mark's nth point. */
+export const colorAt = ({ color }: Mark, nth: number): string =>
+  color === "series" ? `series${nth % SERIES}` : color;
 
 /** What the style sheet and the tests know a mark by, on either surface. */
 export const markAttributes = (mark: Mark) => ({

@@ -1,10 +1,11 @@
 // The playground's two normal classes. roc_widget/classroom/binormal.py draws the same sample.
+
 import { averagePrecision, equalErrorRate, rocArea } from "../core/areas";
-import type { ScoreAxis, Tick } from "../core/axis";
-import { decimal } from "../core/format";
+import type { ScoreAxis } from "../core/axis";
+import { count, decimal } from "../core/format";
 import { above } from "../core/normal";
 import { clamp, range, shortestBetween } from "../core/numbers";
-import type { CurveState, Dials, TableState } from "../core/protocol";
+import type { CurveState, Dials } from "../core/protocol";
 import { Scenario, UNIT_COSTS } from "../core/scenario";
 import { Table } from "../core/table";
 
@@ -18,12 +19,12 @@ function scramble(value: number): number {
 export const uniform = (stream: number, nth: number): number =>
   (scramble((scramble(stream ^ 0x9e3779b9) + nth) >>> 0) + 0.5) / 2 ** 32;
 
-const standardNormal = (count: number, stream: number): number[] =>
-  range(count).map(
-    (nth) =>
-      Math.sqrt(-2 * Math.log(uniform(stream, 2 * nth))) *
-      Math.cos(2 * Math.PI * uniform(stream, 2 * nth + 1)),
+function standardNormal(count: number, stream: number): number[] {
+  const radius = (nth: number) => Math.sqrt(-2 * Math.log(uniform(stream, 2 * nth)));
+  return range(count).map(
+    (nth) => radius(nth) * Math.cos(2 * Math.PI * uniform(stream, 2 * nth + 1)),
   );
+}
 
 /** A sample always has both classes. */
 export const positivesIn = (n: number, prevalence: number): number =>
@@ -32,14 +33,12 @@ export const positivesIn = (n: number, prevalence: number): number =>
 /** The negatives' and the positives' scores. */
 function sample({ separation, spread, prevalence, n }: Dials, seed: number): number[][] {
   const positives = positivesIn(n, prevalence);
-  const classes = [
-    standardNormal(n - positives, 2 * seed),
-    standardNormal(positives, 2 * seed + 1).map((z) => separation + spread * z),
-  ];
+  const shifted = standardNormal(positives, 2 * seed + 1).map((z) => separation + spread * z);
+  const classes = [standardNormal(n - positives, 2 * seed), shifted];
   return classes.map((scores) => scores.map((score) => Math.floor(score * 1000 + 0.5) / 1000 || 0));
 }
 
-function tableOf(classes: number[][]): TableState {
+function tableOf(classes: number[][]) {
   const scores = Float64Array.from(new Set(classes.flat())).sort().reverse();
   const [fp, tp] = classes.map((members) => {
     const sorted = Float64Array.from(members).sort().reverse();
@@ -53,23 +52,7 @@ function tableOf(classes: number[][]): TableState {
   const reach = top / 10 - bottom / 10;
   const thresholds = Float64Array.from([shortestBetween(top + 1e-9, top + reach), ...scores]);
   const everything = shortestBetween(bottom, bottom - reach);
-  return {
-    sign: 1,
-    bits: 53,
-    complete: true,
-    labelled: null,
-    hasUnknown: false,
-    detector: null,
-    thresholds,
-    everything,
-    cases: tp[tp.length - 1] + fp[fp.length - 1],
-    columns: { tp, fp },
-    isWeighted: false,
-    bySide: false,
-    isFair: true,
-    penalties: null,
-    costSigns: {},
-  };
+  return { thresholds, everything, cases: classes.flat().length, columns: { tp, fp } };
 }
 
 /** Wide and steady, so that the classes are seen to move and the axis is not. */
@@ -78,63 +61,41 @@ function axisOf({ separation, spread }: Dials, table: Table): ScoreAxis {
   const low = even(Math.min(-4, separation - 3 * spread));
   const high = even(Math.max(6, separation + 3 * spread));
   const [step, stride] = high - low > 14 ? [0.5, high - low > 22 ? 4 : 2] : [0.25, 2];
-  const ticks = range((high - low) / 2 + 1).map(
-    (nth): Tick => [low + 2 * nth, `${low + 2 * nth}`.replace("-", "−")],
+  const places = range((high - low) / stride + 1).map(
+    (nth) => (Math.ceil(low / stride) + nth) * stride,
   );
+  const [everything, nothing] = [table.last, 0].map((row) => table.shortThreshold(row));
   return {
     transform: "linear",
     domain: [low, high],
-    ticks: ticks.filter(([position]) => position % stride === 0),
-    ends: [
-      Math.min(low, table.shortThreshold(table.last)),
-      Math.max(high, table.shortThreshold(0)),
-    ],
+    ticks: places.filter((place) => place <= high).map((place) => [place, count(place)]),
+    ends: [Math.min(low, everything), Math.max(high, nothing)],
     edges: range((high - low) / step - 1).map((nth) => low + (nth + 1) * step),
     bar_width: 0,
   };
 }
 
-export function drawCurve(settings: Dials, seed: number, rateAxes: CurveState["axes"]): CurveState {
+/** `blank` has all that the samples have in common. */
+export function drawCurve(settings: Dials, seed: number, blank: CurveState): CurveState {
   const { separation, spread, n } = settings;
-  const state = tableOf(sample(settings, seed));
+  const state = { ...blank.table, ...tableOf(sample(settings, seed)) };
   const table = new Table(state);
   const { rows } = new Scenario(table, UNIT_COSTS, null, false);
   const steps = range(81).map((nth) => nth / 10 - 4);
-  const thresholds = Float64Array.from([...steps, ...steps.map((z) => separation + spread * z)])
-    .sort()
-    .reverse();
-  const [fpr, recall] = [
-    thresholds.map(above),
-    thresholds.map((t) => above((t - separation) / spread)),
-  ];
-  const axis = axisOf(settings, table);
-  const share = table.total.tp / n;
-  const precision = recall.map(
-    (found, nth) => (share * found) / (share * found + (1 - share) * fpr[nth]),
-  );
+  const thresholds = Float64Array.from([...steps, ...steps.map((z) => separation + spread * z)]);
+  const fpr = thresholds.sort().reverse().map(above);
+  const recall = thresholds.map((t) => above((t - separation) / spread));
+  const [axis, { tp }] = [axisOf(settings, table), table.total];
+  const precision = recall.map((found, nth) => (tp * found) / (tp * found + (n - tp) * fpr[nth]));
   return {
-    id: "None",
-    name: "",
-    shortName: "",
+    ...blank,
     table: state,
     axis,
-    axes: { ...rateAxes, scores: axis },
-    family: 0,
+    axes: { ...blank.axes, scores: axis },
     series: { true_roc: [fpr, recall], true_pr: [recall, precision] },
-    words: ["positive", "negative"],
-    definition: "",
-    provenance: null,
-    scoreName: "score",
-    levels: null,
-    clusters: null,
     eer: equalErrorRate(rows),
-    notProbabilities: "these scores are in standard deviations",
     auc: rocArea(rows),
-    aucInterval: null,
     aucNote: `true ${decimal(above(-separation / Math.hypot(1, spread)))}`,
     averagePrecision: averagePrecision(rows),
-    prevalenceRange: null,
-    brier: null,
-    notes: [],
   };
 }

@@ -1,9 +1,11 @@
 // Single cases as dots: on the score axis, and in the cells of the matrix.
+
 import { shareOf } from "../core/axis";
-import { CELLS, type Cell } from "../core/metrics";
+import { rounded } from "../core/format";
+import { CELLS } from "../core/metrics";
 import { range } from "../core/numbers";
 import type { Table } from "../core/table";
-import { h, onResize, prefersStillness, set, type View } from "../dom";
+import { h, image, onResize, prefersStillness, set, type View } from "../dom";
 import type { Session } from "../session";
 import type { Snapshot } from "../snapshot";
 import { matrix } from "../views/matrix";
@@ -17,18 +19,15 @@ export interface Case {
 
 /** A complete, unweighted table gives back its cases. */
 export function casesOf({ columns, thresholds, last }: Table): Case[] {
-  return range(last).flatMap((before) =>
-    [true, false].flatMap((positive) => {
-      const column = positive ? columns.tp : columns.fp;
-      const row = before + 1;
-      return range(column[row] - column[before]).map(() => ({
-        positive,
-        score: thresholds[row],
-        row,
-      }));
-    }),
-  );
+  const inRow = (row: number, positive: boolean, column: Float64Array) =>
+    range(column[row] - column[row - 1]).map(() => ({ positive, score: thresholds[row], row }));
+  const rows = range(last + 1).slice(1);
+  return rows.flatMap((row) => [...inRow(row, true, columns.tp), ...inRow(row, false, columns.fp)]);
 }
+
+/** The positives, and the negatives. */
+export const byClass = (cases: Case[]): Case[][] =>
+  [true, false].map((side) => cases.filter((one) => one.positive === side));
 
 /** Positives are diamonds and negatives circles, so colour is never the only cue. */
 export const dot = (positive: boolean): HTMLElement =>
@@ -38,27 +37,16 @@ export const dot = (positive: boolean): HTMLElement =>
 const isFlagged = ({ row }: Case, table: Table, { point }: Snapshot) =>
   row <= table.rowAt(point.threshold);
 
-export function dotStrip(
-  session: Session,
-  signal: AbortSignal,
-  cases = casesOf(session.now.scenario.table),
-): View {
+export function dotStrip(session: Session, signal: AbortSignal, some?: Case[]): View {
   const { table } = session.now.scenario;
-  const dots = cases.map(({ positive, score }) =>
-    set(dot(positive), { title: `score ${Number(score.toPrecision(6))}` }),
+  const cases = some ?? casesOf(table);
+  const dots = cases.map((one) =>
+    set(dot(one.positive), { title: `score ${rounded(one.score, 6)}` }),
   );
-  const el = h(
-    "div",
-    { class: "rw-strip", role: "img", "aria-label": "Each case, at its score" },
-    ...dots,
-  );
-
   const tiedWith = (one: Case) =>
     cases.filter(({ row, positive }) => row === one.row && positive === one.positive);
-  el.classList.toggle(
-    "rw-tied",
-    cases.some((one) => tiedWith(one).length > 6),
-  );
+  const isTied = cases.some((one) => tiedWith(one).length > 6);
+  const el = image(isTied ? "rw-strip rw-tied" : "rw-strip", "Each case, at its score", ...dots);
 
   /** Stack the dots that would touch, away from the middle. */
   function arrange(): void {
@@ -82,46 +70,36 @@ export function dotStrip(
     const step = Math.min(size, (el.clientHeight / 2 - size * 1.2) / deepest);
     placed.forEach(({ share, lane, shift }, index) => {
       const offset = (size * 0.7 + lane * step) * (cases[index].positive ? 1 : -1);
-      set(dots[index], {
-        style: `left:calc(${share * 100}% + ${shift}px);top:calc(50% + ${offset}px)`,
-      });
+      dots[index].style.left = `calc(${share * 100}% + ${shift}px)`;
+      dots[index].style.top = `calc(50% + ${offset}px)`;
     });
   }
   onResize(el, signal, arrange);
   return {
     el,
     update(now) {
-      cases.forEach((one, index) => {
+      for (const [index, one] of cases.entries())
         dots[index].classList.toggle("rw-spared", !isFlagged(one, table, now));
-      });
     },
   };
 }
 
-export const MEANINGS: Record<Cell, string> = {
-  tp: "caught",
-  fp: "false alarm",
-  fn: "missed",
-  tn: "cleared",
-};
+export const MEANINGS = { tp: "caught", fp: "false alarm", fn: "missed", tn: "cleared" };
 
 export function dotMatrix(session: Session): View {
   const view = matrix({ asides: MEANINGS });
   const { table } = session.now.scenario;
   const cases = casesOf(table);
   const dots = cases.map(({ positive }) => dot(positive));
-  const pens = Object.fromEntries(
-    CELLS.map((cell) => {
-      const pen = h("span", "rw-pen");
-      // Unseen dots hold open the room for the whole class, so nothing jumps.
-      const room = cases.filter(({ positive }) => positive === (cell === "tp" || cell === "fn"));
-      const spacer = h("span", "rw-pen rw-pen-spacer", ...room.map(() => h("span")));
-      view.el
-        .querySelector(`[data-cell=${cell}] .rw-bar`)
-        ?.replaceWith(h("span", "rw-pens", pen, spacer));
-      return [cell, pen];
-    }),
-  );
+  const pens: Record<string, HTMLElement> = {};
+  for (const cell of CELLS) {
+    pens[cell] = h("span", "rw-pen");
+    // Unseen dots hold open the room for the whole class, so nothing jumps.
+    const room = cases.filter(({ positive }) => positive === (cell === "tp" || cell === "fn"));
+    const spacer = h("span", "rw-pen rw-pen-spacer", ...room.map(() => h("span")));
+    const both = h("span", "rw-pens", pens[cell], spacer);
+    view.el.querySelector(`[data-cell=${cell}] .rw-bar`)?.replaceWith(both);
+  }
   return {
     el: view.el,
     update(now) {
@@ -130,9 +108,8 @@ export function dotMatrix(session: Session): View {
         const flagged = isFlagged(one, table, now);
         const pen = pens[one.positive ? (flagged ? "tp" : "fn") : flagged ? "fp" : "tn"];
         const el = dots[index];
-        return el.parentNode === pen
-          ? []
-          : [{ el, pen, flagged, from: el.isConnected && el.getBoundingClientRect() }];
+        if (el.parentNode === pen) return [];
+        return { el, pen, flagged, from: el.isConnected && el.getBoundingClientRect() };
       });
       for (const { el, pen, flagged } of moves) {
         pen.append(el);

@@ -38,24 +38,16 @@ export function lecture({ title, isOwnTitle, parts }: Lecture, signal: AbortSign
   );
   const pages = hosts.map((host) => classroom(host).show(signal));
   const tabs = parts.map(({ _classroom: { tab } }, index) =>
-    button(tab ? `${index + 1} ${tab}` : "Playground", () => go(index), {
-      class: tab && "rw-to-solve",
-    }),
+    button(tab ? `${index + 1} ${tab}` : "Playground", () => go(index), tab && "rw-to-solve"),
   );
-  const next = button(
-    "Next",
-    () => {
-      go(current + 1);
-      tabs[current].focus();
-    },
-    { class: "rw-primary" },
-  );
+  function goOn(): void {
+    go(current + 1);
+    tabs[current].focus();
+  }
+  const next = button("Next", goOn, "rw-primary");
   const bar = (label: string, ...children: HTMLElement[]) => {
-    const outer = h(
-      "nav",
-      { class: "rw-outer", "aria-label": label },
-      h("div", "rw rw-tabs", ...children),
-    );
+    const row = h("div", "rw rw-tabs", ...children);
+    const outer = h("nav", { class: "rw-outer", "aria-label": label }, row);
     followTheme(outer, signal);
     return outer;
   };

@@ -1,6 +1,18 @@
 // What every lesson has: a title, a few sentences, something to move and a task.
+
 import type { Classroom } from "../core/protocol";
-import { button, group, h, set, still, type View, write } from "../dom";
+import {
+  button,
+  buttonRow,
+  group,
+  h,
+  type Member,
+  onPress,
+  set,
+  stressed,
+  type View,
+  write,
+} from "../dom";
 import type { Session } from "../session";
 import type { Snapshot } from "../snapshot";
 import { basisOf, holds } from "../state";
@@ -8,7 +20,6 @@ import { frame } from "../views/frame";
 import { notes } from "../views/notes";
 import { teachingControls } from "../views/options";
 import { thresholdBox } from "../views/threshold-box";
-import { stressed } from "../views/tiles";
 
 /** How long the threshold must stay on an answer to earn its tick, in milliseconds. */
 const REST = 1500;
@@ -17,6 +28,9 @@ export interface Verdict {
   solved: boolean;
   message: string;
 }
+
+export const right = (message: string): Verdict => ({ solved: true, message });
+export const wrong = (message: string): Verdict => ({ solved: false, message });
 
 export interface Words {
   /** The positive and the negative class. */
@@ -29,7 +43,7 @@ export interface Words {
 }
 
 interface Parts {
-  stage: View[];
+  stage: Member[];
   task: string;
   /** Null until the student has tried something. */
   check(now: Snapshot): Verdict | null;
@@ -66,38 +80,20 @@ export function stepper(session: Session, whose = ""): View {
       "aria-label": `One step ${towards < 0 ? "left" : "right"}`,
     }),
   );
-  return {
-    el: h(
-      "div",
-      "rw-controls rw-stepper",
-      h("strong", { hidden: !whose }, `${whose}:`),
-      box.el,
-      h("div", "rw-buttons", ...buttons),
-    ),
-    update: box.update,
-  };
+  const name = h("strong", { hidden: !whose }, `${whose}:`);
+  return group("rw-controls rw-stepper", name, box, buttonRow(...buttons));
 }
 
-export function lessonView(
-  session: Session,
-  signal: AbortSignal,
-  lesson: Lesson,
-  {
-    lesson: usual,
-    place = session.now.state.title ? undefined : usual,
-    about,
-    own = false,
-  }: Classroom,
-): HTMLElement {
+export function lessonView(session: Session, signal: AbortSignal, lesson: Lesson, of: Classroom) {
   const { curve, scenario, state } = session.now;
+  const { place = state.title ? undefined : of.lesson, about, own = false } = of;
   // Quoted, any name reads as an adjective.
   const [positive, negative] = curve.words.map((word) =>
     own && !curve.definition ? `“${word}”` : word,
   );
   const words = { positive, negative, own, higher: scenario.table.sign > 0 };
-  const { stage, task, check, answer } = lesson.build(session, signal, words, () =>
-    mark(session.now),
-  );
+  const recheck = () => mark(session.now);
+  const { stage, task, check, answer } = lesson.build(session, signal, words, recheck);
   const feedback = h("p", { class: "rw-feedback", role: "status" });
 
   function mark(now: Snapshot): void {
@@ -117,15 +113,9 @@ export function lessonView(
   // Passing through the answer in a drag, a sweep or a run of steps is not finding it.
   let resting: ReturnType<typeof setTimeout> | undefined;
   let isPressed = false;
-  for (const event of ["pointerdown", "pointerup", "pointercancel"]) {
-    addEventListener(
-      event,
-      () => {
-        isPressed = event === "pointerdown";
-      },
-      { signal },
-    );
-  }
+  onPress(signal, (isDown) => {
+    isPressed = isDown;
+  });
   function credit(): void {
     const isSweeping = feedback.closest(".rw")?.querySelector(".rw-play[aria-pressed=true]");
     if (isPressed || isSweeping) resting = setTimeout(credit, REST);
@@ -143,31 +133,15 @@ export function lessonView(
   }
   addEventListener("keydown", stepByKey, { signal, capture: true });
 
-  const paragraphs = lesson.text(words).map((text) => {
-    const el = h("p");
-    stressed(el, text.split("\u0000"));
-    return el;
-  });
-  const title = h(
-    "div",
-    { class: "rw-lesson-title", role: "heading", "aria-level": 2, title: state.title || undefined },
-    (place ? `${place}. ` : "") + (state.title || lesson.title),
-  );
-  return frame(
-    session,
-    signal,
-    "rw-lesson",
-    group("rw-header", still(title), group("rw-teacher", ...teachingControls(session))),
-    still(h("div", "rw-text", ...paragraphs, ...(about ? [h("p", "rw-about-data", about)] : []))),
-    still(
-      h(
-        "div",
-        "rw-task",
-        h("p", {}, h("strong", {}, "Your task. "), task),
-        ...(answer ? [answer] : []),
-      ),
-    ),
+  const paragraphs = lesson.text(words).map((text) => stressed(h("p"), text.split("\u0000")));
+  const title = h("div", { class: "rw-lesson-title", role: "heading", "aria-level": 2 });
+  set(title, { title: state.title || undefined });
+  write(title, (place ? `${place}. ` : "") + (state.title || lesson.title));
+  const views = [
+    group("rw-header", title, group("rw-teacher", ...teachingControls(session))),
+    h("div", "rw-text", ...paragraphs, ...(about ? [h("p", "rw-about-data", about)] : [])),
+    h("div", "rw-task", h("p", {}, h("strong", {}, "Your task. "), task), answer ?? ""),
     group("rw-stage", ...stage, notes(session, { withAdvice: false })),
-    { el: feedback, update: mark },
-  );
+  ];
+  return frame(session, signal, "rw-lesson", ...views, { el: feedback, update: mark });
 }

@@ -1,8 +1,8 @@
 import { forward, inverse, type Transform } from "../core/axis";
-import { count, percent } from "../core/format";
+import { count, decimal, percent, rounded } from "../core/format";
 import { clamp } from "../core/numbers";
-import type { DataState, Dials } from "../core/protocol";
-import { button, h, set, type View, write } from "../dom";
+import type { CurveState, DataState, Dials } from "../core/protocol";
+import { button, group, h, muted, set, type View, write } from "../dom";
 import type { Host } from "../host";
 import { latest } from "../latest";
 import { Session } from "../session";
@@ -11,23 +11,12 @@ import { checkbox } from "../views/fields";
 import { drawCurve, positivesIn } from "./binormal";
 import type { ClassroomState } from "./state";
 
-type Dial = [
-  key: keyof Dials,
-  label: string,
-  transform: Transform,
-  step: number,
-  text: (value: number) => string,
-];
+type Writer = (value: number) => string;
+type Dial = [key: keyof Dials, label: string, transform: Transform, step: number, text: Writer];
 const INTRO =
   "Predict what a preset will do to the curves, then press it. Separation is how far apart the classes score, in standard deviations (SD), and spread is how varied the positives are.";
 const DIALS: Dial[] = [
-  [
-    "separation",
-    "Separation",
-    "linear",
-    0.1,
-    (value) => `${value.toFixed(1).replace("-", "−")} SD`,
-  ],
+  ["separation", "Separation", "linear", 0.1, (value) => `${decimal(value, 1)} SD`],
   ["spread", "Spread", "log", Math.log10(2) / 8, (value) => `× ${value}`],
   ["prevalence", "Prevalence", "logit", 0.04, percent],
   ["n", "Sample size", "log", 0.03, count],
@@ -36,26 +25,16 @@ const DIALS: Dial[] = [
 function dial(host: Host<ClassroomState>, [key, label, transform, step, text]: Dial): View {
   const [low, high] = host.read()._classroom.ranges?.[key] ?? [0, 1];
   const [min, max] = [forward(transform, low), forward(transform, high)];
-  const input = h("input", {
-    type: "range",
-    name: key,
-    "aria-label": label,
-    min,
-    max: max + step * 0.99,
-    step,
-  });
+  const input = h("input", { type: "range", name: key, "aria-label": label });
+  set(input, { min, max: max + step * 0.99, step });
   const chosen = () => {
     const value = inverse(transform, input.valueAsNumber);
-    return clamp(
-      Number(transform === "linear" ? value.toFixed(1) : value.toPrecision(2)),
-      low,
-      high,
-    );
+    return clamp(transform === "linear" ? Number(value.toFixed(1)) : rounded(value, 2), low, high);
   };
   input.addEventListener("input", () => host.write({ [key]: chosen() }));
   const readout = h("strong");
   return {
-    el: h("label", "rw-dial", h("span", "rw-muted", label), readout, input),
+    el: h("label", "rw-dial", muted(label), readout, input),
     update() {
       const value = host.read()[key] ?? 0;
       // Rounding may give two notches the same value, and the keys must get past that.
@@ -70,33 +49,25 @@ function dial(host: Host<ClassroomState>, [key, label, transform, step, text]: D
 }
 
 function controls(host: Host<ClassroomState>, session: Session): View {
-  const dials = DIALS.map((one) => dial(host, one));
+  const dials = group("rw-dials", ...DIALS.map((one) => dial(host, one)));
   const presets = Object.entries(host.read()._classroom.presets ?? {}).map(([name, settings]) => ({
     settings,
     el: button(name, () => session.move(settings.separation / 2, settings)),
   }));
-  const again = button("Draw again", () => host.write({ seed: (host.read().seed + 1) % 2 ** 30 }), {
-    class: "rw-primary",
-  });
+  const reseed = () => host.write({ seed: (host.read().seed + 1) % 2 ** 30 });
+  const again = button("Draw again", reseed, "rw-primary");
   const truth = checkbox("True curve", (on) => {
     const others = host.read().overlays.filter((name) => name !== "true_curve");
     host.write({ overlays: on ? [...others, "true_curve"] : others });
   });
   const row = h("div", "rw-presets", ...presets.map(({ el }) => el), again, truth.el);
   return {
-    el: h(
-      "div",
-      "rw-playground",
-      h("p", "rw-muted rw-intro", INTRO),
-      h("div", "rw-dials", ...dials.map(({ el }) => el)),
-      row,
-    ),
+    el: h("div", "rw-playground", h("p", "rw-muted rw-intro", INTRO), dials.el, row),
     update(now) {
       const state = host.read();
-      for (const one of dials) one.update(now);
-      for (const { el, settings } of presets) {
+      dials.update(now);
+      for (const { el, settings } of presets)
         set(el, { "aria-pressed": `${DIALS.every(([key]) => settings[key] === state[key])}` });
-      }
       truth.input.checked = state.overlays.includes("true_curve");
     },
   };
@@ -107,7 +78,11 @@ export function playground(host: Host<ClassroomState>) {
   const { _data: sent, _classroom: described } = host.read();
   const draw = latest((version: string): DataState => {
     const [separation, spread, prevalence, n, seed] = version.split(" ").map(Number);
-    const curve = drawCurve({ separation, spread, prevalence, n }, seed, described.axes as never);
+    const curve = drawCurve(
+      { separation, spread, prevalence, n },
+      seed,
+      described.curve as CurveState,
+    );
     return { ...sent, version, curves: [curve] };
   });
   const read = () => {

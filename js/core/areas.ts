@@ -7,11 +7,10 @@ function sumOfSteps(rows: Row[], term: (before: Row, after: Row) => number): num
 const gain = (metric: string, before: Row, after: Row) =>
   measure(metric, after) - measure(metric, before);
 
+const meanRecall = (a: Row, b: Row) => (measure("recall", a) + measure("recall", b)) / 2;
+
 export const rocArea = (rows: Row[]): number =>
-  sumOfSteps(
-    rows,
-    (a, b) => (gain("fpr", a, b) * (measure("recall", a) + measure("recall", b))) / 2,
-  );
+  sumOfSteps(rows, (a, b) => gain("fpr", a, b) * meanRecall(a, b));
 
 export const averagePrecision = (rows: Row[]): number =>
   sumOfSteps(rows, (a, b) => gain("recall", a, b) * measure("precision", b));

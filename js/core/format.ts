@@ -1,4 +1,6 @@
 // Numbers as text. roc_widget/panels/formats.py writes the same, which a test checks.
+import { TOTALS } from "./protocol";
+
 const DASH = "–";
 const GROUPED = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
 const minus = (text: string) => text.replace(/^-/, "−");
@@ -26,7 +28,7 @@ export function percent(share: number): string {
   return Number.isNaN(share) ? DASH : `${decimal(share * 100, places, 100)}%`;
 }
 
-export const isCount = (name: string): boolean => ["flagged", "reviewed", "cost"].includes(name);
+export const isCount = (name: string): boolean => TOTALS.includes(name);
 
 export const metricValue = (name: string, value: number): string =>
   isCount(name) ? count(value) : decimal(value);
@@ -39,9 +41,7 @@ export const span = (low: string, high: string): string =>
 /** A tick's label, such as 200K. */
 export function compact(value: number): string {
   const power = [1e3, 1e6, 1e9, 1e12].filter((size) => Math.abs(value) >= size).length;
-  return minus(
-    `${Number((value / 1000 ** power).toPrecision(3))}${["", "K", "M", "B", "T"][power]}`,
-  );
+  return minus(`${rounded(value / 1000 ** power, 3)}${["", "K", "M", "B", "T"][power]}`);
 }
 
 /** Write a metric's interval. */
@@ -58,10 +58,8 @@ export function intervalText(name: string, [low, high]: [number, number]): strin
 
 /** A number as typed, or NaN. A comma before three digits groups them, as the widget's own does. */
 export function parseNumber(typed: string): number {
-  const bare = typed
-    .replace(/\p{Sc}/u, "")
-    .trim()
-    .replace("−", "-");
+  const withoutCurrency = typed.replace(/\p{Sc}/u, "");
+  const bare = withoutCurrency.trim().replace("−", "-");
   const isGrouped = /^[-+]?[1-9]\d{0,2}([,\s'_]\d{3})+(\.\d*)?$/.test(bare);
   const text = isGrouped ? bare.replace(/[,\s'_]/g, "") : bare;
   const [, digits, isPercent] = /^([-+]?[\d.,]+(?:e[-+]?\d+)?)\s*(%?)$/i.exec(text) ?? [];
@@ -70,7 +68,10 @@ export function parseNumber(typed: string): number {
   return isPercent ? Number((value / 100).toPrecision(15)) : value;
 }
 
-/** Take out the error that a change of unit leaves, as in 0.07 × 100. */
-export const rounded = (value: number): number => Number(value.toPrecision(12));
+/** By default it takes out the error that a change of unit leaves, as in 0.07 × 100. */
+export const rounded = (value: number, digits = 12): number => Number(value.toPrecision(digits));
+
+export const counted = (number: number, one: string, many = `${one}s`): string =>
+  `${count(number)} ${number === 1 ? one : many}`;
 
 export const levelText = (level: number): string => `${rounded(100 * level)}%`;

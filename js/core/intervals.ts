@@ -1,8 +1,10 @@
 // A confidence interval for any count-based metric, from the effective sizes that Python sends.
 // roc_widget/stats/intervals.py draws the same, and explains each step.
+
 import { CELLS, type Cell, cellsOf, METRICS, measure, type Row, total } from "./metrics";
 import { clamp, range } from "./numbers";
-import { carefulLimit, limit, NOTHING } from "./proportions";
+import { carefulLimit, limit } from "./proportions";
+import { FEW_CASES, HUGE, NOTHING, TRACE } from "./protocol";
 import type { Scenario } from "./scenario";
 import type { Totals } from "./table";
 
@@ -10,10 +12,6 @@ export type Interval = [low: number, high: number];
 
 /** The normal deviates for 95%, and for the 98% that keeps 95% after a search. */
 const DEVIATES = [1.959963984540054, 2.326347874040841];
-/** Stands in for an empty cell, so that a ratio over it is huge instead of undefined. */
-const TRACE = 1e-100;
-const HUGE = 1e50;
-const FEW_CASES = 10;
 const TURNS = range(32).map((nth) => (nth * Math.PI) / 16);
 const DIRECTIONS = TURNS.slice(0, 17).flatMap((latitude) => {
   const ring = Math.sin(latitude);
@@ -52,8 +50,8 @@ export class Intervals {
   /** The effective number of cases behind a metric, if it is a plain proportion. */
   private casesBehind(name: string): number | undefined {
     const [{ table, factors, isRescaled }, { sizes }] = [this.scenario, this];
-    const [among, { bySide }] = [METRICS[name].parts?.[1], table.state];
-    if (!among) return undefined;
+    const [{ among }, { bySide }] = [METRICS[name], table.state];
+    if (!among.length) return undefined;
     const isResized = isRescaled || !(Math.abs(factors.tp / factors.fp - 1) <= 1e-9);
     const place = (bySide ? ["fp,tp", "fn,tn"] : ["fn,tp", "fp,tn"]).indexOf(`${among.toSorted()}`);
     const rate = name === "flagged_share" ? 2 : place;
@@ -96,10 +94,8 @@ export class Intervals {
     const { costSigns } = scenario.table.state;
     const hasNoGains = CELLS.every((cell) => (scenario.costs[cell] ?? costSigns[cell] - 1) >= 0);
     const floor = estimate > 0 && hasNoGains ? low * (1 - down / estimate) : -Infinity;
-    return [
-      Math.max(estimate - Math.hypot(estimate - low, down), floor),
-      estimate + Math.hypot(high - estimate, up),
-    ];
+    const least = Math.max(estimate - Math.hypot(estimate - low, down), floor);
+    return [least, estimate + Math.hypot(high - estimate, up)];
   }
 
   /** roc_widget/stats/per_unit.py explains it. */
@@ -107,9 +103,8 @@ export class Intervals {
     const { fp, fp_spread = 0, fp_worst } = this.row.totals;
     const added = z > 0 ? fp_worst : 0;
     const skew = (fp_spread + added ** 2) / Math.max(9 * (fp + added) ** 2, 1);
-    return (
-      ((fp + added) * Math.max(1 - skew + z * Math.sqrt(skew), 0) ** 3) / (this.row.units ?? 1)
-    );
+    const root = Math.max(1 - skew + z * Math.sqrt(skew), 0);
+    return ((fp + added) * root ** 3) / (this.row.units ?? 1);
   }
 
   /** The cells' shares at the estimate, and then all around the edge of the plausible region. */
@@ -126,13 +121,12 @@ export class Intervals {
     const shared = across > 1e-6 ? clamp((c - a * b) / across, -1, 1) : 0;
     const third = Math.sqrt(Math.max(1 - b * b - shared * shared, 0));
     return [[0, 0, 0], ...DIRECTIONS].map(([x, y, z], nth) => {
-      const [first, second, split] = [x, a * x + across * y, b * x + shared * y + third * z].map(
-        (step, rate) => {
-          const [size, unknown] = [this.sizes[rate], nth && this.unknown[rate]];
-          const end = this.limitFor(size)(clamp(rates[rate] || 0, 0, 1), size, this.z * step);
-          return end * (1 - unknown) + (this.z * step > -1e-9 ? unknown : 0);
-        },
-      );
+      const steps = [x, a * x + across * y, b * x + shared * y + third * z];
+      const [first, second, split] = steps.map((step, rate) => {
+        const [size, unknown] = [this.sizes[rate], nth && this.unknown[rate]];
+        const end = this.limitFor(size)(clamp(rates[rate] || 0, 0, 1), size, this.z * step);
+        return end * (1 - unknown) + (this.z * step > -1e-9 ? unknown : 0);
+      });
       const wrong = [second * (1 - split), (1 - first) * split];
       const [fp, fn] = state.bySide ? wrong.reverse() : wrong;
       return [first * split, fp, fn, (1 - second) * (1 - split)].map((one) => Math.max(one, TRACE));

@@ -1,4 +1,5 @@
 // What thresholds lead to. roc_widget/choosing/outcome.py is its twin.
+
 import { type Interval, Intervals } from "./intervals";
 import {
   type Cell,
@@ -11,21 +12,12 @@ import {
   type Row,
 } from "./metrics";
 import { sum } from "./numbers";
+import { RULE_OUT, WIDE, ZONE_LABELS } from "./protocol";
 import type { Scenario } from "./scenario";
 import type { Totals } from "./table";
 
-/** These are about the cases that are cleared. Every other metric speaks for the rule-in end. */
-export const RULE_OUT = ["recall", "fnr", "npv", "lr_negative"];
-export const ZONE_LABELS: Record<string, string> = {
-  reviewed: "Cases to review",
-  reviewed_share: "Share to review",
-};
-
-/** A share whose interval is wider than this is shown as its range. */
-const WIDE = 0.3;
-
 export const isShare = (metric: string): boolean =>
-  metric === "reviewed_share" || /^(f\d|balanced)/.test(metric) || Boolean(METRICS[metric]?.parts);
+  metric === "reviewed_share" || Boolean(METRICS[metric]?.is_share);
 
 export interface End extends Row {
   totals: Totals;
@@ -108,9 +100,7 @@ export class Outcome {
     const intervals = this.intervals.get(end) ?? new Intervals(this.scenario, end, this.searched);
     this.intervals.set(end, intervals);
     if (!(metric in ZONE_LABELS)) return intervals.of(metric);
-    return intervals.ofShare(
-      this.value(metric),
-      end.totals.size_flagged ?? this.scenario.table.cases,
-    );
+    const size = end.totals.size_flagged ?? this.scenario.table.cases;
+    return intervals.ofShare(this.value(metric), size);
   }
 }

@@ -1,12 +1,7 @@
 import type { Packed } from "./protocol";
 
-const TYPES = {
-  u1: Uint8Array,
-  u2: Uint16Array,
-  u4: Uint32Array,
-  f4: Float32Array,
-  f8: Float64Array,
-};
+const WHOLE = { u1: Uint8Array, u2: Uint16Array, u4: Uint32Array };
+const TYPES = { ...WHOLE, f4: Float32Array, f8: Float64Array };
 
 /** Numbers as a buffer (widget), as base64 (page) or made here. */
 export function unpack(packed: Packed | Float64Array): Float64Array {

@@ -1,8 +1,7 @@
 // The limits of a proportion. roc_widget/stats/proportions.py has the same, and explains them.
-import { clamp } from "./numbers";
 
-export const NOTHING = 1e-12;
-const FEW_EVENTS = 3.5;
+import { clamp } from "./numbers";
+import { FEW_EVENTS, NOTHING } from "./protocol";
 
 /** Wilson's score limit for a proportion: the upper one, or with a negative z the lower. */
 function wilson(share: number, size: number, z: number): number {
@@ -25,11 +24,9 @@ export function limit(share: number, size: number, z: number): number {
 /** Very nearly Clopper and Pearson's exact limit, in a form that is quick to work out. */
 export function carefulLimit(share: number, size: number, z: number): number {
   if (z < 0) return 1 - carefulLimit(1 - share, size, -z);
-  const [hits, misses, plain] = [
-    share * size + Math.min(z, 1),
-    (1 - share) * size,
-    limit(share, size, z),
-  ];
+  const hits = share * size + Math.min(z, 1);
+  const misses = (1 - share) * size;
+  const plain = limit(share, size, z);
   if (hits < 0.5) return plain;
   const [a, b] = [1 / (9 * hits), 1 / (9 * Math.max(misses, 0.5))];
   const spread = Math.sqrt(Math.max(a * (1 - b) ** 2 + b * (1 - a) ** 2 - a * b * z * z, 0));

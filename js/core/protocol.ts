@@ -274,7 +274,7 @@ export interface Classroom {
   own?: boolean;
   presets?: Record<string, Dials>;
   ranges?: Record<string, [number, number]>;
-  axes?: Record<"scores" | "observed" | "log_rates" | "deviates", Scale>;
+  curve?: CurveState;
 }
 
 export interface ClassroomExtras {
@@ -472,7 +472,7 @@ export interface Axis {
 export interface Mark {
   kind: "line" | "area" | "points";
   source: "curve" | "traced" | "point" | "points" | "pinned" | "guides" | "rule" | "review_point" | "review_rule" | "review_bars" | "random" | "perfect" | "worst" | "everything" | "nothing" | "ceiling" | "diagonal" | "mean" | "spread" | "bars" | "flagged_bars" | "series";
-  colors: string[];
+  color: string;
   of: string | null;
   curve: number | "all" | "lit" | null;
   size: number;
@@ -486,4 +486,46 @@ export const STATE_KEYS = ["threshold", "title", "panels", "metrics", "scale", "
 
 export const CLASSROOM_KEYS = ["separation", "spread", "n", "seed", "_classroom"] as const;
 
+export const PROMISABLE: Record<string, number> = {"recall": 0, "fnr": 0, "fpr": 0, "specificity": 0, "flagged_share": 0, "reviewed_share": 0, "precision": 1, "npv": 1, "fdr": -1, "fp_per_unit": -1};
+
+export const ROUNDING = 1e-12;
+
+export const TOTALS = ["flagged", "reviewed", "cost"];
+
+export const FEW_CASES = 10;
+
+export const HUGE = 1e+50;
+
+export const TRACE = 1e-100;
+
+export const HIGH_SHARES = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99, 0.995, 0.999];
+
+export const ROUND_NUMBERS = [1e-05, 2e-05, 5e-05, 0.0001, 0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0, 20.0, 50.0, 100.0, 200.0, 500.0, 1000.0, 2000.0, 5000.0, 10000.0, 20000.0, 50000.0, 100000.0, 200000.0, 500000.0, 1000000.0, 2000000.0, 5000000.0, 10000000.0, 20000000.0, 50000000.0, 100000000.0, 200000000.0, 500000000.0, 1000000000.0, 2000000000.0, 5000000000.0];
+
+export const RULE_OUT = ["recall", "fnr", "npv", "lr_negative"];
+
+export const WIDE = 0.3;
+
+export const SERIES = 10;
+
+export const FEW_EVENTS = 3.5;
+
+export const NOTHING = 1e-12;
+
+export const PREMISE = ", if the model was not trained on these rows";
+
+export const LOPSIDED = "Rows with no label were dropped more often at some scores, so nothing can be promised.";
+
+export const AIMS: Record<string, string> = {"flagged": "most cases flagged", "cost": "lowest total cost", "youden": "best balance of the two errors (Youden's J)"};
+
 export const MARK_DEFAULTS = {"of": null, "curve": null, "size": 2, "opacity": 1, "dash": [], "when": null, "legend": null};
+
+export const ZERO_IF_UNDEFINED = ["precision", "recall", "f1", "f2"];
+
+export const MOST_UNKNOWN = 0.2;
+
+export const CROWD = 30;
+
+export const ZONE_LABELS: Record<string, string> = {"reviewed": "Cases to review", "reviewed_share": "Share to review"};
+
+export const DECLARED = {"precision": {"label": "Precision", "formula": "TP / (TP + FP)", "better": 1, "cells": ["tp", "fp"], "is_share": true, "hits": ["tp"], "among": ["tp", "fp"]}, "recall": {"label": "Recall", "formula": "TP / (TP + FN)", "better": 1, "cells": ["tp", "fn"], "is_share": true, "hits": ["tp"], "among": ["tp", "fn"]}, "specificity": {"label": "Specificity", "formula": "TN / (TN + FP)", "better": 1, "cells": ["tn", "fp"], "is_share": true, "hits": ["tn"], "among": ["tn", "fp"]}, "fpr": {"label": "False positive rate", "formula": "FP / (FP + TN)", "better": -1, "cells": ["fp", "tn"], "is_share": true, "hits": ["fp"], "among": ["fp", "tn"]}, "fnr": {"label": "False negative rate", "formula": "FN / (FN + TP)", "better": -1, "cells": ["fn", "tp"], "is_share": true, "hits": ["fn"], "among": ["fn", "tp"]}, "npv": {"label": "NPV", "formula": "TN / (TN + FN)", "better": 1, "cells": ["tn", "fn"], "is_share": true, "hits": ["tn"], "among": ["tn", "fn"]}, "fdr": {"label": "False discovery rate", "formula": "FP / (FP + TP)", "better": -1, "cells": ["fp", "tp"], "is_share": true, "hits": ["fp"], "among": ["fp", "tp"]}, "accuracy": {"label": "Accuracy", "formula": "(TP + TN) / (TP + FP + FN + TN)", "better": 1, "is_share": true, "hits": ["tp", "tn"], "among": ["tp", "fp", "fn", "tn"]}, "balanced_accuracy": {"label": "Balanced accuracy", "formula": "(TP / (TP + FN) + TN / (TN + FP)) / 2", "better": 1, "is_share": true}, "f1": {"label": "F1", "formula": "2 × TP / (2 × TP + FP + FN)", "better": 1, "cells": ["tp", "fp", "fn"], "is_share": true}, "f2": {"label": "F2", "formula": "5 × TP / (5 × TP + FP + 4 × FN)", "better": 1, "cells": ["tp", "fp", "fn"], "is_share": true}, "mcc": {"label": "MCC", "formula": "(TP × TN − FP × FN) / √((TP + FP) × (TP + FN) × (TN + FP) × (TN + FN))", "better": 1}, "kappa": {"label": "Cohen's kappa", "formula": "2 × (TP × TN − FP × FN) / ((TP + FP) × (FP + TN) + (TP + FN) × (FN + TN))", "better": 1}, "youden": {"label": "Youden's J", "formula": "TP / (TP + FN) − FP / (FP + TN)", "better": 1}, "closest_topleft": {"label": "Distance to top left", "formula": "√((FN / (TP + FN))² + (FP / (FP + TN))²)", "better": -1}, "lr_positive": {"label": "Likelihood ratio +", "formula": "(TP / (TP + FN)) / (FP / (FP + TN))", "better": 1}, "lr_negative": {"label": "Likelihood ratio −", "formula": "(FN / (TP + FN)) / (TN / (FP + TN))", "better": -1}, "lift": {"label": "Lift", "formula": "(TP / (TP + FP)) / ((TP + FN) / (TP + FP + FN + TN))", "better": 1}, "flagged": {"label": "Flagged", "formula": "TP + FP", "better": 0, "cells": []}, "flagged_share": {"label": "Share flagged", "formula": "(TP + FP) / (TP + FP + FN + TN)", "better": 0, "cells": [], "is_share": true, "hits": ["tp", "fp"], "among": ["tp", "fp", "fn", "tn"]}, "fp_per_unit": {"label": "False alarms per unit", "formula": "FP / units", "better": -1, "cells": ["fp"]}, "cost": {"label": "Cost", "formula": "the costs of TP, FP, FN and TN", "better": -1}, "net_benefit": {"label": "Net benefit", "formula": "(TP − FP × t / (1 − t)) / (TP + FP + FN + TN)", "better": 0}, "eer": {"label": "Gap between error rates", "formula": "|FP / (FP + TN) − FN / (TP + FN)|", "better": -1}};

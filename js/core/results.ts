@@ -1,8 +1,16 @@
 // A search's result on this sample, or why it has none. Only Python searches with confidence.
 // roc_widget/model/searches.py, and shortfalls.py and neighbours.py in choosing/, do the same.
-import { range } from "./numbers";
+
 import { isShare } from "./outcome";
-import type { Found, Limit, Other, Result, Shortfall } from "./protocol";
+import {
+  type Found,
+  HIGH_SHARES,
+  type Limit,
+  type Other,
+  type Result,
+  ROUND_NUMBERS,
+  type Shortfall,
+} from "./protocol";
 import type { Choice, Search } from "./search";
 
 export function resultOf(search: Search): Result {
@@ -22,18 +30,13 @@ function forced(search: Search, [row]: Choice): Result["forced"] {
   return row ? "all" : "none";
 }
 
-const HIGH_SHARES = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99, 0.995, 0.999];
-const ROUND = range(15).flatMap((nth) => [1, 2, 5].map((digit) => Number(`${digit}e${nth - 5}`)));
-
 /** The next stricter and looser limits that mean something, or else two looser ones. */
 function neighbours(search: Search, hasResult: boolean): Other[] {
   const { limits } = search.terms;
   if (new Set(limits.map(({ sign, bound }) => `${sign} ${bound}`)).size !== 1) return [];
   const [{ metric, sign, bound }] = limits;
-  let ladder = ROUND.filter((one) =>
-    isShare(metric) ? one < 1 : one >= +/^(flagged|reviewed)$/.test(metric),
-  );
-  if (isShare(metric) && sign > 0) ladder = HIGH_SHARES;
+  let ladder = ROUND_NUMBERS.filter((one) => one >= 1 || !["flagged", "reviewed"].includes(metric));
+  if (isShare(metric)) ladder = sign > 0 ? HIGH_SHARES : ROUND_NUMBERS.filter((one) => one < 1);
   const beyond = (side: number) =>
     ladder.filter((one) => (one - bound) * sign * side > 0).sort((a, b) => (a - b) * sign * side);
   const stricter = hasResult ? meaningful(search, beyond(1).slice(0, 1), 1) : [];
@@ -49,13 +52,10 @@ function meaningful(search: Search, bounds: number[], most: number): Other[] {
     if (!choice || forced(other, choice)) continue;
     if (!zone && !(choice[0] && choice[0] < search.scenario.table.last)) break;
     const outcome = other.outcome(choice);
-    others.push({
-      goal: { metric, limits, confidence: null, per: null },
-      found: found(other, choice) as Found,
-      shares: ["flagged_share", "reviewed_share", "recall", "fdr"].map((name) =>
-        outcome.isTold(name) ? outcome.value(name) : null,
-      ),
-    });
+    const names = ["flagged_share", "reviewed_share", "recall", "fdr"];
+    const shares = names.map((name) => (outcome.isTold(name) ? outcome.value(name) : null));
+    const goal = { metric, limits, confidence: null, per: null };
+    others.push({ goal, found: found(other, choice) as Found, shares });
   }
   return others;
 }

@@ -1,5 +1,6 @@
 import { CELLS, type Cell, type Outcomes, type Row } from "./metrics";
 import { clamp, range, sum } from "./numbers";
+import { MOST_UNKNOWN } from "./protocol";
 import type { Table, Totals } from "./table";
 
 /** A null stands for a cost that differs by row, whose totals are in the table. */
@@ -7,9 +8,6 @@ export type Costs = Record<Cell | "review", number | null>;
 
 /** Without costs, every error counts once. */
 export const UNIT_COSTS: Costs = { tp: 0, fp: 1, fn: 1, tn: 0, review: 0 };
-
-/** Rows that no label speaks for widen an interval. Past this share of a side they blank its cells. */
-const MOST_UNKNOWN = 0.2;
 
 /** With some labels, a side's share of positives is scaled to the rows that it has. */
 function positivesAmong({ tp, fp, cases, unknown, tp_labelled, fp_labelled }: Totals): number {
@@ -108,13 +106,8 @@ export class Scenario {
     const { total: all, columns } = this.table;
     const sizes = { tp: all.tp, fp: all.fp, fn: all.tp, tn: all.fp };
     const largest = (column: Float64Array) => column.reduce((a, b) => Math.max(a, Math.abs(b)), 0);
-    return sum(
-      CELLS.map((cell) => {
-        const each = this.costs[cell];
-        const size =
-          each === null ? largest(columns[`cost_${cell}`]) : Math.abs(each) * sizes[cell];
-        return size * this.factors[cell];
-      }),
-    );
+    const sizeOf = (cell: Cell, each = this.costs[cell]) =>
+      each === null ? largest(columns[`cost_${cell}`]) : Math.abs(each) * sizes[cell];
+    return sum(CELLS.map((cell) => sizeOf(cell) * this.factors[cell]));
   }
 }

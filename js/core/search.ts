@@ -1,9 +1,9 @@
 // Search every threshold, or every pair. roc_widget/choosing/search.py does the same.
-import { bestRows, ROUNDING, within } from "./best";
+import { bestRows, within } from "./best";
 import { GOALS, measure } from "./metrics";
 import { shortestBetween } from "./numbers";
-import { Outcome, RULE_OUT, ZONE_LABELS } from "./outcome";
-import type { Goal, Limit } from "./protocol";
+import { Outcome } from "./outcome";
+import { type Goal, type Limit, ROUNDING, RULE_OUT, ZONE_LABELS } from "./protocol";
 import type { Scenario } from "./scenario";
 
 /** The row of the threshold, and that of the review zone's start. Without a zone they are one. */
@@ -19,6 +19,10 @@ export class Search {
     readonly terms: Terms,
   ) {}
 
+  private get metric(): string {
+    return this.terms.metric;
+  }
+
   get better(): number {
     return GOALS[this.terms.metric]?.better ?? -1;
   }
@@ -28,18 +32,15 @@ export class Search {
   }
 
   private limitsOf(isRuleOut: boolean): Limit[] {
-    const { limits, zone } = this.terms;
-    return limits.filter(
-      ({ metric }) =>
-        !(metric in ZONE_LABELS) && (!zone || RULE_OUT.includes(metric) === isRuleOut),
-    );
+    const limits = this.terms.limits.filter(({ metric }) => !(metric in ZONE_LABELS));
+    return limits.filter(({ metric }) => RULE_OUT.includes(metric) === isRuleOut);
   }
 
   /** `sign` is 1 to seek the highest value and -1 the lowest; by default, the better. */
   best(sign = this.better): Choice | undefined {
     if (this.terms.zone) return this.bestPair(sign);
     const { fp } = this.scenario.table.columns;
-    const tied = bestRows(this.scenario, this.terms, sign);
+    const tied = bestRows(this.scenario, this.terms.metric, this.terms.limits, sign);
     // The first flags fewest, unless a later one finds more for the same false alarms.
     const row = tied.findLast((other) => fp[other] === fp[tied[0]]);
     return row === undefined ? undefined : [row, row];
@@ -47,10 +48,7 @@ export class Search {
 
   /** What each row adds to a pair's merit, as one end of it. */
   private merits(isRuleOut: boolean, sign: number): number[] {
-    const {
-      scenario,
-      terms: { metric },
-    } = this;
+    const { scenario, metric } = this;
     const allowed = within(scenario, this.limitsOf(isRuleOut));
     const isOwn = metric in GOALS && RULE_OUT.includes(metric) === isRuleOut;
     const cells = isRuleOut ? (["tp", "fn"] as const) : (["fp", "tn"] as const);
@@ -63,10 +61,7 @@ export class Search {
   }
 
   private bestPair(sign: number): Choice | undefined {
-    const {
-      scenario,
-      terms: { metric },
-    } = this;
+    const { scenario, metric } = this;
     const everyone = scenario.total;
     const perReview =
       metric === "cost" ? (scenario.costs.review ?? 0) : Number(metric in ZONE_LABELS);
@@ -96,19 +91,15 @@ export class Search {
   /** The most cases that the zone may hold. */
   private get capacity(): number {
     const limits = this.terms.limits.filter(({ metric }) => metric in ZONE_LABELS);
-    const { total } = this.scenario;
-    return Math.min(
-      ...limits.map(({ metric, bound }) => bound * (metric === "reviewed" ? 1 : total)),
-    );
+    const unitOf = ({ metric }: Limit) => (metric === "reviewed" ? 1 : this.scenario.total);
+    return Math.min(...limits.map((limit) => limit.bound * unitOf(limit)));
   }
 
   /** Net benefit changes within a gap, so go towards the score until its limits hold. */
   private threshold(row: number): number {
     const [{ scenario }, { table }] = [this, this.scenario];
-    const isAllowed = within(
-      scenario,
-      this.terms.limits.filter(({ metric }) => metric === "net_benefit"),
-    );
+    const limits = this.terms.limits.filter(({ metric }) => metric === "net_benefit");
+    const isAllowed = within(scenario, limits);
     let threshold = table.shortThreshold(row);
     for (let step = 0; row && step < 60 && !isAllowed(scenario.row(row, threshold)); step++) {
       const gap = table.thresholds[row] - threshold;

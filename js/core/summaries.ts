@@ -1,8 +1,10 @@
 // The rows that sum up several curves. roc_widget/panels/summaries.py does the same.
+
 import { isCount } from "./format";
-import { cleared, flagged, measure } from "./metrics";
+import { CELLS, cleared, flagged, measure } from "./metrics";
 import { defined, mean, sum } from "./numbers";
 import type { Outcome } from "./outcome";
+import { ZERO_IF_UNDEFINED } from "./protocol";
 
 /** A metric over all curves' cases, each at its own threshold. */
 export function together(metric: string, outcomes: Outcome[]): number {
@@ -10,12 +12,7 @@ export function together(metric: string, outcomes: Outcome[]): number {
   if (metric === "reviewed_share") return 0;
   const points = outcomes.map((outcome) => outcome.endFor(metric));
   const sums = { tp: 0, fp: 0, fn: 0, tn: 0 };
-  for (const { tp, fp, fn, tn } of points) {
-    sums.tp += tp;
-    sums.fp += fp;
-    sums.fn += fn;
-    sums.tn += tn;
-  }
+  for (const cell of CELLS) sums[cell] = sum(points.map((point) => point[cell]));
   const sides: [number, number] = [sum(points.map(flagged)), sum(points.map(cleared))];
   const [first] = points;
   const risk = points.every((one) => one.risk === first.risk) ? first.risk : Number.NaN;
@@ -30,19 +27,9 @@ const OF_VALUES: Record<string, (values: number[]) => number> = {
   Highest: (values) => Math.max(...values),
 };
 
-/** As in scikit-learn, a label with none of these counts as 0. */
-const ZERO_IF_UNDEFINED = ["precision", "recall", "f1", "f2"];
-
 /** `values` has each curve's figure, which may be a metric's or the AUC. */
-export function summary(
-  label: string,
-  name: string,
-  values: number[],
-  outcomes: Outcome[],
-  overallAuc: number | null,
-): number {
-  if (label === "All" || label === "Micro")
-    return name === "auc" ? (overallAuc ?? Number.NaN) : together(name, outcomes);
+export function summary(label: string, name: string, values: number[], ofAll: () => number) {
+  if (label === "All" || label === "Micro") return ofAll();
   const isZeroed = label === "Macro" && ZERO_IF_UNDEFINED.includes(name);
   const known = isZeroed ? values.map((value) => value || 0) : defined(values);
   return known.length ? OF_VALUES[label](known) : Number.NaN;

@@ -45,9 +45,8 @@ export class Table {
 
   /** Whether there are positives and negatives, and their numbers are known. */
   get hasBothClasses(): boolean {
-    return Boolean(
-      this.total.tp && this.total.fp && !this.state.hasUnknown && !this.state.detector,
-    );
+    const { hasUnknown, detector } = this.state;
+    return Boolean(this.total.tp && this.total.fp && !hasUnknown && !detector);
   }
 
   /** Whether a threshold can catch positives, and the rows can show what that costs. */
@@ -79,12 +78,9 @@ export class Table {
   /** The row that is exact for this threshold, unless it falls between two kept rows. */
   exactRow(threshold: number): number | undefined {
     const row = this.rowAt(threshold);
-    const known =
-      this.complete ||
-      row === this.last ||
-      threshold * this.sign >= this.thresholds[row] * this.sign ||
-      this.sameCounts(row, row + 1);
-    return known ? row : undefined;
+    const isKept = threshold * this.sign >= this.thresholds[row] * this.sign;
+    const isKnown = this.complete || row === this.last || isKept || this.sameCounts(row, row + 1);
+    return isKnown ? row : undefined;
   }
 
   nearestKept(threshold: number): number {

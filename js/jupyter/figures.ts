@@ -4,7 +4,7 @@ import type { NotebookExtras, Panel } from "../core/protocol";
 import { h, onResize, set } from "../dom";
 import type { Session } from "../session";
 import { drive, type Models, modelsOf } from "./marks";
-import { type FigureView, listen, type Manager, type RootModel } from "./types";
+import { type FigureView, listen, type RootModel } from "./types";
 
 const nextFrame = () => new Promise(requestAnimationFrame);
 /** About ten seconds, counted only while the page is in sight. */
@@ -18,7 +18,7 @@ export function bqplotFigures(model: RootModel, session: Session, life: AbortSig
   async function start(name: string): Promise<Models | null> {
     const [ids, panel] = [allIds()[name], session.host.read()._panels[name]];
     const models = manager && panel && (await modelsOf(manager, ids, panel));
-    if (models) drive(session, panel, ids, models, life);
+    if (models) drive(session, panel, models, life);
     // While a notebook is being restored, they may yet come.
     else driven.delete(name);
     return models ?? null;
@@ -41,22 +41,22 @@ export function bqplotFigures(model: RootModel, session: Session, life: AbortSig
         check();
       });
       const models = (await modelsFor(panel.name)) ?? (await modelsFor(panel.name));
-      return manager && models ? mount(manager, models, panel, box, signal) : null;
+      if (!manager || !models) return null;
+      // bqplot measures itself once displayed, and draws nonsense inside a hidden tab.
+      await new Promise<void>((shown) => onResize(box, signal, () => box.clientWidth && shown()));
+      return mount(await manager.create_view(models.figure), models, panel, box, signal);
     },
   };
 }
 
 async function mount(
-  manager: Manager,
+  view: FigureView,
   models: Models,
   panel: Panel,
   box: HTMLElement,
   signal: AbortSignal,
 ): Promise<Mounted | null> {
   const { figure, scales } = models;
-  // bqplot measures itself once displayed, and draws nonsense inside a hidden tab.
-  await new Promise<void>((resolve) => onResize(box, signal, () => box.clientWidth && resolve()));
-  const view = await manager.create_view(figure);
   const el = h("div", { "data-surface": "bqplot", class: "rw-unready" }, view.el);
   box.append(el);
   view.trigger("displayed");

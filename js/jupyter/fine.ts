@@ -11,14 +11,10 @@ export function withFineTable<S extends State>(host: Host<S>, messages: Messages
   let asked = "";
 
   function take(fine: Fine): void {
-    const keep = <T extends { edition: string }>(all: T[], next: T) => [
-      next,
-      ...all.filter(
-        ({ edition }) => edition !== next.edition && edition === host.read()._data.edition,
-      ),
-    ];
-    if (fine.data) tables = keep(tables, fine.data);
-    exacts = keep(exacts, fine);
+    const isOnShow = ({ edition }: Fine | DataState) =>
+      edition !== fine.edition && edition === host.read()._data.edition;
+    if (fine.data) tables = [fine.data, ...tables.filter(isOnShow)];
+    exacts = [fine, ...exacts.filter(isOnShow)];
     for (const listener of listeners) listener();
   }
   messages((message: Partial<Pushed>) => message.fine && take(message.fine));
@@ -35,9 +31,8 @@ export function withFineTable<S extends State>(host: Host<S>, messages: Messages
         host.ask?.("fine", null).then(take, () => {});
       }
       const exact = exacts.find((fine) => fine.edition === edition)?.exact;
-      return data
-        ? { ...state, _data: data, _exact: exact ?? (pooled ? null : state._exact) }
-        : state;
+      const _exact = exact ?? (pooled ? null : state._exact);
+      return data ? { ...state, _data: data, _exact } : state;
     },
     onChange(listener) {
       host.onChange(listener);

@@ -1,7 +1,8 @@
 // Moves a bqplot figure's marks directly, so that a drag never waits for Python.
+
 import { painter } from "../charts/painter";
-import type { Surface } from "../charts/surface";
-import type { Scale } from "../core/axis";
+import { colorAt, type Surface } from "../charts/surface";
+import type { Tick } from "../core/axis";
 import { range } from "../core/numbers";
 import type { FigureIds, Panel } from "../core/protocol";
 import type { Session } from "../session";
@@ -9,13 +10,7 @@ import { type ChildModel, listen, type Manager } from "./types";
 
 type Side = "x" | "y";
 
-export interface Models {
-  figure: ChildModel;
-  marks: ChildModel[];
-  scales: Record<Side, ChildModel>;
-  setTicks(side: Side, ticks: Scale["ticks"]): void;
-  setLabel(side: Side, label: string): void;
-}
+export type Models = NonNullable<Awaited<ReturnType<typeof modelsOf>>>;
 
 /** JupyterLab keeps a closed model while the kernel runs, so it must let go of its views. */
 function release(model: ChildModel): void {
@@ -24,15 +19,10 @@ function release(model: ChildModel): void {
 }
 
 /** Null where bqplot's frontend is missing, or its models were not saved with the widget's. */
-export async function modelsOf(
-  manager: Manager,
-  ids: FigureIds,
-  panel: Panel,
-): Promise<Models | null> {
+export async function modelsOf(manager: Manager, ids: FigureIds, panel: Panel) {
   const get = (id?: string) => (id ? manager.get_model(id)?.catch(() => undefined) : undefined);
-  const [xAxis, yAxis, ...needed] = await Promise.all(
-    [ids.axes.x, ids.axes.y, ids.figure, ids.scales.x, ids.scales.y, ...ids.marks].map(get),
-  );
+  const wanted = [ids.axes.x, ids.axes.y, ids.figure, ids.scales.x, ids.scales.y, ...ids.marks];
+  const [xAxis, yAxis, ...needed] = await Promise.all(wanted.map(get));
   // A model that failed to load is replaced by one that shows an error box, and marimo's are
   // not ipywidgets' at all.
   if (needed.some((model) => !model?.set_state || model.get("error"))) return null;
@@ -47,36 +37,31 @@ export async function modelsOf(
   return {
     figure,
     marks,
+    colors: ids.colors,
     scales: { x, y },
-    setLabel(side, label) {
+    setLabel(side: Side, label: string) {
       if (named[side] !== label) axes[side]?.set_state({ label });
       named[side] = label;
     },
-    setTicks(side, ticks) {
+    setTicks(side: Side, ticks: Tick[]) {
       if (labelled[side] === `${ticks}`) return;
       labelled[side] = `${ticks}`;
       // Labels first, and bqplot redraws only when the positions change, hence the empty list.
       axes[side]?.set_state({ tick_labels: Object.fromEntries(ticks) });
-      for (const positions of [[], ticks.map(([position]) => position)]) {
+      for (const positions of [[], ticks.map(([position]) => position)])
         axes[side]?.set_state({ tick_values: Float64Array.from(positions) });
-      }
     },
   };
 }
 
 /** Keep a figure current, wherever it is shown. */
-export function drive(
-  session: Session,
-  panel: Panel,
-  ids: FigureIds,
-  { marks, scales, setTicks, setLabel }: Models,
-  signal: AbortSignal,
-): void {
+export function drive(session: Session, panel: Panel, models: Models, signal: AbortSignal): void {
+  const { marks, colors, scales, setTicks, setLabel } = models;
   let painting = false;
   // Python knows only the light colours. One that the user chose instead stays.
   const isOurs = (index: number) => {
     const [first] = marks[index].get("colors");
-    return first === ids.colors[index][0] || first.startsWith("var(--rw-");
+    return first === colors[index][0] || first.startsWith("var(--rw-");
   };
   const domains = { x: "", y: "" };
   const surface: Surface = {
@@ -92,17 +77,16 @@ export function drive(
       }
     },
     setShape(index, shape) {
-      const { kind, colors } = panel.marks[index];
+      const mark = panel.marks[index];
       // bqplot draws a NaN point in the top left corner, where it reads as precision 1, and
       // reports an error for a line that ends in one.
       const end = shape.findLastIndex(([, y]) => !Number.isNaN(y));
-      const kept = range(end + 1).filter(
-        (nth) => kind !== "points" || !Number.isNaN(shape[nth][1]),
-      );
+      const isKept = (nth: number) => mark.kind !== "points" || !Number.isNaN(shape[nth][1]);
+      const kept = range(end + 1).filter(isKept);
       const [x, y] = [0, 1].map((side) => Float64Array.from(kept, (nth) => shape[nth][side]));
       // The fallback serves where the user also shows the figure outside the widget.
-      const themed = (nth: number) => `var(--rw-${colors[nth]}, ${ids.colors[index][nth]})`;
-      const paints = (colors.length > 1 && kept.length ? kept : [0]).map(themed);
+      const themed = (nth: number) => `var(--rw-${colorAt(mark, nth)}, ${colors[index][nth]})`;
+      const paints = (mark.color === "series" && kept.length ? kept : [0]).map(themed);
       painting = true;
       marks[index].set_state(isOurs(index) ? { colors: paints, x, y } : { x, y });
       painting = false;
@@ -115,11 +99,8 @@ export function drive(
   for (const mark of marks) {
     // A host saves what the models hold, which is now the fine table. They are drawn again anyway.
     const state = mark.get_state.bind(mark);
-    mark.get_state = (...options) => ({
-      ...state(...options),
-      x: new Float64Array(),
-      y: new Float64Array(),
-    });
+    const empty = { x: new Float64Array(), y: new Float64Array() };
+    mark.get_state = (...options) => ({ ...state(...options), ...empty });
     listen(mark, "change:x change:y", signal, () => {
       if (painting || overwritten) return;
       overwritten = true;

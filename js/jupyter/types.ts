@@ -3,10 +3,12 @@
 // biome-ignore lint/suspicious/noExplicitAny: traits and messages hold any JSON
 type Json = any;
 
+type Listener = (message: Json) => void;
+
 export interface Model {
   get(key: string): Json;
-  on(event: string, listener: (message: Json) => void): void;
-  off(event?: string, listener?: (message: Json) => void): void;
+  on(event: string, listener: Listener): void;
+  off(event?: string, listener?: Listener): void;
 }
 
 export interface RootModel extends Model {
@@ -49,14 +51,9 @@ export type Show = (signal: AbortSignal, part?: string) => HTMLElement;
 export type Start = (model: RootModel, messages: Messages, signal: AbortSignal) => Show;
 
 /** Adds a listener for the model's messages. The first also gets those that came before it. */
-export type Messages = (listener: (message: Json) => void) => void;
+export type Messages = (listener: Listener) => void;
 
-export function listen(
-  model: Model,
-  event: string,
-  signal: AbortSignal,
-  listener: Parameters<Model["on"]>[1],
-): void {
+export function listen(model: Model, event: string, signal: AbortSignal, listener: Listener): void {
   model.on(event, listener);
   signal.addEventListener("abort", () => model.off(event, listener));
 }

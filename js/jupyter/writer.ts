@@ -1,5 +1,7 @@
 // When and how the user's changes go to Python.
+
 import type { AtRest, NotebookExtras, Request, State } from "../core/protocol";
+import { onPress } from "../dom";
 import type { Host } from "../host";
 import { listen, type RootModel } from "./types";
 
@@ -33,11 +35,8 @@ function stamped(model: RootModel, written: Partial<State>): NotebookExtras["_ed
         const isShared = key !== "_limits" && place === all.length - 1;
         if (own === model.get(key)[place]) return;
         // The playground's state holds no curve, since the browser draws its only one.
-        edits[`${key}.${isShared ? -1 : place}`] = [
-          stamp,
-          own,
-          isShared ? null : (curves[place]?.id ?? null),
-        ];
+        const curve = isShared ? null : (curves[place]?.id ?? null);
+        edits[`${key}.${isShared ? -1 : place}`] = [stamp, own, curve];
       });
     } else if (key !== "threshold") {
       edits[key] = [stamp, value, key === "selected" ? curves[value as number].id : null];
@@ -69,13 +68,10 @@ export function writer<S extends State>(model: RootModel, signal: AbortSignal): 
     if ("_edits" in changes) send(model, { changes });
     [changes, edits, isHeld] = [{}, {}, false];
   }
-  for (const event of ["pointerdown", "pointerup", "pointercancel"]) {
-    const follow = () => {
-      isPressed = event === "pointerdown";
-      if (!isPressed) rest();
-    };
-    addEventListener(event, follow, { signal, capture: true });
-  }
+  onPress(signal, (isDown) => {
+    isPressed = isDown;
+    if (!isPressed) rest();
+  });
   // A late echo of an earlier update must not undo the moves that are held.
   for (const key of ["_thresholds", "review_from", "_edits"])
     listen(model, `change:${key}`, signal, () => queueMicrotask(() => isHeld && apply(changes)));

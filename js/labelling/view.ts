@@ -1,6 +1,18 @@
 // The card above the explorer, its buttons and the list of past answers.
+
 import type { Card, PastAnswer } from "../core/protocol";
-import { button, h, set, still, type View, write } from "../dom";
+import {
+  button,
+  buttonRow,
+  h,
+  muted,
+  scroller,
+  section,
+  set,
+  still,
+  type View,
+  write,
+} from "../dom";
 import type { Ask } from "../host";
 import { latest } from "../latest";
 import { cardView } from "../views/card";
@@ -14,20 +26,19 @@ const LONG_TEXT = 250;
 
 const wordsOf = ({ desk }: Labeller) => [...(desk?.words ?? ["", ""]), "Skip"];
 
+function withKey(el: HTMLButtonElement, key: string): HTMLButtonElement {
+  el.append(h("kbd", { "aria-hidden": "true" }, key));
+  return set(el, { "aria-keyshortcuts": key });
+}
+
 function pastAnswers(labeller: Labeller, ask: Ask): { el: HTMLElement; open(): void } {
-  const el = h("div", {
-    class: "rw-cards",
-    hidden: true,
-    role: "group",
-    "aria-label": "Past answers",
-  });
+  const el = section("rw-cards rw-past", "Past answers");
   const earlier = button("Earlier answers", load);
 
   function line({ card, answer: first }: PastAnswer): HTMLElement {
-    const press = (answer: Answer) =>
-      buttons.forEach((one, nth) => {
-        set(one, { "aria-pressed": `${ANSWERS[nth] === answer}` });
-      });
+    function press(answer: Answer): void {
+      for (const [nth, one] of buttons.entries()) one.ariaPressed = `${ANSWERS[nth] === answer}`;
+    }
     const buttons = ANSWERS.map((answer, nth) =>
       button(wordsOf(labeller)[nth], async () => {
         await labeller.send({ row: card.row, answer, corrects: true });
@@ -35,7 +46,7 @@ function pastAnswers(labeller: Labeller, ask: Ask): { el: HTMLElement; open(): v
       }),
     );
     press(first);
-    return h("div", { "data-past": card.row }, cardView(card), h("div", "rw-buttons", ...buttons));
+    return h("div", { "data-past": card.row }, cardView(card), buttonRow(...buttons));
   }
 
   async function load(): Promise<void> {
@@ -58,46 +69,25 @@ function pastAnswers(labeller: Labeller, ask: Ask): { el: HTMLElement; open(): v
 }
 
 export function deskView(labeller: Labeller, ask: Ask, signal: AbortSignal): View {
-  const frame = h("div", {
-    class: "rw-case",
-    tabindex: 0,
-    role: "group",
-    "aria-label": "The case",
-  });
+  const frame = scroller("rw-case", "The case");
   const past = pastAnswers(labeller, ask);
-  const actions = [
-    ...ANSWERS.map((answer) => () => labeller.answer(answer)),
-    () => labeller.undo(),
-  ];
-  const names = actions.map(() => h("bdi"));
-  const buttons = actions.map((_, nth) => {
-    const attributes = {
-      type: "button",
-      "data-answer": ANSWERS[nth],
-      "aria-keyshortcuts": KEYS[nth],
-    };
-    const el = h("button", attributes, names[nth], h("kbd", { "aria-hidden": "true" }, KEYS[nth]));
+  const names = KEYS.map(() => h("bdi"));
+  const buttons = KEYS.map((key, nth) => {
+    const el = withKey(
+      h("button", { type: "button", "data-answer": ANSWERS[nth] }, names[nth]),
+      key,
+    );
     // The second click of a double click would answer for a case that nobody has read.
     el.addEventListener("click", ({ detail }) => detail <= 1 && act(nth));
     return el;
   });
-  const review = button("Past answers", () => showPast(Boolean(past.el.hidden)), {
-    class: "rw-menu",
-  });
-  const [saved, problem] = [h("span", "rw-muted"), h("p", { class: "rw-problem", role: "alert" })];
-  const again = button("Hear again", play, { "aria-keyshortcuts": "R" });
-  again.append(h("kbd", { "aria-hidden": "true" }, "R"));
+  const review = button("Past answers", () => showPast(Boolean(past.el.hidden)), "rw-menu");
+  const [saved, problem] = [muted(), h("p", { class: "rw-problem", role: "alert" })];
+  const again = withKey(button("Hear again", play), "R");
   const hint = h("span", "rw-muted rw-needs-focus", "Click the case to use the keys.");
   const progress = h("p", { class: "rw-progress", role: "status" });
-  const el = h(
-    "div",
-    { class: "rw-desk", hidden: true },
-    frame,
-    h("div", "rw-buttons", ...buttons, again, review, saved, hint),
-    problem,
-    progress,
-    past.el,
-  );
+  const row = buttonRow(...buttons, again, review, saved, hint);
+  const el = h("div", { class: "rw-desk", hidden: true }, frame, row, problem, progress, past.el);
 
   function showPast(isOpen: boolean): void {
     past.el.hidden = !isOpen;
@@ -108,7 +98,9 @@ export function deskView(labeller: Labeller, ask: Ask, signal: AbortSignal): Vie
     showPast(false);
     // A button may be about to be disabled, and the keys must go on working.
     frame.focus({ preventScroll: true });
-    if (!labeller.isStopped) actions[nth]();
+    if (labeller.isStopped) return;
+    if (nth in ANSWERS) labeller.answer(ANSWERS[nth]);
+    else labeller.undo();
   }
   function play(): void {
     const sound = frame.querySelector("audio");
@@ -152,12 +144,8 @@ export function deskView(labeller: Labeller, ask: Ask, signal: AbortSignal): Vie
   labeller.subscribe(() => {
     const { desk, card, waiting } = labeller;
     el.hidden = !desk && !labeller.problem;
-    const instead = waiting.length
-      ? "Waiting for Python…"
-      : desk
-        ? "Every case has an answer."
-        : "";
-    showCard(card, card ? "" : instead);
+    const instead = waiting.length ? "Waiting for Python…" : "Every case has an answer.";
+    showCard(card, card || !desk ? "" : instead);
     [...wordsOf(labeller), "Undo"].forEach((word, nth) => {
       write(names[nth], word);
       const isIdle = nth < ANSWERS.length ? !card : labeller.last === undefined;

@@ -7,7 +7,7 @@ import { mark, verdictOn } from "../classroom/lessons/exercise";
 import { compact, count, decimal, intervalText, percent } from "../core/format";
 import { CELLS, METRICS } from "../core/metrics";
 import { resultOf } from "../core/results";
-import { summary } from "../core/summaries";
+import { summary, together } from "../core/summaries";
 import { Finder, searchOf } from "../finder";
 import { memoryHost } from "../host";
 import { judgedLimits } from "../limits";
@@ -73,7 +73,9 @@ const answers = {
       intervals: byMetric(interval),
       texts: byMetric((name) => interval(name) && intervalText(name, interval(name))),
       summaries: now.kind.summaries.map((label) =>
-        now.metrics.map((name) => summary(label, name, values(name), members, null)),
+        now.metrics.map((name) =>
+          summary(label, name, values(name), () => together(name, members)),
+        ),
       ),
       words: wordsOf(now),
       scales: panels.map((panel) => scalesOf(panel, now)),
@@ -105,7 +107,7 @@ const answers = {
     }
     return verdicts;
   },
-  playground: ({ settings, seed }) => drawCurve(settings, seed, {}),
+  playground: ({ settings, seed, blank }) => drawCurve(settings, seed, blank),
 };
 
 for await (const line of createInterface({ input: process.stdin })) {

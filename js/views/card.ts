@@ -1,14 +1,14 @@
 // One of the user's rows, to be read: short facts in a line, and texts and pictures side by side.
+
 import type { Card, Field } from "../core/protocol";
-import { h } from "../dom";
+import { button, h } from "../dom";
 
 const LONGEST_FACT = 24;
 
 function pictureView(src: string, alt: string): HTMLElement {
   const large = h("div", { class: "rw-enlarged", popover: "auto" }, h("img", { src, alt }));
-  const attributes = { type: "button", class: "rw-picture", title: "Enlarge" };
-  const small = h("button", attributes, h("img", { src, alt }));
-  small.addEventListener("click", () => large.showPopover());
+  const attributes = { class: "rw-picture", title: "Enlarge" };
+  const small = button(h("img", { src, alt }), () => large.showPopover(), attributes);
   large.addEventListener("click", () => large.hidePopover());
   return h("div", "rw-frame", small, large);
 }

@@ -1,15 +1,15 @@
 // The matrix and the table of all classes.
+
 import { count, decimal } from "../core/format";
 import { clamp, range } from "../core/numbers";
 import { unpack } from "../core/packed";
-import type { ClassesState, CurveState } from "../core/protocol";
-import { button, h, rebuilt, set, type View, write } from "../dom";
-import { derived } from "../latest";
+import type { ClassesState, CurveState, DataState } from "../core/protocol";
+import { button, h, heading, muted, scroller, set, type View, write } from "../dom";
+import { latest } from "../latest";
 import type { Session } from "../session";
-import type { Point } from "../snapshot";
+import type { Point, Snapshot } from "../snapshot";
 import { masked } from "../wording/words";
 import { type LongRow, longTable } from "./long-table";
-import { scroller } from "./scroller";
 
 /** Beyond this many classes the cells are too small for numbers, and are painted instead. */
 const MOST_WRITTEN = 20;
@@ -48,54 +48,40 @@ function numberGrid(curves: CurveState[], open: (index: number) => void, letters
     h("td", { class: cell % (size + 1) ? "rw-wrong" : "rw-right-answer" }),
   );
   const upright = names.some((name) => name.length > 3);
-  const heads = names.map((name, column) =>
-    h("th", { scope: "col", title: name }, h("span", upright ? "rw-upright" : "", short[column])),
+  const heads = names.map((title, column) =>
+    h("th", { scope: "col", title }, h("span", upright ? "rw-upright" : "", short[column])),
   );
   const rows = names.map((name, row) => {
-    const head = h(
-      "th",
-      { scope: "row" },
-      button(short[row], () => open(row), { class: "rw-plain", title: `Open ${name}` }),
+    const link = button(short[row], () => open(row), { class: "rw-plain", title: `Open ${name}` });
+    return h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, link),
+      ...cells.slice(row * size, (row + 1) * size),
     );
-    return h("tr", {}, head, ...cells.slice(row * size, (row + 1) * size));
   });
   const nameWidth = Math.max(...short.map((name) => name.length)) + 1;
   const corner = h("td", { style: `width:${nameWidth}ch` });
   const width = `--rw-columns:${size};min-width:${size * (letters + 0.7) + nameWidth + 2}ch`;
-  const table = h(
-    "table",
-    { class: "rw-class-grid", style: width },
-    h("thead", {}, h("tr", {}, corner, ...heads)),
-    h("tbody", {}, ...rows),
-  );
+  const table = h("table", { class: "rw-class-grid", style: width });
+  table.append(h("thead", {}, h("tr", {}, corner, ...heads)), h("tbody", {}, ...rows));
   return {
-    el: scroller("Matrix of classes", table),
+    el: scroller("rw-scroller", "Matrix of classes", table),
     draw(text, shade, counts) {
-      cells.forEach((el, cell) => {
-        write(
-          set(el, {
-            "data-value": counts[cell],
-            style: `--rw-shade:${(shade(cell) * 45).toFixed()}%`,
-          }),
-          text(cell),
-        );
-      });
+      for (const [cell, el] of cells.entries()) {
+        const style = `--rw-shade:${(shade(cell) * 45).toFixed()}%`;
+        write(set(el, { "data-value": counts[cell], style }), text(cell));
+      }
     },
   };
 }
 
 function paintedGrid(names: string[], open: (index: number) => void): Grid {
   const size = names.length;
-  const canvas = h("canvas", {
-    width: size,
-    height: size,
-    role: "img",
-    "aria-label": "Matrix of classes",
-  });
-  const [words, opener] = [
-    h("span", {}, "Point at a cell, or tap it, to read it."),
-    button("Open this true class", () => open(row), { hidden: true }),
-  ];
+  const canvas = h("canvas", { role: "img", "aria-label": "Matrix of classes" });
+  canvas.width = canvas.height = size;
+  const words = h("span", {}, "Point at a cell, or tap it, to read it.");
+  const opener = button("Open this true class", () => open(row), { hidden: true });
   const readout = h("p", "rw-muted", words, " ", opener);
   let read = (_cell: number) => "";
   let row = 0;
@@ -113,7 +99,7 @@ function paintedGrid(names: string[], open: (index: number) => void): Grid {
     opener.hidden = event.pointerType === "mouse";
     if (opener.hidden) open(row);
   });
-  const image = new ImageData(size, size);
+  const pixels = new ImageData(size, size);
   return {
     el: h("div", "rw-class-picture", canvas, readout),
     draw(text, shade) {
@@ -121,9 +107,9 @@ function paintedGrid(names: string[], open: (index: number) => void): Grid {
       for (let cell = 0; cell < size * size; cell++) {
         // Mid-tones of the two class colours, which show on either theme.
         const color = cell % (size + 1) ? [30, 135, 200] : [215, 100, 20];
-        image.data.set([...color, shade(cell) && 90 + shade(cell) * 165], cell * 4);
+        pixels.data.set([...color, shade(cell) && 90 + shade(cell) * 165], cell * 4);
       }
-      canvas.getContext("2d")?.putImageData(image, 0, 0);
+      canvas.getContext("2d")?.putImageData(pixels, 0, 0);
     },
   };
 }
@@ -138,20 +124,18 @@ function openClass(session: Session, index: number, from: HTMLElement): void {
 
 /** Built again for new data, and shown only in the view of all classes. */
 function ofClasses(name: string, build: (classes: ClassesState, names: string[]) => View): View {
-  const view = rebuilt(
-    ({ state }) => state._data,
-    ({ state, curves }) =>
-      build(
-        state._data.classes as ClassesState,
-        curves.slice(1).map((curve) => curve.name),
-      ),
-    h("div", name),
-  );
+  const el = h("div", name);
+  const viewOf = latest(({ classes, curves }: DataState) => {
+    const names = curves.slice(1).map((curve) => curve.name);
+    const view = build(classes as ClassesState, names);
+    el.replaceChildren(view.el);
+    return view;
+  });
   return {
-    el: view.el,
+    el,
     update(now) {
-      view.el.hidden = !now.overview;
-      if (now.overview) view.update(now);
+      el.hidden = !now.overview;
+      if (now.overview) viewOf(now.state._data).update(now);
     },
   };
 }
@@ -164,22 +148,16 @@ export const classTable = (session: Session, signal: AbortSignal): View =>
 
 function matrixOf(session: Session, classes: ClassesState, names: string[]): View {
   const size = names.length;
-  const open = (index: number) => openClass(session, index, heading);
+  const open = (index: number) => openClass(session, index, title);
   const sizes = classes.summary.rows.slice(0, size).map(([cases]) => count(cases ?? 0).length);
   const grid: Grid =
     size > MOST_WRITTEN
       ? paintedGrid(names, open)
       : numberGrid(session.now.curves.slice(1), open, Math.max(...sizes));
-  const heading = h(
-    "div",
-    "rw-heading",
-    h("strong", {}, "Answered cases"),
-    " ",
-    h("span", "rw-muted", "true class by row, predicted by column"),
-  );
+  const title = heading("Answered cases", muted("true class by row, predicted by column"));
   const countsAt = counter(classes, size);
   return {
-    el: h("div", "rw-contents", heading, grid.el),
+    el: h("div", "rw-contents", title, grid.el),
     update(now) {
       const { hide_numbers } = now.state;
       const counts = countsAt(now.point.source);
@@ -189,62 +167,36 @@ function matrixOf(session: Session, classes: ClassesState, names: string[]): Vie
       // The root makes a few mistakes visible beside a large class.
       const shade = (cell: number) =>
         hide_numbers ? 0 : Math.sqrt(counts[cell] / classSize(cell));
-      grid.draw(
-        (cell) => masked(now, counts[cell] ? rough + count(counts[cell]) : ""),
-        shade,
-        counts,
-      );
+      const text = (cell: number) => masked(now, counts[cell] ? rough + count(counts[cell]) : "");
+      grid.draw(text, shade, counts);
     },
   };
 }
 
-function tableOf(
-  session: Session,
-  { summary }: ClassesState,
-  names: string[],
-  signal: AbortSignal,
-): View {
-  const table = h("table");
-  const box = scroller("Classes", table);
-  const long = longTable(box, signal);
-  const aside = h("span", "rw-muted", "on all cases; choose one to explore it against the rest");
-  const heading = h("div", "rw-heading", h("strong", {}, "Classes"), " ", aside);
-  const el = h("div", "rw-contents", heading, box);
-  const fill = derived(
-    (now) => [now.state.hide_numbers],
-    (now) => {
-      const rows = summary.rows.map((values, index): LongRow => {
-        const name = names[index] ?? `${summary.averages[index - names.length]} average`;
-        const link = { class: "rw-plain rw-link", title: name };
-        const head =
-          index < names.length ? button(name, () => openClass(session, index, el), link) : name;
-        const cells = values.map((value, place) =>
-          h("td", {}, place ? masked(now, decimal(value)) : count(value ?? 0)),
-        );
-        return {
-          el: h("tr", { "data-row": name }, h("th", { scope: "row" }, head), ...cells),
-          name,
-          key: (column) => (column ? (values[column - 1] ?? Number.NaN) : name),
-          draw() {},
-        };
-      });
-      const heads = ["Class", ...summary.columns.map((name) => HEADINGS[name])].map(
-        (label, column) => {
-          const sorter = button(label, () => long.sortBy(column), {
-            class: "rw-sort",
-            title: "Sort",
-          });
-          return h("th", { scope: "col", "data-key": label }, sorter);
-        },
-      );
-      const [own, averages] = [rows.slice(0, names.length), rows.slice(names.length)];
-      table.replaceChildren(
-        h("thead", {}, h("tr", {}, ...heads)),
-        h("tbody", {}, ...own.map((row) => row.el)),
-        h("tfoot", {}, ...averages.map((row) => row.el)),
-      );
-      long.hold(own, heads);
-    },
-  );
-  return { el, update: fill };
+function tableOf(session: Session, classes: ClassesState, names: string[], signal: AbortSignal) {
+  const long = longTable("Classes", signal);
+  const aside = muted("on all cases; choose one to explore it against the rest");
+  const el = h("div", "rw-contents", heading("Classes", aside), long.el);
+  const { rows: figures, columns, averages } = classes.summary;
+
+  function rowOf(values: (number | null)[], index: number): LongRow {
+    const name = names[index] ?? `${averages[index - names.length]} average`;
+    const link = { class: "rw-plain rw-link", title: name };
+    const head = index in names ? button(name, () => openClass(session, index, el), link) : name;
+    const cells = values.map((value, place) =>
+      h("td", {}, place ? masked(session.now, decimal(value)) : count(value ?? 0)),
+    );
+    const row = h("tr", { "data-row": name }, h("th", { scope: "row" }, head), ...cells);
+    return { el: row, name, value: (column) => values[column] ?? Number.NaN, draw() {} };
+  }
+  const fill = latest((_isHidden: boolean) => {
+    const [rows, labels] = [
+      figures.map(rowOf),
+      ["Class", ...columns.map((name) => HEADINGS[name])],
+    ];
+    const footers = rows.splice(names.length).map((row) => row.el);
+    for (const [place, { sorter }] of long.hold(labels, rows, footers).entries())
+      write(sorter, labels[place]);
+  });
+  return { el, update: (now: Snapshot) => fill(now.state.hide_numbers) };
 }

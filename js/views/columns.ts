@@ -9,9 +9,8 @@ export interface Column {
   /** In letters; fixed, so that changing numbers do not move the columns. */
   width: number;
   text(index: number, now: Snapshot): string;
-  /** For a metric its name; and the figure on each curve, where there is one. */
   metric?: string;
-  value?(index: number, now: Snapshot): number;
+  value(index: number, now: Snapshot): number;
 }
 
 export function columnsFor(view: Snapshot): Column[] {
@@ -22,22 +21,20 @@ export function columnsFor(view: Snapshot): Column[] {
   const mixed = scenarios.some(({ table }) => table.sign < 0);
   const sign = (index: number) => (mixed ? `${scenarios[index].table.sign > 0 ? "≥" : "≤"} ` : "");
   const test = (index: number, now: Snapshot) => tests[`${index},${now.state.selected}`];
-  const numeric = (metric: string, label: string, value: Required<Column>["value"]): Column => ({
-    label: () => label,
-    metric,
-    value,
-    width: Math.max(
-      letters + 2,
-      scenarios.some(({ table }) => table.labelled) ? 13 : 0,
-      metric === "cost" ? costLetters + 2 : 0,
-      ...label.split(" ").map((word) => word.length + 1),
-    ),
-    text: (index, now) => figure(now, metric, value(index, now), now.outcomes[index]),
-  });
+  // A range is as long as two figures.
+  const least = Math.max(letters + 2, scenarios.some(({ table }) => table.labelled) ? 13 : 0);
+  function numeric(metric: string, label: string, value: Column["value"]): Column {
+    const words = label.split(" ").map((word) => word.length + 1);
+    const width = Math.max(least, metric === "cost" ? costLetters + 2 : 0, ...words);
+    const text = (at: number, now: Snapshot) =>
+      figure(now, metric, value(at, now), now.outcomes[at]);
+    return { label: () => label, metric, value, width, text };
+  }
   const paired: Column[] = [
     {
       label: (now) => `AUC minus that of ${now.curve.shortName} (95% CI)`,
       width: 25,
+      value: (index, now) => test(index, now)?.difference ?? Number.NaN,
       text(index, now) {
         if (!test(index, now)) return "";
         const { difference, interval: ends } = test(index, now);
@@ -48,6 +45,7 @@ export function columnsFor(view: Snapshot): Column[] {
     {
       label: () => "p (DeLong)",
       width: 11,
+      value: (index, now) => test(index, now)?.p ?? Number.NaN,
       text(index, now) {
         const p = test(index, now)?.p;
         return p === undefined ? "" : masked(now, p !== null && p < 0.001 ? "< 0.001" : decimal(p));
@@ -57,7 +55,8 @@ export function columnsFor(view: Snapshot): Column[] {
   // Labels all have the same cases, and differ in how many are positive.
   const { detector } = curves[0].table;
   const countsPositives = kind.are_labels || detector;
-  const areaOf = (index: number) => curves[index][detector ? "averagePrecision" : "auc"];
+  const areaOf = (index: number, now: Snapshot) =>
+    (isVague(now, index) ? null : curves[index][detector ? "averagePrecision" : "auc"]) ?? NaN;
   const sizeOf = (index: number, now: Snapshot) =>
     countsPositives ? now.scenarios[index].table.total.tp : now.curves[index].table.cases;
   const size: Column = {
@@ -76,11 +75,7 @@ export function columnsFor(view: Snapshot): Column[] {
     ...metrics.map((name) =>
       numeric(name, tileLabel(name, view), (index, now) => now.outcomes[index].value(name)),
     ),
-    numeric(
-      "auc",
-      detector ? "AP" : "AUC",
-      (index, now) => (isVague(now, index) ? null : areaOf(index)) ?? Number.NaN,
-    ),
+    numeric("auc", detector ? "AP" : "AUC", areaOf),
     ...(kind.same_rows ? paired : [size]),
   ];
 }

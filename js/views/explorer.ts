@@ -27,14 +27,9 @@ interface Variation {
 /** The header with its drawers, and the settings that are in use. */
 export function controlsOf(session: Session, { controls, without = [] }: Variation = {}): View[] {
   const [[find, answer], options] = [findViews(session), optionsDrawer(session, without)];
+  const top = [header(session, { Find: find, Panels: options }), find, options, controls ?? []];
   return [
-    header(session, [
-      ["Find", find],
-      ["Panels", options],
-    ]),
-    find,
-    options,
-    ...(controls ? [controls] : []),
+    ...top.flat(),
     costControls(session),
     prevalenceControl(session),
     answer,
@@ -50,11 +45,7 @@ export function matricesOf(session: Session, several?: typeof SEVERAL): View[] {
   return [counts, ...(ofClasses ? [ofClasses] : []), rows];
 }
 
-export function explorer(
-  session: Session,
-  signal: AbortSignal,
-  variation: Variation = {},
-): HTMLElement {
+export function explorer(session: Session, signal: AbortSignal, variation: Variation = {}) {
   const [{ kind, state }, { above, several }] = [session.now, variation];
   const views = [
     above,
@@ -62,11 +53,11 @@ export function explorer(
     slider(session, signal),
     leadingSentence(),
     state._data.places && several?.timeline(session, signal),
-    panelGrid(session, signal, ({ first }) => first, ...matricesOf(session, several)),
+    panelGrid(session, signal, "first", ...matricesOf(session, several)),
     kind.layout !== "single" && several?.comparison(session, signal),
     tiles(session),
     notes(session),
-    panelGrid(session, signal, ({ further }) => further),
+    panelGrid(session, signal, "further"),
     state._data.classes && several?.classTable(session, signal),
   ];
   return frame(session, signal, "rw-explorer", ...views.flatMap((view) => view || []));

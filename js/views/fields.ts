@@ -1,21 +1,15 @@
 import { parseNumber } from "../core/format";
-import { h, set } from "../dom";
+import { h, onKey, set, textBox } from "../dom";
 
 export const NOT_A_NUMBER = "Type a number, such as 0.35 or 12,500.";
-
-interface NumberField {
-  el: HTMLInputElement;
-  /** Show a value, unless the user is in the middle of typing another. */
-  show(value: number | null): void;
-}
 
 /** A box for a number. It commits on Enter and on leaving, or with `live` on every key. */
 export function numberField(
   attributes: Record<string, string>,
   commit: (value: number) => void,
   { live = false, refuse = (_value: number): string => "", parse = parseNumber } = {},
-): NumberField {
-  const el = h("input", { type: "text", autocomplete: "off", spellcheck: "false", ...attributes });
+) {
+  const el = textBox({ spellcheck: "false", ...attributes });
   let shown: number | null = null;
   let typing = false;
   let beforeTyping: number | null = null;
@@ -46,14 +40,13 @@ export function numberField(
     // "25x" passes through "25" on its way to being refused, and that must not stay.
     if (live && !submit() && beforeTyping !== null) commit(beforeTyping);
   });
-  el.addEventListener("keydown", (event) => {
-    if (event.key === "Escape") {
-      if (live && typing && beforeTyping !== null) commit(beforeTyping);
-      notice.remove();
-      restore();
-    }
-    if (event.key !== "Enter" || !typing) return;
-    if (submit()) typing = false;
+  onKey(el, "Escape", () => {
+    if (live && typing && beforeTyping !== null) commit(beforeTyping);
+    notice.remove();
+    restore();
+  });
+  onKey(el, "Enter", () => {
+    if (!typing || submit()) typing = false;
     else el.reportValidity();
   });
   el.addEventListener("blur", () => {
@@ -67,7 +60,8 @@ export function numberField(
   });
   return {
     el,
-    show(value) {
+    /** Show a value, unless the user is in the middle of typing another. */
+    show(value: number | null) {
       if (value !== shown) notice.remove();
       shown = value;
       if (!typing && el.value !== String(value ?? "")) restore();
@@ -75,10 +69,7 @@ export function numberField(
   };
 }
 
-export function checkbox(
-  label: string,
-  toggle: (on: boolean) => void,
-): { el: HTMLElement; input: HTMLInputElement } {
+export function checkbox(label: string, toggle: (on: boolean) => void) {
   const input = h("input", { type: "checkbox" });
   input.addEventListener("change", () => toggle(input.checked));
   return { el: h("label", "rw-check", input, label), input };

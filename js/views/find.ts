@@ -1,10 +1,10 @@
 // The Find drawer: the best threshold for a question, without code.
-import { levelText } from "../core/format";
+
+import { levelText, rounded } from "../core/format";
 import { GOALS } from "../core/metrics";
-import { ZONE_LABELS } from "../core/outcome";
-import type { Goal, Other, Query } from "../core/protocol";
+import { type Goal, type Other, type Query, ZONE_LABELS } from "../core/protocol";
 import { UNIT_COSTS } from "../core/scenario";
-import { button, h, select, set, type View, write } from "../dom";
+import { button, h, muted, offer, section, select, set, type View, write } from "../dom";
 import { Finder } from "../finder";
 import { derived, latest } from "../latest";
 import type { Session } from "../session";
@@ -25,20 +25,20 @@ type Action = "find" | "findEach" | "bootstrap";
 /** The drawer, which closes once it has an answer, and the line that gives the answer. */
 export function findViews(session: Session): [drawer: View, answer: View] {
   const { host } = session;
-  const criterion = select("What to find", []);
+  const criterion = select("What to find");
   let wantsPromise = true;
   const sure = checkbox("Make it hold on new data", (on) => {
     wantsPromise = on;
     changed();
   });
-  const sureness = h("span", "rw-muted");
+  const sureness = muted();
   let level = 0.95;
   const limits = limitRows(session, changed);
   const questions = questionList(changed);
   const form = h("div", "rw-form", "Find the", criterion, limits.el);
   const [result, choices] = [h("span", { role: "status", class: "rw-result" }), h("span")];
   const stability = button("How stable is it?", () => run("bootstrap"));
-  const go = button("Go", () => run("find"), { class: "rw-primary" });
+  const go = button("Go", () => run("find"), "rw-primary");
   const forEach = button(`For each ${session.now.kind.name}`, () => run("findEach"));
   const onSample = button("Take the threshold that meets it on this sample", () => {
     sure.input.click();
@@ -48,16 +48,8 @@ export function findViews(session: Session): [drawer: View, answer: View] {
   explain(forEach, "Give each its own best threshold. A limit is then for each by itself.");
   sure.el.append(sureness);
   // Not a form: Jupyter serves a saved page in a sandbox that blocks those.
-  const el = h(
-    "div",
-    { class: "rw-drawer rw-find", role: "group", "aria-label": "Find a threshold" },
-    questions.el,
-    form,
-    sure.el,
-    go,
-    forEach,
-    stability,
-  );
+  const el = section("rw-drawer rw-find", "Find a threshold", questions.el, form, sure.el);
+  el.append(go, forEach, stability);
   const answer = h("p", "rw-answer", result, " ", choices, onSample);
   el.addEventListener("keydown", ({ key, shiftKey, target }) => {
     if (key === "Enter" && !shiftKey && target instanceof HTMLInputElement) run("find");
@@ -113,11 +105,10 @@ export function findViews(session: Session): [drawer: View, answer: View] {
   function report(): void {
     const [{ now }, { said }] = [session, finder];
     write(result, said?.text ?? `${answerSentence(now)} ${stabilitySentence(now)}`.trim());
-    for (const [other, one] of buttonsFor(said?.others))
-      write(
-        set(one, { "aria-pressed": `${other.goal === said?.query.goal}` }),
-        otherText(other, now),
-      );
+    for (const [other, one] of buttonsFor(said?.others)) {
+      set(one, { "aria-pressed": `${other.goal === said?.query.goal}` });
+      write(one, otherText(other, now));
+    }
     onSample.hidden = !said?.isMet;
     answer.hidden = !result.textContent;
   }
@@ -128,7 +119,7 @@ export function findViews(session: Session): [drawer: View, answer: View] {
     if (worth !== undefined) {
       if (!(worth > 0)) return NOT_A_NUMBER;
       const usual = costs ?? UNIT_COSTS;
-      host.write({ costs: { ...usual, fn: Number((worth * (usual.fp ?? 1)).toPrecision(10)) } });
+      host.write({ costs: { ...usual, fn: rounded(worth * (usual.fp ?? 1), 10) } });
     } else if (usesCost(typed()) && !costs) {
       host.write({ costs: session.last.costs });
       if (questions.isOther()) return "Fill in the costs below, and press Go again.";
@@ -168,15 +159,11 @@ export function findViews(session: Session): [drawer: View, answer: View] {
       `${Object.values(state._labels)} ${state._data.unknown} ${curve.words} ${JSON.stringify(state.costs)}`,
     ],
     (now) => {
-      const names = offered(
-        [...Object.keys(GOALS).filter((name) => GOALS[name].better), "reviewed"],
-        now,
-      );
-      const metric = names.includes(criterion.value)
-        ? criterion.value
-        : (["youden", "f1"].find((one) => names.includes(one)) ?? names[0]);
-      criterion.replaceChildren(...names.map((value) => h("option", { value }, aim(value, now))));
-      fillIn({ metric, limits: limits.read() });
+      const goals = Object.keys(GOALS).filter((name) => GOALS[name].better);
+      const names = offered([...goals, "reviewed"], now);
+      const metric = [criterion.value, "youden", "f1"].find((one) => names.includes(one));
+      offer(criterion, names, (name) => aim(name, now));
+      fillIn({ metric: metric ?? names[0], limits: limits.read() });
       questions.update(now);
       arrange();
     },

@@ -1,15 +1,10 @@
-import { group, h, set, type View } from "../dom";
+import { group, h, type Member, set } from "../dom";
 import type { Session } from "../session";
 import { followTheme } from "../theme";
 import { showHelpIn } from "./help";
 
 /** The outer box of every widget and page, kept up to date with the session. */
-export function frame(
-  session: Session,
-  signal: AbortSignal,
-  kind: string,
-  ...views: View[]
-): HTMLElement {
+export function frame(session: Session, signal: AbortSignal, kind: string, ...views: Member[]) {
   // Without this attribute JupyterLab takes single keys as its own commands.
   const root = group({ class: `rw ${kind}`, "data-lm-suppress-shortcuts": "true" }, ...views);
   session.subscribe((now) => {

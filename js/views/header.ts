@@ -1,4 +1,5 @@
-import { button, h, select, set, type View, write } from "../dom";
+import { range } from "../core/numbers";
+import { button, buttonRow, h, muted, offer, onKey, select, set, type View, write } from "../dom";
 import { latest } from "../latest";
 import type { Session } from "../session";
 import type { Snapshot } from "../snapshot";
@@ -11,16 +12,15 @@ import { thresholdBox } from "./threshold-box";
 /** A button that shows and hides a drawer; opening one closes the others. */
 function drawerButtons(drawers: [string, View][]): HTMLElement[] {
   const buttons = drawers.map(([label, drawer]) =>
-    button(label, () => open(drawer.el.hidden ? drawer : undefined), { class: "rw-menu" }),
+    button(label, () => open(drawer.el.hidden ? drawer : undefined), "rw-menu"),
   );
   function open(wanted?: View): void {
     drawers.forEach(([, drawer], index) => {
       drawer.el.hidden = drawer !== wanted;
       set(buttons[index], { "aria-expanded": String(drawer === wanted) });
     });
-    wanted?.el
-      .querySelector<HTMLElement>(":is([type=radio]:checked, [type=checkbox]):enabled")
-      ?.focus({ preventScroll: true });
+    const first = ":is([type=radio]:checked, [type=checkbox]):enabled";
+    wanted?.el.querySelector<HTMLElement>(first)?.focus({ preventScroll: true });
   }
   drawers.forEach(([, drawer], index) => {
     function close(): void {
@@ -29,43 +29,34 @@ function drawerButtons(drawers: [string, View][]): HTMLElement[] {
       if (hadFocus) buttons[index].focus({ preventScroll: true });
     }
     drawer.el.addEventListener("close", close);
-    for (const el of [drawer.el, buttons[index]])
-      el.addEventListener("keydown", ({ key }) => key === "Escape" && close());
+    for (const el of [drawer.el, buttons[index]]) onKey(el, "Escape", close);
   });
   open();
   return buttons;
 }
 
-export function header(session: Session, drawers: [string, View][]): View {
-  const [title, about] = [h("strong", "rw-title"), h("span", "rw-muted")];
+export function header(session: Session, drawers: Record<string, View>): View {
+  const [title, about] = [h("strong", "rw-title"), muted()];
   const rule = thresholdBox(session);
-  const pin = button(
-    "Pin",
-    () => {
-      const { pinned, review_from } = session.host.read();
-      const policy = { pinned: session.threshold, _pinned_from: review_from };
-      session.host.write(pinned === null ? policy : { pinned: null, _pinned_from: null });
-    },
-    { class: "rw-pin" },
-  );
+  function togglePin(): void {
+    const { pinned, review_from } = session.host.read();
+    const policy = { pinned: session.threshold, _pinned_from: review_from };
+    session.host.write(pinned === null ? policy : { pinned: null, _pinned_from: null });
+  }
+  const pin = button("Pin", togglePin, "rw-pin");
   explain(pin, "Remember this threshold, and show how each figure changes as you move from it.");
-  const reveal = button("Reveal", () => session.host.write({ hide_numbers: false }), {
-    class: "rw-primary",
-  });
-  const classes = select("Class", []);
+  const reveal = button("Reveal", () => session.host.write({ hide_numbers: false }), "rw-primary");
+  const classes = select("Class", (value) => session.select(Number(value)));
   classes.hidden = !session.now.state._data.classes;
-  const listClasses = latest((curves: Snapshot["curves"]) => {
-    const names = classes.hidden ? [] : curves.map((curve) => curve.name || "All classes");
-    classes.replaceChildren(...names.map((name, value) => h("option", { value }, name)));
-  });
-  classes.addEventListener("change", () => session.select(Number(classes.value)));
-
-  const controls = h(
-    "div",
-    "rw-controls",
-    rule.el,
-    h("div", "rw-buttons", reveal, pin, ...drawerButtons(drawers)),
+  const listClasses = latest((curves: Snapshot["curves"]) =>
+    offer(
+      classes,
+      range(classes.hidden ? 0 : curves.length),
+      (at) => curves[at].name || "All classes",
+    ),
   );
+  const buttons = buttonRow(reveal, pin, ...drawerButtons(Object.entries(drawers)));
+  const controls = h("div", "rw-controls", rule.el, buttons);
   return {
     el: h("div", "rw-header", h("div", "rw-about", title, classes, about), controls),
     update(now) {

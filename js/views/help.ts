@@ -3,12 +3,8 @@ import { h, set } from "../dom";
 
 /** Give an element its explanation, or with none take it away. */
 export function explain<E extends HTMLElement>(el: E, help: string): E {
-  const takesFocus = el.matches("button") || !help;
-  return set(el, {
-    "data-help": help || undefined,
-    "aria-description": help || undefined,
-    tabindex: !takesFocus && 0,
-  });
+  const [text, tabindex] = [help || undefined, Boolean(help) && !el.matches("button") && 0];
+  return set(el, { "data-help": text, "aria-description": text, tabindex });
 }
 
 export function showHelpIn(root: HTMLElement): void {

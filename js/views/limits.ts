@@ -2,42 +2,30 @@
 
 import { parseNumber } from "../core/format";
 import { METRICS } from "../core/metrics";
-import { isShare, ZONE_LABELS } from "../core/outcome";
-import type { Limit } from "../core/protocol";
-import { button, h, select } from "../dom";
+import { isShare } from "../core/outcome";
+import { type Limit, ZONE_LABELS } from "../core/protocol";
+import { button, cross, h, offer, select, textBox } from "../dom";
 import type { Session } from "../session";
 import type { Snapshot } from "../snapshot";
+import { sideText } from "../wording/searches";
 import { labelOf, named, offered } from "../wording/words";
 import { NOT_A_NUMBER } from "./fields";
 
 const FIRST: Limit = { metric: "recall", sign: 1, bound: 0.9 };
 
 function limitRow(limit: Limit, now: Snapshot, onRemove: () => void) {
-  const metric = select(
-    "Limited metric",
-    offered([...Object.keys(METRICS), ...Object.keys(ZONE_LABELS)], now).map((name) => [
-      name,
-      named(name, now),
-    ]),
-  );
-  const sign = select("Kind of limit", [
-    ["1", "at least"],
-    ["-1", "at most"],
-  ]);
-  const bound = h("input", { type: "text", "aria-label": "Limit", autocomplete: "off" });
-  [metric.value, sign.value, bound.value] = [
-    limit.metric,
-    `${limit.sign}`,
-    `${limit.bound}`.replace("NaN", ""),
-  ];
-  metric.addEventListener("change", () => {
-    sign.value = METRICS[metric.value]?.better > 0 ? "1" : "-1";
+  const metric = select("Limited metric", (name) => {
+    sign.value = METRICS[name]?.better > 0 ? "1" : "-1";
     bound.value = "";
   });
-  const remove = button("×", onRemove, { "aria-label": "Remove this limit", class: "rw-plain" });
+  const names = offered(Object.keys({ ...METRICS, ...ZONE_LABELS }), now);
+  offer(metric, names, (name) => named(name, now));
+  const sign = offer(select("Kind of limit"), [1, -1], sideText);
+  const bound = textBox({ "aria-label": "Limit", value: `${limit.bound}`.replace("NaN", "") });
+  [metric.value, sign.value] = [limit.metric, `${limit.sign}`];
   return {
-    el: h("span", "rw-limit", "with", metric, sign, bound, remove),
-    read: (): Limit => ({
+    el: h("span", "rw-limit", "with", metric, sign, bound, cross("Remove this limit", onRemove)),
+    read: () => ({
       metric: metric.value,
       sign: Number(sign.value),
       bound: parseNumber(bound.value),
@@ -79,9 +67,8 @@ export function typingProblem({ metric, bound }: Limit, now: Snapshot): string {
   if (Number.isNaN(bound)) return NOT_A_NUMBER;
   if (isShare(metric) && !(bound >= 0 && bound <= 1))
     return `${labelOf(metric, now)} lies between 0% and 100%.`;
-  return bound < 0 && /^(flagged|reviewed)/.test(metric)
-    ? "A number of cases cannot be negative."
-    : "";
+  const isNegative = bound < 0 && /^(flagged|reviewed)/.test(metric);
+  return isNegative ? "A number of cases cannot be negative." : "";
 }
 
 /** In Python's order. Of two limits of one kind on one metric, the stricter stands. */

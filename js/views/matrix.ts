@@ -1,7 +1,8 @@
 import { count, percent } from "../core/format";
 import type { Outcome } from "../core/outcome";
 import type { RowsQuery } from "../core/protocol";
-import { h, set, type View, write } from "../dom";
+import { button, h, heading, muted, set, type View, write } from "../dom";
+import type { Snapshot } from "../snapshot";
 import { countedAs } from "../wording/captions";
 import { ABOUT_CELLS } from "../wording/help";
 import {
@@ -16,6 +17,7 @@ import {
 
 type Cell = RowsQuery["cell"];
 
+const IN_ROWS = ["tn", "review_negative", "fp", "fn", "review_positive", "tp"] as const;
 const ERROR_TYPES: Partial<Record<Cell, string>> = { fp: "type I", fn: "type II" };
 
 interface Options {
@@ -25,42 +27,22 @@ interface Options {
   asides?: Partial<Record<Cell, string>>;
 }
 
-export function matrix({
-  onPick,
-  asides = ERROR_TYPES,
-}: Options): View & { mark(picked?: Cell): void } {
-  const note = h("span", "rw-muted");
+export function matrix({ onPick, asides = ERROR_TYPES }: Options) {
+  const note = muted();
   const columns = [h("span", "rw-column"), h("span", "rw-column")];
   const rows = [h("span", "rw-row rw-negative"), h("span", "rw-row rw-positive")];
   const middle = h("span", "rw-column", "to review");
-  const cells = (["tn", "review_negative", "fp", "fn", "review_positive", "tp"] as const).map(
-    (cell) => cellView(cell, asides[cell] ?? "", onPick),
-  );
-  const grid = h(
-    "div",
-    "rw-cells",
-    h("span"),
-    columns[0],
-    middle,
-    columns[1],
-    rows[0],
-    ...cells.slice(0, 3).map((cell) => cell.el),
-    rows[1],
-    ...cells.slice(3).map((cell) => cell.el),
-  );
-  const el = h(
-    "div",
-    "rw-matrix",
-    h("div", "rw-heading", h("strong", {}, "Confusion matrix"), " ", note),
-    grid,
-  );
+  const cells = IN_ROWS.map((cell) => cellView(cell, asides[cell] ?? "", onPick));
+  const boxes = cells.map((cell) => cell.el);
+  const grid = h("div", "rw-cells", h("span"), columns[0], middle, columns[1]);
+  grid.append(rows[0], ...boxes.slice(0, 3), rows[1], ...boxes.slice(3));
+  const el = h("div", "rw-matrix", heading("Confusion matrix", note), grid);
   return {
     el,
-    mark(picked) {
-      for (const cell of cells)
-        set(cell.el, { "aria-expanded": `${cell.el.dataset.cell === picked}` });
+    mark(picked?: Cell) {
+      for (const box of boxes) set(box, { "aria-expanded": `${box.dataset.cell === picked}` });
     },
-    update(now) {
+    update(now: Snapshot) {
       el.hidden = now.overview || now.scenario.table.labelled === 0;
       middle.hidden = !now.outcome.hasZone;
       el.classList.toggle("rw-zoned", now.outcome.hasZone);
@@ -72,12 +54,11 @@ export function matrix({
         write(columns[1 - index], side);
         write(set(rows[1 - index], { title: curve.words[index] }), curve.words[index]);
       });
-      const isMarked =
-        scenario.prevalence !== null ||
-        scenario.table.labelled !== null ||
-        (scenario.table.state.isWeighted && "rough" in scenario.table.columns);
+      const { labelled, state, columns: totals } = scenario.table;
+      const isRescaled = scenario.prevalence !== null;
+      const isMarked = isRescaled || labelled !== null || (state.isWeighted && "rough" in totals);
       // Sized for the longest count there can be, so nothing moves during a drag.
-      const hasFractions = scenario.prevalence !== null || scenario.table.state.isWeighted;
+      const hasFractions = isRescaled || state.isWeighted;
       const digits = count(scenario.total || tp + fp).length;
       const longest = scenario.table.labelled ? 2 * digits : digits;
       const letters = Math.max(longest, hasFractions ? 6 : 4) + Number(isMarked);
@@ -95,29 +76,23 @@ function casesIn(cell: Cell, { ruleIn, ruleOut }: Outcome): number {
 
 function cellView(cell: Cell, aside: string, onPick?: (cell: Cell) => void): View {
   const isPositive = ["tp", "fn", "review_positive"].includes(cell);
-  const [value, change, share, bar] = [
-    h("span", "rw-value"),
-    h("span", "rw-change"),
-    h("span"),
-    h("span"),
-  ];
+  const value = h("span", "rw-value");
+  const change = h("span", "rw-change");
+  const share = h("span");
+  const bar = h("span");
   const whose = h("span");
   const kind = h("span", "rw-error-type", aside);
-  const el = h(
-    onPick ? "button" : "div",
-    {
-      "data-cell": cell,
-      type: onPick && "button",
-      title: onPick && `${ABOUT_CELLS[cell] ?? ""} Click to read these cases.`.trim(),
-      "aria-expanded": onPick && "false",
-    },
+  const title = `${ABOUT_CELLS[cell] ?? ""} Click to read these cases.`.trim();
+  const el = onPick
+    ? button("", () => onPick(cell), { title, "aria-expanded": "false" })
+    : h("div");
+  set(el, { "data-cell": cell }).append(
     h("span", "rw-cell-name", cell.startsWith("review") ? "Reviewed" : CELL_NAMES[cell], " ", kind),
     value,
     change,
     h("span", "rw-share", share, whose),
     h("span", "rw-bar", bar),
   );
-  if (onPick) el.addEventListener("click", () => onPick(cell));
   return {
     el,
     update(now) {
@@ -135,10 +110,8 @@ function cellView(cell: Cell, aside: string, onPick?: (cell: Cell) => void): Vie
       write(share, isKnown ? masked(now, about("recall", outcome) + percent(part)) : "\u00a0");
       write(whose, isKnown ? ` of ${curve.words[Number(!isPositive)]}` : "");
       change.hidden = !pinned;
-      write(
-        change,
-        changeFromPin(now, name, (one) => casesIn(cell, one)) + (outcome.hasZone ? "" : " vs pin"),
-      );
+      const moved = changeFromPin(now, name, (one) => casesIn(cell, one));
+      write(change, outcome.hasZone ? moved : `${moved} vs pin`);
       bar.style.transform = `scaleX(${(!state.hide_numbers && part) || 0})`;
     },
   };

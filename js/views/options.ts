@@ -1,8 +1,9 @@
 // The Panels drawer: what is on show.
+
 import { shareOf, valueAt } from "../core/axis";
 import { METRICS } from "../core/metrics";
 import type { FirstView, State } from "../core/protocol";
-import { button, group, h, still, type View } from "../dom";
+import { button, group, h, muted, set, still, type View } from "../dom";
 import { derived } from "../latest";
 import type { Session } from "../session";
 import type { Snapshot } from "../snapshot";
@@ -39,8 +40,9 @@ function member(list: keyof FirstView, label: string, entry: PanelKey, about?: s
       // One that was there at the start goes back to its place.
       const first = (now.state._first_view[list] ?? now.state._data.tiles).map(panelName);
       const later = first.slice(first.indexOf(panelName(entry)) + 1);
+      const comesLater = (name: string) => later.includes(name) || !first.includes(name);
       const place = first.includes(panelName(entry))
-        ? kept.findIndex((one) => later.includes(panelName(one)) || !first.includes(panelName(one)))
+        ? kept.map(panelName).findIndex(comesLater)
         : -1;
       return { [list]: on ? kept.toSpliced(place < 0 ? kept.length : place, 0, entry) : kept };
     },
@@ -52,13 +54,9 @@ const band = (kind: string, about: string): Switch => ({
   isLocked: ({ curves }) => !curves.some(({ series }) => `${kind}_band` in series),
 });
 
-const flag = (key: "hide_numbers" | "large_type", label: string, about: string): Switch => ({
-  key,
-  label,
-  about,
-  isOn: ({ state }) => state[key],
-  turn: (on) => ({ [key]: on }),
-});
+function flag(key: "hide_numbers" | "large_type", label: string, about: string): Switch {
+  return { key, label, about, isOn: ({ state }) => state[key], turn: (on) => ({ [key]: on }) };
+}
 
 const TEACHING = [
   flag("hide_numbers", "Hide the numbers", "so that a class can guess first"),
@@ -80,9 +78,7 @@ const WHAT_IF: Switch[] = [
     label: "Prevalence",
     about: "suppose that positives are rarer or commoner",
     isOn: ({ state }) => state.prevalence !== null,
-    turn: (on, { now, last }) => ({
-      prevalence: on ? (last.prevalence ?? samplePrevalence(now)) : null,
-    }),
+    turn: (on, session) => ({ prevalence: on ? firstPrevalence(session) : null }),
     isLocked: (now) =>
       now.overview ||
       now.scenarios.some(({ table }) => table.labelled !== null || table.state.detector),
@@ -100,10 +96,7 @@ const WHAT_IF: Switch[] = [
 
 /** The zone that was last in use, or else one that reaches halfway to the end of the slider. */
 function firstZone({ now, last, threshold }: Session): number {
-  const {
-    curve: { axis },
-    scenario: { table },
-  } = now;
+  const [{ axis }, { table }] = [now.curve, now.scenario];
   if (last.reviewFrom !== null && (threshold - last.reviewFrom) * table.sign > 0)
     return last.reviewFrom;
   const share = (shareOf(axis, threshold) + Number(table.sign < 0)) / 2;
@@ -111,16 +104,16 @@ function firstZone({ now, last, threshold }: Session): number {
   return (threshold - start) * table.sign > 0 ? start : threshold;
 }
 
-function samplePrevalence({ scenario }: Snapshot): number {
+function firstPrevalence({ now: { scenario }, last }: Session): number {
   const { tp, fp } = scenario.population ?? scenario.table.total;
-  return tp && fp ? tp / (tp + fp) : 0.5;
+  return last.prevalence ?? (tp && fp ? tp / (tp + fp) : 0.5);
 }
 
 function switches(session: Session, all: Switch[], isExplained = true): View[] {
   return all.map(({ label, about, isOn, turn, isLocked }) => {
     const { el, input } = checkbox(label, (on) => session.host.write(turn(on, session)));
     return {
-      el: isExplained ? h("div", "rw-switch", el, h("span", "rw-muted", about ?? "")) : el,
+      el: isExplained ? h("div", "rw-switch", el, muted(about ?? "")) : el,
       update(now) {
         input.checked = isOn(now);
         input.disabled = isLocked?.(now) ?? false;
@@ -142,46 +135,31 @@ export function teachingControls(session: Session, isExplained = false): View[] 
 /** `without` names switches to leave out, by key. */
 export function optionsDrawer(session: Session, without: string[]): View {
   const el = h("div", "rw-drawer rw-options");
-  const some = (all: Switch[]) =>
-    switches(
-      session,
-      all.filter(({ key }) => !without.includes(key)),
-    );
-  const reset = button(
-    "Reset the view",
-    () => session.host.write({ ...session.now.state._first_view }),
-    { class: "rw-reset", title: "Go back to the first charts, shading and metrics" },
-  );
+  const isWanted = ({ key }: Switch) => !without.includes(key);
+  const some = (all: Switch[]) => switches(session, all.filter(isWanted));
+  const reset = button("Reset the view", () => session.host.write(session.now.state._first_view));
+  set(reset, { class: "rw-reset", title: "Go back to the first charts, shading and metrics" });
   const more = h("details", "rw-more");
   const sectionsOf = (named: Record<string, View[]>) =>
     Object.entries(named).map(([name, views]) =>
-      group(
-        { role: "group", "aria-label": name },
-        still(h("strong", {}, name)),
-        group({}, ...views),
-      ),
+      group({ role: "group", "aria-label": name }, h("strong", {}, name), group({}, ...views)),
     );
   const build = derived(
     (now) => [`${Object.keys(now.state._panels)}`, now.overview],
     (now) => {
-      const panels = Object.values(now.state._panels).map(({ name, title, x, y }) =>
-        member(
-          "panels",
-          title,
-          name.includes(":") ? [x.metric, y.metric] : name,
-          ABOUT_PANELS[name],
-        ),
+      const panels = Object.values(now.state._panels).map(({ name, title, x, y }) => {
+        const key: PanelKey = name.includes(":") ? [x.metric, y.metric] : name;
+        return member("panels", title, key, ABOUT_PANELS[name]);
+      });
+      const metrics = offered(Object.keys(METRICS), now).map((name) =>
+        member("metrics", labelOf(name, now), name, now.overview ? "" : ABOUT_METRICS[name]),
       );
       const first = sectionsOf({
         "What if": some(WHAT_IF),
         Charts: some(panels.filter(({ key }) => COMMON.includes(key))),
       });
       const rest = sectionsOf({
-        Metrics: some(
-          offered(Object.keys(METRICS), now).map((name) =>
-            member("metrics", labelOf(name, now), name, now.overview ? "" : ABOUT_METRICS[name]),
-          ),
-        ),
+        Metrics: some(metrics),
         "Other charts": some(panels.filter(({ key }) => !COMMON.includes(key))),
         Shading: some([
           band("pointwise", "the uncertainty at each point"),

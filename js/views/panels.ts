@@ -1,8 +1,10 @@
 // The grid of charts, each with its title, summary figure and legend.
+
 import { chart } from "../charts/chart";
+import { whatIsDrawn } from "../charts/painter";
 import { isShown, isUsable } from "../charts/shapes";
-import type { Panel } from "../core/protocol";
-import { color, h, swatch, type View, write } from "../dom";
+import type { Mark, Panel } from "../core/protocol";
+import { color, h, heading, muted, set, swatch, type View, write } from "../dom";
 import { derived, latest } from "../latest";
 import type { Session } from "../session";
 import type { Snapshot } from "../snapshot";
@@ -14,68 +16,49 @@ import { explain } from "./help";
 
 /** With a review zone a chart has two dots, so each gets a key. */
 function endsOfZone({ marks }: Panel, { outcome }: Snapshot): HTMLElement[] {
-  const names: Record<string, string> = {
-    review_point: "review from here",
-    point: "flag from here",
-  };
-  const dots = marks.filter(({ source }) => outcome.hasZone && source in names);
-  return dots.map(({ source, colors, size }) => {
-    const style = `color:${color(colors[0])};font-size:${size}px`;
-    return h("span", {}, h("span", { style, "aria-hidden": "true" }, "● "), names[source]);
+  const verbs: Record<string, string> = { review_point: "review", point: "flag" };
+  const dots = marks.filter(({ source }) => outcome.hasZone && source in verbs);
+  return dots.map((mark) => {
+    const style = `color:${color(mark.color)};font-size:${mark.size}px`;
+    const dot = h("span", { style, "aria-hidden": "true" }, "● ");
+    return h("span", {}, dot, `${verbs[mark.source]} from here`);
   });
+}
+
+function keyOf(mark: Mark, now: Snapshot): HTMLElement {
+  const text = mark.source === "curve" && mark.of ? labelOf(mark.of, now) : (mark.legend ?? "");
+  const key = swatch(mark.color, mark.dash, mark.kind === "area" ? 10 : mark.size, mark.opacity);
+  return explain(h("span", {}, key, text), ABOUT_LEGENDS[mark.when ?? ""] ?? "");
+}
+
+/** A chart under its title, and above its legend. */
+export function chartBox(panel: Panel, aside: HTMLElement, legend: Node, ...inside: Node[]) {
+  const title = set(heading(panel.title, aside), { style: `--rw-indent:${panel.margin[3]}px` });
+  set(title.children[0], { title: aboutPanel(panel) });
+  return h("div", "rw-panel", title, h("div", "rw-frame", ...inside), legend);
 }
 
 export function panelView(session: Session, panel: Panel, signal: AbortSignal): View {
   const drawing = chart(session, panel, signal);
-  const [figure, legend, excuse] = [
-    h("span", "rw-muted"),
-    h("div", "rw-legend"),
-    h("p", "rw-excuse"),
-  ];
-  const heading = h(
-    "div",
-    { class: "rw-heading", style: `--rw-indent:${panel.margin[3]}px` },
-    h("strong", { title: aboutPanel(panel) }, panel.title),
-    " ",
-    figure,
-  );
+  const figure = muted();
+  const legend = h("div", "rw-legend");
+  const excuse = h("p", "rw-excuse");
   const annotate = derived(
-    ({ scenarios, state, metrics }) => [
-      scenarios,
-      state.selected,
-      state.hide_numbers,
-      `${state.overlays}`,
-      state.review_from === null,
-      `${metrics} ${Object.values(state._labels)}`,
-    ],
+    (now) => [...whatIsDrawn(now), now.state.hide_numbers, now.outcome.hasZone],
     (now) => {
       const usable = isUsable(panel, now);
       const text = panel.figure && summaryFigure(panel.figure, now);
-      write(
-        explain(figure, text ? ABOUT_FIGURES[panel.figure ?? ""] : ""),
-        text ? masked(now, text) : "",
-      );
+      explain(figure, text ? ABOUT_FIGURES[panel.figure ?? ""] : "");
+      write(figure, text ? masked(now, text) : "");
       write(excuse, usable ? "" : `Needs probabilities, but ${now.curve.notProbabilities}.`);
       excuse.hidden = usable;
-      const keyed = panel.marks.filter((mark) => usable && mark.legend && isShown(mark, now));
-      legend.replaceChildren(
-        ...keyed.map(({ kind, colors, dash, size, opacity, legend: name, source, of, when }) => {
-          const text = source === "curve" && of ? labelOf(of, now) : (name ?? "");
-          const key = swatch(colors[0], dash, kind === "area" ? 10 : size, opacity);
-          return explain(h("span", {}, key, text), ABOUT_LEGENDS[when ?? ""] ?? "");
-        }),
-        ...(usable ? endsOfZone(panel, now) : []),
-      );
+      const keyed = panel.marks.filter((mark) => mark.legend && isShown(mark, now));
+      const keys = [...keyed.map((mark) => keyOf(mark, now)), ...endsOfZone(panel, now)];
+      legend.replaceChildren(...(usable ? keys : []));
     },
   );
   return {
-    el: h(
-      "div",
-      { class: "rw-panel", "data-panel": panel.name },
-      heading,
-      h("div", "rw-frame", drawing.el, excuse),
-      legend,
-    ),
+    el: set(chartBox(panel, figure, legend, drawing.el, excuse), { "data-panel": panel.name }),
     update(now) {
       annotate(now);
       drawing.update(now);
@@ -95,14 +78,11 @@ function openPanels({ state, overview }: Snapshot): { first: string[]; further: 
   return { first: names.slice(0, room), further: names.slice(room) };
 }
 
-/** A grid of the panels that `pick` names, followed by other views. */
+/** A grid of some of the open panels or of all, followed by other views. */
 export function panelGrid(
   session: Session,
   signal: AbortSignal,
-  pick: (open: ReturnType<typeof openPanels>) => string[] = ({ first, further }) => [
-    ...first,
-    ...further,
-  ],
+  which?: "first" | "further",
   ...after: View[]
 ): View {
   const el = h("div", "rw-panels", ...after.map((view) => view.el));
@@ -134,7 +114,8 @@ export function panelGrid(
   return {
     el,
     update(now) {
-      arrange(pick(openPanels(now)).join(" "));
+      const panels = openPanels(now);
+      arrange((which ? panels[which] : [...panels.first, ...panels.further]).join(" "));
       for (const { view } of open.values()) view.update(now);
       for (const view of after) view.update(now);
     },

@@ -15,10 +15,7 @@ import { timeline } from "./timeline";
 
 const PARTS: Record<string, (session: Session, signal: AbortSignal) => View[]> = {
   controls: (session) => controlsOf(session),
-  slider: (session, signal) => [
-    group("rw-controls", thresholdBox(session)),
-    slider(session, signal),
-  ],
+  slider: (session, life) => [group("rw-controls", thresholdBox(session)), slider(session, life)],
   "panel distributions": (session, signal) => [slider(session, signal, "distributions")],
   matrix: (session) => matricesOf(session, SEVERAL),
   metrics: (session) => [tiles(session), notes(session)],

@@ -7,25 +7,21 @@ const SWEEP_MILLISECONDS = 10_000;
 /** Sweeps from flagging nothing to flagging everything, and stops when anything else moves. */
 export function playButton(session: Session, signal: AbortSignal): HTMLElement {
   let frame: number | undefined;
-  const el = button("", () => (frame === undefined ? play() : stop()), { class: "rw-play" });
+  const el = button("", () => (frame === undefined ? play() : stop()), "rw-play");
+  el.title = el.ariaLabel = "Sweep the threshold";
 
   function stop(): void {
     if (frame !== undefined) cancelAnimationFrame(frame);
     frame = undefined;
-    set(el, {
-      "aria-pressed": "false",
-      "aria-label": "Sweep the threshold",
-      title: "Sweep the threshold",
-    });
+    set(el, { "aria-pressed": "false" });
   }
 
   function play(): void {
     const { curve, point, scenario } = session.now;
     const flip = (share: number) => (scenario.table.sign > 0 ? 1 - share : share);
     const paused = point.threshold === reached && point.fn + point.tn > 0;
-    const began =
-      performance.now() -
-      (paused ? flip(shareOf(curve.axis, point.threshold)) * SWEEP_MILLISECONDS : 0);
+    const done = paused ? flip(shareOf(curve.axis, point.threshold)) : 0;
+    const began = performance.now() - done * SWEEP_MILLISECONDS;
     // For those who want less motion, it moves in ten still steps.
     const steps = prefersStillness() ? 10 : 1000;
     reached = session.threshold;

@@ -1,6 +1,7 @@
 // The list of questions in Find. Each fills in its form.
+
 import { parseNumber, rounded } from "../core/format";
-import { h, set, write } from "../dom";
+import { h, muted, section, set, textBox, write } from "../dom";
 import type { Snapshot } from "../snapshot";
 import {
   type Aim,
@@ -22,13 +23,8 @@ export function questionList(onChange: () => void) {
   const group = `question-${Math.random()}`;
   const rows = Object.entries(QUESTIONS).map(([key, question]) => {
     const radio = h("input", { type: "radio", name: group, value: key });
-    const number = h("input", {
-      type: "text",
-      name: key,
-      autocomplete: "off",
-      value: question.usual,
-    });
-    const [before, after, metric] = [h("span"), h("span"), h("span", "rw-muted")];
+    const number = textBox({ name: key, value: question.usual });
+    const [before, after, metric] = [h("span"), h("span"), muted()];
     const el = h("label", {}, radio, h("span", {}, before, " ", number, " ", after, " ", metric));
     for (const event of ["pointerdown", "input"]) {
       number.addEventListener(event, () => {
@@ -39,17 +35,13 @@ export function questionList(onChange: () => void) {
     radio.addEventListener("change", onChange);
     return { key, question, radio, number, before, after, metric, el };
   });
-  const other = rows[rows.length - 1];
+  const [labels, other] = [rows.map(({ el }) => el), rows[rows.length - 1]];
   const picked = () => rows.find(({ radio }) => radio.checked) ?? other;
   const hasPercentSign = () => picked().number.value.includes("%");
   const typed = () => parseNumber(picked().number.value.replace("%", ""));
 
   return {
-    el: h(
-      "div",
-      { class: "rw-questions", role: "radiogroup", "aria-label": "What you need" },
-      ...rows.map(({ el }) => el),
-    ),
+    el: set(section("rw-questions", "What you need", ...labels), { role: "radiogroup" }),
     isOther: () => picked() === other,
     /** For the question about costs, how many false alarms a miss is worth. */
     missesWorth: () => (picked().key === "cost" && !picked().number.hidden ? typed() : undefined),

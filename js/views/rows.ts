@@ -1,6 +1,7 @@
 // The first few of the user's rows in a cell. They come by message, so nothing ever saves them.
+
 import type { RowsQuery } from "../core/protocol";
-import { button, h, set, type View, write } from "../dom";
+import { button, buttonRow, cross, h, onKey, scroller, set, write } from "../dom";
 import { NoKernel } from "../host";
 import { PATIENCE, type Session } from "../session";
 import { CELL_NAMES } from "../wording/words";
@@ -18,30 +19,17 @@ const ORDERS: Record<Cell, string[]> = {
   review_negative: ["Most suspicious", "Least suspicious"],
 };
 
-export function rowsPreview(
-  session: Session,
-  mark: (cell?: Cell) => void,
-): View & { toggle(cell: Cell): void } {
-  const [caption, cards] = [
-    h("span"),
-    h("div", { class: "rw-cards", tabindex: 0, role: "group", "aria-label": "Rows" }),
-  ];
+export function rowsPreview(session: Session, mark: (cell?: Cell) => void) {
+  const [caption, cards] = [h("span"), scroller("rw-cards", "Rows")];
   const orders = [false, true].map((wanted) =>
     button("", () => {
       reverse = wanted;
       update();
     }),
   );
-  const close = button("×", dismiss, {
-    "aria-label": "Hide these rows",
-    class: "rw-plain",
-  });
-  const el = h(
-    "div",
-    { class: "rw-rows", hidden: true },
-    h("div", "rw-heading", caption, h("div", "rw-buttons", ...orders), close),
-    cards,
-  );
+  const close = cross("Hide these rows", dismiss);
+  const top = h("div", "rw-heading", caption, buttonRow(...orders), close);
+  const el = h("div", { class: "rw-rows", hidden: true }, top, cards);
   let cell: Cell | undefined;
   let reverse = false;
   /** Whether the first rows since a click are still to come. */
@@ -54,9 +42,7 @@ export function rowsPreview(
     el.closest(".rw")?.querySelector<HTMLElement>(`[data-cell=${cell}]`)?.focus();
     if (cell) toggle(cell);
   }
-  el.addEventListener("keydown", ({ key }) => {
-    if (key === "Escape") dismiss();
-  });
+  onKey(el, "Escape", dismiss);
 
   function toggle(picked: Cell): void {
     cell = picked === cell ? undefined : picked;
@@ -80,12 +66,8 @@ export function rowsPreview(
       const answer = await session.host.ask?.("rows", question);
       if (!answer || !isCurrent()) return;
       const which = `${CELL_NAMES[question.cell]}s at ${[question.reviewFrom ?? [], question.threshold].flat().join(" and ")}`;
-      write(
-        caption,
-        answer.cards.length
-          ? `${which}. For all rows${answer.hasAllColumns ? "" : " and columns"}: .rows("${question.cell}")`
-          : `${which}: none.`,
-      );
+      const more = `For all rows${answer.hasAllColumns ? "" : " and columns"}: .rows("${question.cell}")`;
+      write(caption, answer.cards.length ? `${which}. ${more}` : `${which}: none.`);
       cards.replaceChildren(...answer.cards.map((card) => cardView(card, 2)));
       if (isOpening) el.scrollIntoView({ block: "nearest" });
       isOpening = false;

@@ -1,8 +1,9 @@
 // The controls for costs and prevalence, shown while either is in use.
+
 import { forward, inverse } from "../core/axis";
-import { percent } from "../core/format";
+import { percent, rounded } from "../core/format";
 import { type Costs, UNIT_COSTS } from "../core/scenario";
-import { h, set, type View, write } from "../dom";
+import { h, muted, set, type View, write } from "../dom";
 import type { Session } from "../session";
 import { CELL_NAMES, inSentence } from "../wording/words";
 import { numberField } from "./fields";
@@ -13,31 +14,20 @@ const EVERY_COST = Object.fromEntries([
   ["review", "review"],
 ]);
 
-export function costControls(
-  session: Session,
-  names: Partial<Record<keyof Costs, string>> = EVERY_COST,
-): View {
-  const cells = Object.keys(names) as (keyof Costs)[];
-  const fields = cells.map((cell) =>
-    numberField(
-      { name: `cost-${cell}` },
-      (cost) => {
-        const costs = session.host.read().costs ?? UNIT_COSTS;
-        session.host.write({ costs: { ...costs, [cell]: cost } });
-      },
-      { live: true },
-    ),
-  );
-  const sources = cells.map(() => h("em"));
-  const labels = cells.map((cell, nth) =>
-    h("label", {}, names[cell] ?? "", fields[nth].el, sources[nth]),
-  );
-  const el = h(
-    "div",
-    "rw-setting rw-costs",
-    explain(h("strong", {}, "Cost of each"), "Any unit will do. A gain is a negative cost."),
-    ...labels,
-  );
+export function costControls(session: Session, names: Record<string, string> = EVERY_COST): View {
+  const { host } = session;
+  const rows = Object.entries(names).map(([cell, name]) => {
+    const commit = (cost: number) =>
+      host.write({ costs: { ...(host.read().costs ?? UNIT_COSTS), [cell]: cost } });
+    const [field, source] = [
+      numberField({ name: `cost-${cell}` }, commit, { live: true }),
+      h("em"),
+    ];
+    return { cell: cell as keyof Costs, field, source, el: h("label", {}, name, field.el, source) };
+  });
+  const title = h("strong", {}, "Cost of each");
+  explain(title, "Any unit will do. A gain is a negative cost.");
+  const el = h("div", "rw-setting rw-costs", title, ...rows.map((row) => row.el));
   return {
     el,
     update({ state, outcome, metrics, curve }) {
@@ -46,17 +36,17 @@ export function costControls(
       const costs = state.costs ?? (isUsed ? UNIT_COSTS : null);
       el.hidden = !costs;
       if (!costs) return;
-      cells.forEach((cell, index) => {
-        labels[index].hidden =
-          cell === "review" ? !outcome.hasZone : cell === "tn" && curve.table.detector !== null;
+      for (const { cell, field, source, el: label } of rows) {
+        label.hidden =
+          cell === "review" ? !outcome.hasZone : cell === "tn" && !!curve.table.detector;
         const byRow = costs[cell] === null;
         const column = state._data.costColumns[cell];
-        fields[index].el.hidden = byRow;
-        write(set(sources[index], { hidden: !byRow }), column ?? "by row");
+        field.el.hidden = byRow;
+        write(set(source, { hidden: !byRow }), column ?? "by row");
         const help = `Each case has its own cost, from ${column ? `the column “${column}”` : "the values that were passed"}.`;
-        explain(labels[index], byRow ? help : "");
-        fields[index].show(costs[cell]);
-      });
+        explain(label, byRow ? help : "");
+        field.show(costs[cell]);
+      }
     },
   };
 }
@@ -70,47 +60,32 @@ export function prevalenceControl(session: Session, explained = true): View {
     step: 0.02,
     "aria-label": "Prevalence",
   });
-  range.addEventListener("input", () => {
-    session.host.write({
-      prevalence: Number(inverse("logit", range.valueAsNumber).toPrecision(2)),
-    });
-  });
+  const notch = () => rounded(inverse("logit", range.valueAsNumber), 2);
+  range.addEventListener("input", () => session.host.write({ prevalence: notch() }));
+  // "5%" has already been divided by 100.
+  const asShare = (typed: number): number =>
+    field.el.value.includes("%") ? typed : rounded(typed / 100, 15);
+  const refuse = (typed: number) =>
+    asShare(typed) > 0 && asShare(typed) < 1 ? "" : "Type a percentage above 0 and below 100.";
   const field = numberField(
     { name: "prevalence", "aria-label": "Prevalence in per cent" },
     (typed) => session.host.write({ prevalence: asShare(typed) }),
-    {
-      refuse: (typed) =>
-        asShare(typed) > 0 && asShare(typed) < 1 ? "" : "Type a percentage above 0 and below 100.",
-    },
+    { refuse },
   );
-  // "5%" has already been divided by 100.
-  const asShare = (typed: number): number =>
-    field.el.value.includes("%") ? typed : Number((typed / 100).toPrecision(15));
-  const aside = h("span", { class: "rw-muted", hidden: !explained });
-  const el = h(
-    "div",
-    "rw-setting",
-    h("strong", {}, "Prevalence"),
-    range,
-    h("span", "rw-unit", field.el, "%"),
-    aside,
-  );
+  const [box, aside] = [h("span", "rw-unit", field.el, "%"), set(muted(), { hidden: !explained })];
+  const el = h("div", "rw-setting", h("strong", {}, "Prevalence"), range, box, aside);
   return {
     el,
     update({ scenario: { prevalence, table, population } }) {
       el.hidden = prevalence === null;
       if (prevalence === null) return;
       // Rounding may give two notches the same value, and the keys must get past that.
-      if (Number(inverse("logit", range.valueAsNumber).toPrecision(2)) !== prevalence) {
-        range.valueAsNumber = forward("logit", prevalence);
-      }
+      if (notch() !== prevalence) range.valueAsNumber = forward("logit", prevalence);
       set(range, { "aria-valuetext": percent(prevalence) });
-      field.show(Number((prevalence * 100).toPrecision(4)));
+      field.show(rounded(prevalence * 100, 4));
       const { tp, fp } = population ?? table.total;
-      write(
-        aside,
-        `${percent(tp / (tp + fp))} in the sample. The ROC curve does not depend on it.`,
-      );
+      const own = percent(tp / (tp + fp));
+      write(aside, `${own} in the sample. The ROC curve does not depend on it.`);
     },
   };
 }

@@ -1,17 +1,21 @@
 // The slider, with the score distributions standing on it.
+
 import { chart } from "../charts/chart";
 import { type ScoreAxis, shareOf } from "../core/axis";
 import type { Interval } from "../core/intervals";
 import { h, onDrag, onResize, set, type View, write } from "../dom";
 import { latest } from "../latest";
 import { promisedRanges } from "../limits";
-import type { Handle, Session } from "../session";
+import { HANDLES, type Handle, type Session } from "../session";
 import type { Snapshot } from "../snapshot";
 import { sentence, shortened, sideNames } from "../wording/words";
 import { playButton } from "./play";
 import { tickRow } from "./ticks";
 
 const percentage = (share: number) => `${share * 100}%`;
+
+const trackOf = (kind: string, label: string, ...marks: HTMLElement[]) =>
+  h("div", { class: kind, role: "slider", tabindex: 0, "aria-label": label }, ...marks);
 
 /** A picture of other cases than the curve's, which says in words what it shows. */
 type Picture = View & { spoken?(now: Snapshot): string };
@@ -23,28 +27,14 @@ export function slider(
   over?: Picture | "distributions",
 ): View {
   const above = over === "distributions" ? undefined : over;
-  const [handle, pin, shade] = [
-    h("div", "rw-handle"),
-    h("div", "rw-pin-mark"),
-    h("div", "rw-shade rw-hatched"),
-  ];
+  const handle = h("div", "rw-handle");
+  const pin = h("div", "rw-pin-mark");
+  const shade = h("div", "rw-shade rw-hatched");
   const [zone, qualifying] = [h("div", "rw-zone"), h("div", "rw-qualifying")];
-  const track = h(
-    "div",
-    { class: "rw-track", role: "slider", tabindex: 0, "aria-label": "Threshold" },
-    zone,
-    qualifying,
-    shade,
-    pin,
-    handle,
-  );
+  const track = trackOf("rw-track", "Threshold", zone, qualifying, shade, pin, handle);
   const start = h("div", "rw-handle");
   // It lies over the first, which takes the pointer for both.
-  const startTrack = h(
-    "div",
-    { class: "rw-track rw-start", role: "slider", tabindex: 0, "aria-label": "Review from" },
-    start,
-  );
+  const startTrack = trackOf("rw-track rw-start", "Review from", start);
   const middle = h("span", "rw-middle", "review");
   const sides = [h("span", "rw-left"), h("span", "rw-right")];
   const stem = h("div", { class: "rw-stem", "aria-hidden": "true" }, ...sides, middle);
@@ -52,18 +42,14 @@ export function slider(
   const ticks = tickRow("rw-ticks", signal);
   const picture = h("div", "rw-distributions");
   const caption = h("div", "rw-caption");
-  const el = h(
+  const name = h(
     "div",
-    "rw-slider",
-    h("div", "rw-class-names", ...names),
-    picture,
-    stem,
-    h("div", "rw-slider-name", h("strong", {}, "Threshold"), playButton(session, signal)),
-    track,
-    startTrack,
-    ticks.el,
-    caption,
+    "rw-slider-name",
+    h("strong", {}, "Threshold"),
+    playButton(session, signal),
   );
+  const el = h("div", "rw-slider", h("div", "rw-class-names", ...names), picture, stem);
+  el.append(name, track, startTrack, ticks.el, caption);
 
   const tracks: Record<Handle, HTMLElement> = { threshold: track, review_from: startTrack };
   function grab(pressed: PointerEvent) {
@@ -76,7 +62,7 @@ export function slider(
   }
   onDrag(track, grab);
   if (above) onDrag(picture, grab);
-  for (const which of ["threshold", "review_from"] as const) {
+  for (const which of HANDLES) {
     tracks[which].addEventListener("keydown", (event) => {
       const isChord = event.ctrlKey || event.metaKey || event.altKey;
       if (isChord || !press(session, which, event.key, track.clientWidth)) return;
@@ -90,9 +76,8 @@ export function slider(
   const pictureFor = latest((open: boolean) => {
     life.abort();
     life = new AbortController();
-    const view =
-      above ??
-      (open ? chart(session, session.now.state._panels.distributions, life.signal) : undefined);
+    const { distributions } = session.now.state._panels;
+    const view = above ?? (open ? chart(session, distributions, life.signal) : undefined);
     picture.replaceChildren(...(view ? [view.el] : []));
     set(picture, { "data-panel": !above && open && "distributions" });
     el.classList.toggle("rw-bare", !view);
@@ -107,15 +92,11 @@ export function slider(
     placeLabels();
   }
   /** The handles' shares of the way along, the left one first. */
-  const places = () =>
-    [session.at("threshold"), session.at("review_from")]
-      .map((value) =>
-        shareOf(
-          session.now.curve.axis,
-          session.now.outcome.hasZone ? value : session.at("threshold"),
-        ),
-      )
-      .sort((a, b) => a - b);
+  function places(): number[] {
+    const { curve, outcome } = session.now;
+    const values = HANDLES.map((which) => session.at(outcome.hasZone ? which : "threshold"));
+    return values.map((value) => shareOf(curve.axis, value)).sort((a, b) => a - b);
+  }
   function placeLabels(): void {
     const [from, to] = places();
     [from, to - from, 1 - to].forEach((share, index) => {
@@ -152,9 +133,8 @@ export function slider(
       handle.style.left = percentage(shareOf(axis, session.at("threshold")));
       start.style.left = percentage(shareOf(axis, session.at("review_from")));
       const [from, to] = places().map(percentage);
-      set(stem, {
-        style: `--rw-at:${handle.style.left};--rw-start:${start.style.left};--rw-from:${from};--rw-to:${to}`,
-      });
+      const handles = `--rw-at:${handle.style.left};--rw-start:${start.style.left}`;
+      set(stem, { style: `${handles};--rw-from:${from};--rw-to:${to}` });
       set(zone, { style: `left:${from};width:calc(${to} - ${from})` });
       el.classList.toggle("rw-zoned", now.outcome.hasZone);
       zone.hidden = startTrack.hidden = !now.outcome.hasZone;
@@ -164,11 +144,8 @@ export function slider(
       if (pinned) pin.style.left = percentage(shareOf(axis, pinned.ruleIn.threshold));
       shade.hidden = !shaded;
       if (shaded) spanning(shade, axis, shaded);
-      const ends: [HTMLElement, number][] = [
-        [track, point.threshold],
-        [startTrack, now.outcome.ruleOut.threshold],
-      ];
-      for (const [own, value] of ends) {
+      for (const own of [track, startTrack]) {
+        const value = (own === track ? point : now.outcome.ruleOut).threshold;
         set(own, {
           "aria-valuemin": Math.min(axis.ends[0], value),
           "aria-valuemax": Math.max(axis.ends[1], value),

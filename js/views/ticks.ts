@@ -14,10 +14,9 @@ export function tickRow(name: string, signal: AbortSignal) {
       return [clamp(along(scale, position), inset, 1 - inset), label];
     });
     const fitting = thinned({ ...scale, domain: [0, 1], ticks }, room, Infinity).ticks;
+    const named = fitting.filter(([, label]) => label);
     el.replaceChildren(
-      ...fitting.flatMap(([at, label]) =>
-        label ? h("span", { style: `left:${at * 100}%` }, label) : [],
-      ),
+      ...named.map(([at, label]) => h("span", { style: `left:${at * 100}%` }, label)),
     );
   });
   onResize(el, signal, () => {

@@ -1,8 +1,10 @@
 // The metric tiles and the line beneath, which explains the tile under the pointer.
+
 import { count, intervalText, isCount, percent } from "../core/format";
-import { CELLS, type Cell, everyone, METRICS, measure, total } from "../core/metrics";
-import { Outcome, RULE_OUT } from "../core/outcome";
-import { h, set, type View, write } from "../dom";
+import { CELLS, type Cell, everyone, flagged, isProportion, METRICS, total } from "../core/metrics";
+import { Outcome } from "../core/outcome";
+import { RULE_OUT } from "../core/protocol";
+import { h, muted, onAttention, set, stressed, type View, write } from "../dom";
 import { derived, latest } from "../latest";
 import { promiseOn } from "../limits";
 import type { Session } from "../session";
@@ -20,32 +22,27 @@ import {
 } from "../wording/words";
 
 function cellsUsed(name: string, { scenario }: Snapshot): Cell[] {
-  const formula = METRICS[name]?.formula ?? "";
-  return CELLS.filter((cell) =>
-    name === "cost" ? scenario.costs[cell] !== 0 : formula.includes(cell.toUpperCase()),
-  );
+  if (name === "cost") return CELLS.filter((cell) => scenario.costs[cell] !== 0);
+  return name === "flagged"
+    ? ["tp", "fp"]
+    : (METRICS[name]?.[isProportion(name) ? "among" : "cells"] ?? []);
 }
 
 /** At the rule-out end the reviewed cases count as flagged, and at the rule-in end as not. */
 function cellsLit(name: string, now: Snapshot): string[] {
   const used = cellsUsed(name, now);
   const [positive, negative]: Cell[] = RULE_OUT.includes(name) ? ["tp", "fp"] : ["fn", "tn"];
-  const has = (cell: Cell) => name === "reviewed" || name === "cost" || used.includes(cell);
-  return [
-    ...used,
-    has(positive) ? "review_positive" : "",
-    has(negative) ? "review_negative" : "",
-  ].filter((cell) => cell && (now.outcome.hasZone || !cell.startsWith("review")));
+  const has = (cell: Cell) =>
+    now.outcome.hasZone && (name === "reviewed" || name === "cost" || used.includes(cell));
+  return [...used, has(positive) ? "review_positive" : "", has(negative) ? "review_negative" : ""];
 }
 
 /** A metric's formula, and the same with the numbers filled in. */
 function formulaOf(name: string, now: Snapshot): string[] {
   const { outcome, scenario } = now;
   if (name === "reviewed") {
-    const flagged = [outcome.ruleOut, outcome.ruleIn].map((end) =>
-      cases(now, measure("flagged", end)),
-    );
-    return ["flagged or reviewed − flagged", flagged.join(" − ")];
+    const ends = [outcome.ruleOut, outcome.ruleIn].map((end) => cases(now, flagged(end)));
+    return ["flagged or reviewed − flagged", ends.join(" − ")];
   }
   if (name !== "cost") {
     const [{ formula }, point] = [METRICS[name], outcome.endFor(name)];
@@ -81,26 +78,20 @@ function workings(name: string, now: Snapshot): string[] {
   const vague = rangeText(name, outcome);
   const result = Number.isNaN(value) && !vague ? `undefined (${why})` : figure(now, name, value);
   const interval = !vague && intervalOf(name, now);
-  const reviews =
-    outcome.hasZone && name !== "reviewed" && name !== "cost"
-      ? RULE_OUT.includes(name)
-        ? " Rule-out means at the start of the review zone: reviewed cases count as flagged."
-        : " Rule-in means at the threshold: reviewed cases count as not flagged."
-      : "";
-  return [
-    "",
-    tileLabel(name, now),
-    `${now.overview || !ABOUT_METRICS[name] ? "" : ` (${ABOUT_METRICS[name]})`} = ${steps.join(" = ")} = `,
-    masked(now, result),
-    (interval ? `, with a 95% interval of ${interval}.` : ".") + reviews,
-  ];
+  const end = RULE_OUT.includes(name)
+    ? " Rule-out means at the start of the review zone: reviewed cases count as flagged."
+    : " Rule-in means at the threshold: reviewed cases count as not flagged.";
+  const reviews = outcome.hasZone && name !== "reviewed" && name !== "cost" ? end : "";
+  const meaning = now.overview || !ABOUT_METRICS[name] ? "" : ` (${ABOUT_METRICS[name]})`;
+  const ending = (interval ? `, with a 95% interval of ${interval}.` : ".") + reviews;
+  const working = `${meaning} = ${steps.join(" = ")} = `;
+  return ["", tileLabel(name, now), working, masked(now, result), ending];
 }
 
 function intervalOf(name: string, now: Snapshot): string {
   const interval = now.state.hide_numbers ? null : now.outcome.interval(name);
-  return interval
-    ? (now.scenario.table.labelled ? "" : about(name, now.outcome)) + intervalText(name, interval)
-    : "";
+  const mark = now.scenario.table.labelled ? "" : about(name, now.outcome);
+  return interval ? mark + intervalText(name, interval) : "";
 }
 
 /** What a metric is made of, where that is short enough to say. */
@@ -124,26 +115,18 @@ function makeUp(name: string, now: Snapshot): string {
     const isExact = point.sides && (isSide || !outcome.isEstimate(cells, point));
     return isExact ? count(total(point, cells)) : cases(now, total(point, cells));
   };
-  return METRICS[name].parts?.map(counted).join(" / ") ?? "";
+  const { hits, among } = METRICS[name];
+  return among.length ? `${counted(hits)} / ${counted(among)}` : "";
 }
 
 function tile(name: string, explain: (name?: string) => void): View {
-  const [label, value, change] = [
-    h("span", "rw-muted"),
-    h("span", "rw-value"),
-    h("span", "rw-change"),
-  ];
+  const label = muted();
+  const value = h("span", "rw-value");
+  const change = h("span", "rw-change");
   const [parts, range] = [h("span"), h("span")];
-  const el = h(
-    "div",
-    { "data-metric": name, tabindex: 0, role: "group" },
-    label,
-    value,
-    change,
-    h("span", "rw-details", range, parts),
-  );
-  for (const event of ["pointerenter", "focus"]) el.addEventListener(event, () => explain(name));
-  for (const event of ["pointerleave", "blur"]) el.addEventListener(event, () => explain());
+  const el = h("div", { "data-metric": name, tabindex: 0, role: "group" });
+  el.append(label, value, change, h("span", "rw-details", range, parts));
+  onAttention(el, (isOn) => explain(isOn ? name : undefined));
   return {
     el,
     update(now) {
@@ -156,23 +139,13 @@ function tile(name: string, explain: (name?: string) => void): View {
       write(value, figure(now, name, amount));
       write(parts, makeUp(name, now));
       // A promise is tested from one side, so the interval would seem to contradict it.
-      const limit = promiseOn(name, now)?.limit;
+      const limit = promiseOn(name, now);
       const promise = limit && `promised ${limit.sign > 0 ? "≥" : "≤"} ${limit.bound}`;
       write(range, promise ?? (interval && (isVague ? "95% CI" : `95% CI ${interval}`)));
       change.hidden = !pinned;
       write(change, `${changeFromPin(now, name, (one) => one.value(name))} vs pin`);
     },
   };
-}
-
-/** Write pieces into a line, with every second one in bold. */
-export function stressed(el: HTMLElement, pieces: string[]): void {
-  if (el.childElementCount !== pieces.length) {
-    el.replaceChildren(...pieces.map((_, index) => h(index % 2 ? "strong" : "span")));
-  }
-  pieces.forEach((piece, index) => {
-    write(el.children[index], piece);
-  });
 }
 
 function aboutPin({ pinned, outcome }: Snapshot): string {
@@ -204,7 +177,7 @@ export function tiles(session: Session): View {
     const pieces = name ? workings(name, now) : sentence(now);
     if (!name) pieces[pieces.length - 1] += aboutPin(now);
     stressed(line, pieces);
-    const lit = name && cellsLit(name, now).join(" ");
+    const lit = name && cellsLit(name, now).filter(Boolean).join(" ");
     set(el.closest(".rw") ?? el, { "data-lit": lit });
     // The slider speaks for itself; every other way of moving is announced once it rests.
     clearTimeout(speaking);
@@ -218,10 +191,7 @@ export function tiles(session: Session): View {
   }
 
   const tilesFor = latest((names: string) => {
-    const views = names
-      .split(",")
-      .filter(Boolean)
-      .map((name) => tile(name, explain));
+    const views = names ? names.split(",").map((name) => tile(name, explain)) : [];
     row.replaceChildren(...views.map((view) => view.el));
     return views;
   });
@@ -234,19 +204,13 @@ export function tiles(session: Session): View {
       const longest = { ...point, threshold: 0.0000888, tp, fp, fn: 0, tn: 0 };
       const start = now.outcome.hasZone ? { ...longest, fn: tp, tn: fp } : longest;
       const outcome = new Outcome(scenario, longest, start);
-      set(spacer, {
-        "data-text": `${sentence({ ...now, point: longest, outcome, awaited: null }).join("")} 000000${aboutPin(now)}`,
-      });
-      row.classList.toggle(
-        "rw-short",
-        tp + fp < 1000 && Number.isInteger(tp) && Number.isInteger(fp),
-      );
+      const said = sentence({ ...now, point: longest, outcome, awaited: null }).join("");
+      spacer.dataset.text = `${said} 000000${aboutPin(now)}`;
+      row.classList.toggle("rw-short", tp + fp < 1000 && [tp, fp].every(Number.isInteger));
       const widest = Math.max(tp + fp, metrics.includes("cost") ? scenario.costSize : 0);
       // A change from the pin needs more room than most values.
-      row.style.setProperty(
-        "--rw-letters",
-        `${Math.max(count(widest).length + (pinned ? 2 : 0), pinned ? 8 : 5)}`,
-      );
+      const letters = Math.max(count(widest).length + (pinned ? 2 : 0), pinned ? 8 : 5);
+      row.style.setProperty("--rw-letters", `${letters}`);
     },
   );
 

@@ -1,11 +1,12 @@
 // One threshold over time. roc_widget/render/printing/timeline.py draws the same for print.
+
 import type { Scale, Tick } from "../core/axis";
 import { compact, count, intervalText, isCount } from "../core/format";
 import type { Interval } from "../core/intervals";
-import { METRICS } from "../core/metrics";
+import { isProportion, METRICS } from "../core/metrics";
 import { clamp, range } from "../core/numbers";
-import { ZONE_LABELS } from "../core/outcome";
-import { h, select, set, svg, type View, write } from "../dom";
+import { ZONE_LABELS } from "../core/protocol";
+import { h, muted, offer, select, set, svg, type View, write } from "../dom";
 import { derived, latest } from "../latest";
 import { type Judged, judgedLimits } from "../limits";
 import type { Session } from "../session";
@@ -17,6 +18,11 @@ import { tickRow } from "./ticks";
 /** Intervals take longer than a frame for hundreds of periods, so they wait this long for rest. */
 const REST = 120;
 const MOST_LIVE_INTERVALS = 60;
+const LAYERS = ["changed", "broken", "chosen", "bars", "band", "limit", "line", "dots"];
+
+/** Give a layer one piece of path for each of these periods. */
+const trace = (layer: SVGElement, periods: number[], piece: (index: number) => string) =>
+  set(layer, { d: periods.map(piece).join("") });
 
 /** Round ends that take in zero and every value. */
 function span(values: number[]): Interval {
@@ -31,10 +37,7 @@ function span(values: number[]): Interval {
 }
 
 /** Where a limit lies in each period, if it is about the trend. A total goes by their size. */
-function boundsOf(
-  { limit, verdicts, periods }: Judged,
-  { state, members, scenarios }: Snapshot,
-): number[] {
+function boundsOf({ limit, verdicts, periods }: Judged, { state, members, scenarios }: Snapshot) {
   if (!periods.size || ![limit.metric, `${limit.metric}_share`].includes(state.trend)) return [];
   const each = limit.bound / (verdicts.get(members.length)?.per ?? scenarios[members.length].total);
   if (!isCount(limit.metric)) return members.map(() => limit.bound);
@@ -42,38 +45,20 @@ function boundsOf(
 }
 
 export function timeline(session: Session, signal: AbortSignal): View {
-  const metric = select("Metric over time", []);
-  metric.addEventListener("change", () => session.host.write({ trend: metric.value }));
-  const layers = ["changed", "broken", "chosen", "bars", "band", "limit", "line", "dots"].map(
-    (name) => svg("path", { class: `rw-time-${name}` }),
-  );
+  const metric = select("Metric over time", (trend) => session.host.write({ trend }));
+  const layers = LAYERS.map((name) => svg("path", { class: `rw-time-${name}` }));
   const [changed, broken, chosen, bars, band, limit, line, dots] = layers;
-  const picture = svg(
-    "svg",
-    { preserveAspectRatio: "none", role: "img", "aria-label": "Chart over time" },
-    ...layers,
-  );
-  const key = h("span", "rw-muted");
+  const stretched = { preserveAspectRatio: "none", role: "img", "aria-label": "Chart over time" };
+  const picture = svg("svg", stretched, ...layers);
+  const [aside, key] = [muted("with its 95% interval, above the number flagged"), muted()];
   const marks = range(4).map(() => h("span"));
   const [ticks, readout] = [tickRow("rw-time-ticks", signal), h("p", "rw-time-readout")];
-  const el = h(
-    "div",
-    { class: "rw-timeline", "data-panel": "timeline" },
-    h(
-      "div",
-      "rw-setting",
-      h("strong", {}, "Over time"),
-      metric,
-      h("span", "rw-muted", "with its 95% interval, above the number flagged"),
-      key,
-    ),
-    h("div", "rw-time-axis", ...marks),
-    picture,
-    ticks.el,
-    readout,
-  );
+  const top = h("div", "rw-setting", h("strong", {}, "Over time"), metric, aside, key);
+  const el = h("div", { class: "rw-timeline", "data-panel": "timeline" }, top);
+  el.append(h("div", "rw-time-axis", ...marks), picture, ticks.el, readout);
 
   const placesOf = (now: Snapshot) => now.state._data.places ?? [];
+  const column = (index: number) => `M${placesOf(session.now)[index]} 0h1v100h-1z`;
   /** The period under the pointer, unless it is an empty one. */
   function under({ clientX }: MouseEvent): number | null {
     const [places, { left, width }] = [placesOf(session.now), picture.getBoundingClientRect()];
@@ -107,9 +92,7 @@ export function timeline(session: Session, signal: AbortSignal): View {
     (now) => {
       const all = Object.keys({ ...METRICS, ...ZONE_LABELS });
       const names = all.filter((name) => name === now.state.trend || offered([name], now).length);
-      metric.replaceChildren(
-        ...names.map((value) => h("option", { value }, tileLabel(value, now))),
-      );
+      offer(metric, names, (name) => tileLabel(name, now));
     },
   );
 
@@ -123,10 +106,9 @@ export function timeline(session: Session, signal: AbortSignal): View {
     const limits = judgedLimits(session.now);
     const bounds = limits.map((judged) => boundsOf(judged, session.now));
     const heights = [...values, ...bounds.flat()];
-    const [[low, high], [, most]] = [
-      span(METRICS[trend]?.parts ? heights.map((v) => Math.min(v * 1.3, 1)) : heights),
-      span(flagged),
-    ];
+    const isPlain = isProportion(trend);
+    const [low, high] = span(isPlain ? heights.map((one) => Math.min(one * 1.3, 1)) : heights);
+    const [, most] = span(flagged);
     // The line takes the top two thirds of the picture, and the bars the last quarter.
     const y = (value: number) => (66 - clamp((value - low) / (high - low), 0, 1) * 64).toFixed(2);
     const at = (index: number) => `${places[index] + 0.5} ${y(values[index])}`;
@@ -134,84 +116,63 @@ export function timeline(session: Session, signal: AbortSignal): View {
     const follows = (index: number) =>
       places[index - 1] === places[index] - 1 && Number.isFinite(values[index - 1]);
     set(picture, { viewBox: `0 0 ${places[places.length - 1] + 1} 100` });
-    set(line, { d: known.map((index) => (follows(index) ? "L" : "M") + at(index)).join("") });
-    set(dots, {
-      d: known.map((index) => `M${at(index)}h0`).join(""),
-      "stroke-width": places.length > 80 ? 2.5 : 6,
-    });
-    set(bars, {
-      d: hidden
-        ? ""
-        : members
-            .map(
-              (index) =>
-                `M${places[index] + 0.1} 100h.8v${(-24 * (flagged[index] || 0)) / most}h-.8z`,
-            )
-            .join(""),
-    });
-    const steps = bounds.flatMap((each) =>
-      each.map((bound, index) => `M${places[index]} ${y(bound)}h1`),
-    );
+    trace(line, known, (index) => (follows(index) ? "L" : "M") + at(index));
+    trace(dots, known, (index) => `M${at(index)}h0`);
+    set(dots, { "stroke-width": places.length > 80 ? 2.5 : 6 });
+    const height = (index: number) => (24 * (flagged[index] || 0)) / most;
+    trace(bars, hidden ? [] : members, (at) => `M${places[at] + 0.1} 100h.8v${-height(at)}h-.8z`);
+    const steps = bounds.flatMap((each) => each.map((bound, at) => `M${places[at]} ${y(bound)}h1`));
     const failing = hidden ? [] : limits.flatMap(({ periods }) => placesWith(periods, ["broken"]));
-    const columns = (some: number[]) =>
-      some.map((index) => `M${places[index]} 0h1v100h-1z`).join("");
     const { changedPeriods } = state._data;
     set(limit, { d: steps.join("") });
-    set(broken, { d: columns(failing) });
-    set(changed, { d: columns(changedPeriods) });
+    trace(broken, failing, column);
+    trace(changed, changedPeriods, column);
     const keys = [
       steps.length && "The thin line is the limit.",
       limits.length && "Red marks a period that breaks a limit.",
       changedPeriods.length && "Blue marks a period whose data has changed.",
     ];
     write(key, keys.filter(Boolean).join(" "));
-    [high, low, most, 0].forEach((value, nth) => {
+    for (const [nth, value] of [high, low, most, 0].entries())
       write(marks[nth], masked(session.now, compact(value)));
-    });
-    const drawBand = () => {
-      const boxes = known.map((index) => {
-        const ends = outcomes[index].interval(trend);
-        return ends ? `M${places[index]} ${y(ends[0])}h1V${y(ends[1])}h-1z` : "";
-      });
-      set(band, { d: boxes.join("") });
-    };
-    clearTimeout(resting);
-    if (METRICS[trend]?.parts && members.length <= MOST_LIVE_INTERVALS && state.prevalence === null)
-      drawBand();
-    else {
-      set(band, { d: "" });
-      resting = setTimeout(drawBand, REST);
+    function box(index: number): string {
+      const ends = outcomes[index].interval(trend);
+      return ends ? `M${places[index]} ${y(ends[0])}h1V${y(ends[1])}h-1z` : "";
     }
+    clearTimeout(resting);
+    const isQuick = isPlain && members.length <= MOST_LIVE_INTERVALS && state.prevalence === null;
+    trace(band, isQuick ? known : [], box);
+    if (!isQuick) resting = setTimeout(() => trace(band, known, box), REST);
   });
 
   return {
     el,
     update(now) {
-      const { state, members, outcomes, curves } = now;
-      const places = placesOf(now);
       listMetrics(now);
-      metric.value = state.trend;
+      metric.value = now.state.trend;
       ticks.show(axisOf(now));
-      draw(outcomes);
-      const index = now.lit ?? state.selected;
-      set(chosen, { d: index in members ? `M${places[index]} 0h1v100h-1z` : "" });
-      if (!(index in members)) {
-        const busiest = members.reduce((a, b) =>
-          outcomes[b].value("flagged") > outcomes[a].value("flagged") ? b : a,
-        );
-        const most = `${figureText(now, "flagged", outcomes[busiest].value("flagged"), outcomes[busiest])}, in ${masked(now, curves[busiest].name)}`;
-        write(readout, `The most flagged is ${most}. Click a period to select it.`);
-        return;
-      }
-      const [outcome, { trend }] = [outcomes[index], state];
-      const ends = outcome.interval(trend);
-      const figure =
-        figureText(now, trend, outcome.value(trend), outcome) +
-        (ends && outcome.isTold(trend) ? ` (${intervalText(trend, ends)})` : "");
-      write(
-        readout,
-        `${curves[index].name}: ${labelOf(trend, now)} ${masked(now, figure)}, ${figureText(now, "flagged", outcome.value("flagged"), outcome)} of ${count(curves[index].table.cases)} flagged`,
-      );
+      draw(now.outcomes);
+      const index = now.lit ?? now.state.selected;
+      trace(chosen, index in now.members ? [index] : [], column);
+      write(readout, index in now.members ? aboutPeriod(index, now) : aboutBusiest(now));
     },
   };
+}
+
+const figureOf = (metric: string, index: number, now: Snapshot) =>
+  figureText(now, metric, now.outcomes[index].value(metric), now.outcomes[index]);
+
+function aboutBusiest(now: Snapshot): string {
+  const flagged = now.members.map((index) => now.outcomes[index].value("flagged") || 0);
+  const busiest = flagged.indexOf(Math.max(...flagged));
+  const most = `${figureOf("flagged", busiest, now)}, in ${masked(now, now.curves[busiest].name)}`;
+  return `The most flagged is ${most}. Click a period to select it.`;
+}
+
+function aboutPeriod(index: number, now: Snapshot): string {
+  const [outcome, { name, table }, { trend }] = [now.outcomes[index], now.curves[index], now.state];
+  const ends = outcome.isTold(trend) && outcome.interval(trend);
+  const figure = figureOf(trend, index, now) + (ends ? ` (${intervalText(trend, ends)})` : "");
+  const flagged = `${figureOf("flagged", index, now)} of ${count(table.cases)} flagged`;
+  return `${name}: ${labelOf(trend, now)} ${masked(now, figure)}, ${flagged}`;
 }

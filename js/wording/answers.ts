@@ -90,13 +90,9 @@ export function answerSentence(now: Snapshot): string {
   const zone = found.reviewFrom === null ? "" : ` and review ${from(found.reviewFrom)}`;
   const advice = `${now.overview ? "answer" : "flag"} ${from(found.threshold)}${zone}`;
   const outcome = now.outcomeAt(place, found.threshold, found.reviewFrom);
-  return [
-    `${whose}${purpose(goal, now)}, ${advice}.`,
-    outcome ? price(goal, outcome, now) : "",
-    found.complete ? "" : inexactNote(goal, now),
-  ]
-    .filter(Boolean)
-    .join(" ");
+  const cost = outcome ? ` ${price(goal, outcome, now)}` : "";
+  const caveat = found.complete ? "" : inexactNote(goal, now);
+  return `${whose}${purpose(goal, now)}, ${advice}.${cost} ${caveat}`.trim();
 }
 
 export const forcedSentence = (goal: Goal, forced: Result["forced"], now: Snapshot): string =>

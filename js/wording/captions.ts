@@ -1,22 +1,21 @@
 // What the numbers are about. roc_widget/wording/captions.py writes the same.
+
 import { averagePrecision } from "../core/areas";
-import { count, decimal, percent, span } from "../core/format";
+import { count, counted, decimal, percent, rounded, span } from "../core/format";
 import { defined, deviation, mean } from "../core/numbers";
 import { isVague, type Snapshot } from "../snapshot";
 import { isolated, neverProposed } from "./words";
-
-const plural = (many: number, word: string) => `${count(many)} ${word}${many === 1 ? "" : "s"}`;
 
 /** How many cases there are, and how many of them are positive. */
 export function aboutCases({ curve, scenario: { table } }: Snapshot): string[] {
   const [{ tp, fp }, { detector }] = [table.total, table.state];
   if (detector) {
-    const place = detector.units ? ` in ${plural(detector.units, isolated(detector.unit))}` : "";
-    const predictions = plural(table.cases - detector.missed, "prediction") + place;
+    const place = detector.units ? ` in ${counted(detector.units, isolated(detector.unit))}` : "";
+    const predictions = counted(table.cases - detector.missed, "prediction") + place;
     return [predictions, detector.missed ? neverProposed(table) : `${count(tp)} to find`];
   }
   const [share, word] = [percent(tp / (tp + fp)), isolated(curve.words[0])];
-  const clusters = curve.clusters === null ? "" : ` in ${plural(curve.clusters, "cluster")}`;
+  const clusters = curve.clusters === null ? "" : ` in ${counted(curve.clusters, "cluster")}`;
   const all = `${count(table.cases)} cases${clusters}`;
   const definition = [
     ...(curve.provenance === "out of fold" ? ["scored out of fold"] : []),
@@ -36,13 +35,11 @@ export function aboutCases({ curve, scenario: { table } }: Snapshot): string[] {
 }
 
 /** What the counts are, where they are not plain counts of the sample. */
-export function countedAs({
-  curve,
-  scenario: { table, prevalence, population },
-}: Snapshot): string {
+export function countedAs({ curve, scenario }: Snapshot): string {
+  const { table, prevalence, population } = scenario;
   const parts = table.state.isWeighted ? ["weighted"] : table.labelled ? ["estimated"] : [];
   if (prevalence !== null) {
-    const share = `${Number((prevalence * 100).toPrecision(4))}% ${curve.words[0]}`;
+    const share = `${rounded(prevalence * 100, 4)}% ${curve.words[0]}`;
     parts.push(`rescaled to ${share}${population ? " overall" : ""}`);
   }
   return parts.join(", ");

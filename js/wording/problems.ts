@@ -1,32 +1,24 @@
 // Why a search cannot be made, or found nothing.
+
 import { count, levelText } from "../core/format";
-import { ZONE_LABELS } from "../core/outcome";
-import type { Goal, Limit, Result } from "../core/protocol";
+import {
+  type Goal,
+  type Limit,
+  LOPSIDED,
+  PROMISABLE,
+  type Result,
+  ZONE_LABELS,
+} from "../core/protocol";
 import type { Snapshot } from "../snapshot";
-import { boundText } from "./searches";
-import { masked, named, neverProposed } from "./words";
+import { boundText, limitText } from "./searches";
+import { isolated, masked, named, neverProposed } from "./words";
 
 export const NEEDS_PYTHON = "A promise for new data needs Python, which is not running here.";
 
-/** For each metric that has a test, the kind of limit that it takes: at least, at most, or either. */
-const TESTED: Record<string, number> = {
-  recall: 0,
-  fnr: 0,
-  fpr: 0,
-  specificity: 0,
-  flagged_share: 0,
-  reviewed_share: 0,
-  precision: 1,
-  npv: 1,
-  fdr: -1,
-  fp_per_unit: -1,
-};
-
 /** Why these limits cannot be promised for new data, if they cannot. */
 export function whyNoPromise(limits: Limit[], now: Snapshot): string {
-  if (!now.scenario.table.state.isFair)
-    return "Rows with no label were dropped more often at some scores, so nothing can be promised.";
-  const other = limits.find(({ metric, sign }) => !(TESTED[metric] * sign >= 0));
+  if (!now.scenario.table.state.isFair) return LOPSIDED;
+  const other = limits.find(({ metric, sign }) => ![0, sign].includes(PROMISABLE[metric]));
   if (!other) return "";
   return other.metric === "flagged" || other.metric === "reviewed"
     ? `A count says nothing of other cases. For a promise, limit the ${named(`${other.metric}_share`, now)}.`
@@ -51,12 +43,7 @@ const BY_SIDE =
 export function failureSentence(goal: Goal, { shortfalls, isMet }: Result, now: Snapshot): string {
   const { metric, limits, confidence } = goal;
   const listed = (some: Limit[]) =>
-    some
-      .map(
-        (one) =>
-          `${named(one.metric, now)} at ${one.sign > 0 ? "least" : "most"} ${boundText(one)}`,
-      )
-      .join(" and ");
+    some.map((one) => limitText(one, now, boundText(one))).join(" and ");
   if (!shortfalls.length) {
     const where = limits.length ? `wherever there is ${listed(limits)}` : "at every threshold";
     return `The ${named(metric, now)} is undefined ${where}. Choose another goal, loosen the limits or add labels.`;
@@ -72,10 +59,8 @@ export function failureSentence(goal: Goal, { shortfalls, isMet }: Result, now: 
         : `The ${limit.sign > 0 ? "highest" : "lowest"} ${name} that can be ${verb}${meanwhile} is ${masked(now, boundText({ ...limit, bound: reach }))}.`;
     if (!clusters) return best;
     const [has, takes] = clusters.map(count);
-    return [
-      `The cases behind ${name} lie in ${has} clusters, and this promise takes at least ${takes}.`,
-      best,
-    ];
+    const units = `${isolated(now.curve.table.detector?.unit ?? "cluster")}s`;
+    return `The cases behind ${name} lie in ${has} ${units}, and this promise takes at least ${takes}. ${best}`;
   });
   if (isMet) sentences.push("This sample does meet the limits, so more labelled cases may do.");
   const { bySide, isWeighted, detector } = now.scenario.table.state;

@@ -1,17 +1,11 @@
 // A search's goal and its limits, in words.
 
-import { count, levelText, metricValue } from "../core/format";
+import { count, levelText, metricValue, rounded } from "../core/format";
 import { METRICS } from "../core/metrics";
 import { isShare } from "../core/outcome";
-import type { Goal, Limit } from "../core/protocol";
+import { AIMS, type Goal, type Limit } from "../core/protocol";
 import type { Snapshot } from "../snapshot";
 import { labelOf, masked, named } from "./words";
-
-const AIMS: Record<string, string> = {
-  flagged: "most cases flagged",
-  cost: "lowest total cost",
-  youden: "best balance of the two errors (Youden's J)",
-};
 
 /** What a search falls short of, where the browser has to make it on a table that was pooled. */
 export function inexactNote(goal: Goal, { scenario: { table } }: Snapshot): string {
@@ -21,8 +15,10 @@ export function inexactNote(goal: Goal, { scenario: { table } }: Snapshot): stri
   return table.complete ? "" : "Without Python, only the kept thresholds were searched.";
 }
 
-export const limitText = ({ metric, sign, bound }: Limit, now: Snapshot): string =>
-  `${named(metric, now)} at ${sign > 0 ? "least" : "most"} ${bound}`;
+export const sideText = (sign: number): string => (sign > 0 ? "at least" : "at most");
+
+export const limitText = (limit: Limit, now: Snapshot, bound = `${limit.bound}`): string =>
+  `${named(limit.metric, now)} ${sideText(limit.sign)} ${bound}`;
 
 /** A limit's number as Find's boxes take it. */
 export const boundText = ({ metric, bound }: Pick<Limit, "metric" | "bound">): string =>
@@ -41,11 +37,8 @@ export function aim(metric: string, now: Snapshot): string {
 export function aimWithin({ metric, limits, confidence }: Goal, now: Snapshot): string {
   if (metric === "flagged" && limits.length === 1 && limits[0].metric === metric)
     return `${aim(metric, now)}, up to ${limits[0].bound}`;
-  const each = limits.map((limit) => limitText(limit, now));
-  return (
-    aim(metric, now) +
-    (limits.length ? ` with ${confidence ? "a promise of " : ""}${each.join(" and ")}` : "")
-  );
+  const each = limits.map((limit) => limitText(limit, now)).join(" and ");
+  return aim(metric, now) + (each && ` with ${confidence ? "a promise of " : ""}${each}`);
 }
 
 export function stabilitySentence(now: Snapshot): string {
@@ -53,7 +46,7 @@ export function stabilitySentence(now: Snapshot): string {
   if (!stability) return "";
   const { metric, limits } = stability.query.goal;
   const best = aimWithin({ metric, limits, confidence: null, per: null }, now);
-  const [low, high] = stability.interval.map((end) => Number(end.toPrecision(3)));
+  const [low, high] = stability.interval.map((end) => rounded(end, 3));
   const figure = (value: number | null) => masked(now, metricValue(metric, value ?? Number.NaN));
   return (
     `In 95% of ${stability.draws} resamples, the threshold for the ${best} lay from ${low} to ${high}, which is hatched on the slider. ` +

@@ -1,7 +1,7 @@
 // Whether each limit holds, in words. roc_widget/wording/verdicts.py writes the same.
-import { count, isCount, levelText, metricValue, percent } from "../core/format";
+import { count, counted, isCount, levelText, metricValue, percent } from "../core/format";
 import { sum } from "../core/numbers";
-import { ZONE_LABELS } from "../core/outcome";
+import { PREMISE, ZONE_LABELS } from "../core/protocol";
 import type { Judged, Standing } from "../limits";
 import { isJoint, type Snapshot } from "../snapshot";
 import { limitText, someNames } from "./searches";
@@ -17,9 +17,8 @@ export function verdictSentence(judged: Judged, now: Snapshot): string {
   /** On other data, a total is said as a share of the cases or as so much for each. */
   function figure(total: number): string {
     if (per === null) return metricValue(limit.metric, total);
-    return limit.metric === "cost"
-      ? `${count(total / per)} per case`
-      : `${percent(total / per)} of cases`;
+    if (limit.metric === "cost") return `${count(total / per)} per case`;
+    return `${percent(total / per)} of cases`;
   }
 
   const clauses: string[] = [];
@@ -47,8 +46,7 @@ export function verdictSentence(judged: Judged, now: Snapshot): string {
     const isRough =
       provenance === "out of fold" ||
       scenarios.some((one) => !one.table.isSimple || (one.population && one.prevalence));
-    const premise =
-      provenance === "fitted model" ? ", if the model was not trained on these rows" : "";
+    const premise = provenance === "fitted model" ? PREMISE : "";
     const level = `${isRough ? "approximately " : ""}${levelText(confidence ?? 0)} confidence`;
     return `holds on new cases like these${names}, with ${level}${isAlone ? "" : " for each by itself"}${premise}`;
   });
@@ -69,7 +67,7 @@ export function verdictSentence(judged: Judged, now: Snapshot): string {
   const where = broken.length ? `it is ${word} in ${namesOf(broken)}` : "none breaks it";
   const scaled = isCount(limit.metric) ? ", each for its own size" : "";
   const open = unknown.length ? ` It cannot be checked in ${namesOf(unknown)}.` : "";
-  return `${sentence} Allowing for chance among ${checked} period${checked === 1 ? "" : "s"}${scaled}, ${where}.${open}`;
+  return `${sentence} Allowing for chance among ${counted(checked, "period")}${scaled}, ${where}.${open}`;
 }
 
 export const placesWith = (verdicts: Judged["verdicts"], standings: Standing[]): number[] =>

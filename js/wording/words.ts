@@ -1,8 +1,8 @@
 // The phrases that several views share.
 import { count, intervalText, isCount, metricValue, signed, span } from "../core/format";
 import { CELLS, type Cell, cellsOf, flagged, GOALS } from "../core/metrics";
-import { type Outcome, RULE_OUT, ZONE_LABELS } from "../core/outcome";
-import type { Axis } from "../core/protocol";
+import type { Outcome } from "../core/outcome";
+import { type Axis, RULE_OUT, ZONE_LABELS } from "../core/protocol";
 import type { Table } from "../core/table";
 import { isVague, type Snapshot } from "../snapshot";
 
@@ -38,9 +38,8 @@ export const named = (metric: string, now: Snapshot): string => inSentence(label
 /** A long name loses its middle, since names often differ only at the end. */
 export function shortened(name: string, most: number): string {
   const letters = [...name];
-  return letters.length > most
-    ? [...letters.slice(0, most >> 1), "…", ...letters.slice(1 - (most >> 1))].join("")
-    : name;
+  const kept = [...letters.slice(0, most >> 1), "…", ...letters.slice(1 - (most >> 1))];
+  return letters.length > most ? kept.join("") : name;
 }
 
 /** A right-to-left name would otherwise reorder the words and numbers around it. */
@@ -50,10 +49,8 @@ export const isolated = (name: string): string =>
 /** The least suspicious of the named levels that a threshold flags, if there is one. */
 export function levelAt({ curve: { levels }, scenario }: Snapshot, at: number): string | undefined {
   if (!levels) return undefined;
-  const isHigher = scenario.table.sign > 0;
-  return levels[
-    isHigher ? Math.max(Math.ceil(at), 0) : Math.min(Math.floor(at), levels.length - 1)
-  ];
+  if (scenario.table.sign > 0) return levels[Math.max(Math.ceil(at), 0)];
+  return levels[Math.min(Math.floor(at), levels.length - 1)];
 }
 
 /** A threshold as people say it, which for named levels is not a number. */
@@ -66,9 +63,6 @@ export function thresholdText(now: Snapshot, threshold: number): string {
 export const sideNames = ({ overview, curve }: Snapshot): string[] =>
   overview ? ["answered", "set aside"] : curve.words.map((word) => `predicted ${isolated(word)}`);
 
-/** Whether all groups' rows are selected together. */
-export const isAll = ({ members, state }: Snapshot): boolean => !members.includes(state.selected);
-
 /** A figure, unless the teacher has hidden them. */
 export const masked = (now: Snapshot, text: string): string =>
   now.state.hide_numbers ? "?" : text;
@@ -80,9 +74,8 @@ const isCases = (name: string) => /^([tf][pn])?$/.test(name);
 export function rangeText(name: string, outcome: Outcome): string {
   const ends = name ? outcome.rangeIfVague(name) : null;
   if (!ends) return "";
-  return isCases(name)
-    ? span(count(Math.round(ends[0])), count(Math.round(ends[1])))
-    : intervalText(name, ends);
+  const [low, high] = ends.map(Math.round);
+  return isCases(name) ? span(count(low), count(high)) : intervalText(name, ends);
 }
 
 /** "≈" where a figure rests on few labels, on rescaled counts, or on averaged weights or costs. */
@@ -103,12 +96,7 @@ const whole = ({ scenario }: Snapshot, value: number) =>
   count(scenario.table.labelled ? Math.round(value) : value);
 
 /** The value of a metric or a cell with its mark, unless the teacher has hidden it. */
-export function figure(
-  now: Snapshot,
-  metric: string,
-  value: number,
-  ...outcomes: Outcome[]
-): string {
+export function figure(now: Snapshot, metric: string, value: number, ...outcomes: Outcome[]) {
   const behind = outcomes.length ? outcomes : [now.outcome];
   const text = isCases(metric) ? whole(now, value) : metricValue(metric, value);
   const mark = Number.isNaN(value) ? "" : about(metric, ...behind);
@@ -118,58 +106,52 @@ export function figure(
 export const cases = (now: Snapshot, value: number): string => figure(now, "", value);
 
 /** How far a figure is from the pin's. */
-export function changeFromPin(
-  now: Snapshot,
-  metric: string,
-  read: (outcome: Outcome) => number,
-): string {
+export function changeFromPin(now: Snapshot, metric: string, read: (one: Outcome) => number) {
   const { pinned } = now;
   if (!pinned) return "";
   const isOpen = rangeText(metric, now.outcome) || rangeText(metric, pinned);
   const change = isOpen ? Number.NaN : read(now.outcome) - read(pinned);
   const mark = Number.isNaN(change) ? "" : about(metric, now.outcome, pinned);
-  return masked(
-    now,
-    mark + signed(isCases(metric) ? whole(now, change) : metricValue(metric, change)),
-  );
+  const text = isCases(metric) ? whole(now, change) : metricValue(metric, change);
+  return masked(now, mark + signed(text));
 }
 
 /** The outcome in plain words. Every second piece is a figure to stress. */
 export function sentence(now: Snapshot): string[] {
-  if (now.awaited !== null) {
+  if (now.awaited !== null)
     return [`Waiting for Python to count${now.outcome.hasZone ? "" : ` at ${now.awaited}`}…`];
-  }
   const { threshold, tp, fp, fn, tn } = now.point;
   const [positive, negative] = now.curve.words.map(isolated);
   const n = (value: number) => cases(now, value);
   const cell = (name: Cell) => figure(now, name, now.outcome.endFor(name)[name]);
   const opening = `At ${thresholdText(now, threshold)}, `;
   if (now.overview) {
+    const answered = `${n(tp + fp)} of ${n(tp + fp + fn + tn)}`;
     return [
       `${opening}the model answers `,
-      `${n(tp + fp)} of ${n(tp + fp + fn + tn)}`,
+      answered,
       " cases and gets ",
       n(fp),
       " of those wrong.",
     ];
   }
-  const { same_rows: isModel, layout } = now.kind;
+  const { same_rows: isModel, layout, are_labels } = now.kind;
   const where = isModel ? `${now.curve.name} ` : "the model ";
-  const within =
-    layout === "single" || isModel || isAll(now)
-      ? ""
-      : ` ${now.kind.are_labels ? "of" : "in"} ${now.curve.name}`;
+  const isPart = layout !== "single" && !isModel && now.members.includes(now.state.selected);
+  const within = isPart ? ` ${are_labels ? "of" : "in"} ${now.curve.name}` : "";
+  const finds = (caught: string, kind: string, among: string) => [
+    `${opening}${where}finds `,
+    caught,
+    `${kind}${within} and raises `,
+    cell("fp"),
+    among,
+  ];
   const alarms = Math.round(fp) === 1 && !now.state.hide_numbers ? "false alarm" : "false alarms";
   const { detector } = now.scenario.table.state;
   if (detector) {
     const rate = figure(now, "fp_per_unit", now.outcome.value("fp_per_unit"));
-    return [
-      `${opening}${where}finds `,
-      `${n(tp)} of ${count(tp + fn)}`,
-      `${within} and raises `,
-      n(fp),
-      ` ${alarms}${detector.units ? `, or ${rate} per ${isolated(detector.unit)}` : ""}.`,
-    ];
+    const each = detector.units ? `, or ${rate} per ${isolated(detector.unit)}` : "";
+    return finds(`${n(tp)} of ${count(tp + fn)}`, "", ` ${alarms}${each}.`);
   }
   if (isVague(now) || rangeText("recall", now.outcome)) {
     const exact = (metric: string) => figure(now, metric, now.outcome.value(metric));
@@ -196,13 +178,8 @@ export function sentence(now: Snapshot): string[] {
     const [some, all, word] = tp + fn ? [tp, tp + fn, positive] : [fp, fp + tn, negative];
     return [`${opening}${where}flags `, `${n(some)} of ${total(all)}`, ` ${word} cases${within}.`];
   }
-  return [
-    `${opening}${where}finds `,
-    `${cell("tp")} of ${total(tp + fn)}`,
-    ` ${positive} cases${within} and raises `,
-    cell("fp"),
-    ` ${alarms} among ${total(fp + tn)} ${negative} ones.`,
-  ];
+  const among = ` ${alarms} among ${total(fp + tn)} ${negative} ones.`;
+  return finds(`${cell("tp")} of ${total(tp + fn)}`, ` ${positive} cases`, among);
 }
 
 /** The metrics that can be chosen. Among all classes, some are only other names. */
@@ -218,11 +195,7 @@ export const neverProposed = ({ total, state }: Table): string =>
   `${count(state.detector?.missed ?? 0)} of ${count(total.tp)} ${state.detector?.missed === 1 ? "was" : "were"} never proposed`;
 
 /** An axis takes the user's name for its metric. A class's own ROC is not about answering. */
-export function axisLabel(
-  { metric, label, own }: Axis,
-  ofAllClasses: boolean,
-  now: Snapshot,
-): string {
+export function axisLabel({ metric, label, own }: Axis, ofAllClasses: boolean, now: Snapshot) {
   const { _labels, _data } = now.state;
   const ofOverview = ofAllClasses ? {} : { ..._labels, ..._data.classes?.labels };
   const labels: Record<string, string | undefined> = now.overview ? ofOverview : _labels;

@@ -37,10 +37,8 @@ def _as_asked(model: Model, query: Query) -> tuple[Model, Goal]:
     if (basis["version"], basis["amounts"]) != (model.prepared.version, model.prepared.amounts):
         raise ValueError("The data has changed. Search again.")
     costs = from_browser(model, "costs", basis["costs"])
-    model = model.with_settings(
-        selected=query["curve"], costs=costs, prevalence=basis["prevalence"]
-    )
-    return model, read_goal(query["goal"])
+    asked = {"selected": query["curve"], "costs": costs, "prevalence": basis["prevalence"]}
+    return model.with_settings(**asked), read_goal(query["goal"])
 
 
 def _best(model: Model, query: Query) -> protocol.Result:
@@ -49,10 +47,8 @@ def _best(model: Model, query: Query) -> protocol.Result:
     result = protocol.Result(found=None, forced=None, others=[], shortfalls=[], isMet=False)
     try:
         choice = best_choice(search)
-        result |= {
-            "found": searches.found_by(model, search, choice),
-            "forced": forced(search, choice),
-        }
+        result["found"] = searches.found_by(model, search, choice)
+        result["forced"] = forced(search, choice)
     except NoThreshold as failure:
         result |= {"shortfalls": failure.shortfalls, "isMet": failure.is_met}
     for other, choice in neighbours(search, bool(result["found"] and not result["forced"])):
@@ -109,12 +105,8 @@ def _rows(model: Model, query: protocol.RowsQuery) -> protocol.RowsPreview:
     return protocol.RowsPreview(cards=cards, hasAllColumns=len(others) <= PREVIEW_COLUMNS)
 
 
-def _fine(model: Model, query: None) -> protocol.Fine:
-    return fine_message(model, with_data=True)
-
-
 _ANSWERS: dict[str, Any] = {
-    "fine": _fine,
+    "fine": lambda model, _: fine_message(model, with_data=True),
     "best": _best,
     "each": _each,
     "bootstrap": _bootstrap,

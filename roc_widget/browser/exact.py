@@ -2,10 +2,8 @@
 
 from collections.abc import Iterable
 
-import numpy as np
-
-from ..choosing.confidence import as_mask
 from ..choosing.goal import OF_ZONE, ROUNDING
+from ..choosing.spans import as_mask, as_spans
 from ..choosing.verdicts import Trial, Verdict
 from ..inputs.arrays import Array
 from ..model.decision import Pair
@@ -18,11 +16,8 @@ from .state import columns_at, fine_data, pack
 
 def fine_message(model: Model, with_data: bool) -> protocol.Fine:
     data = fine_data(model.prepared)
-    return protocol.Fine(
-        edition=data["edition"],
-        data=data if with_data else None,
-        exact=exact_rows(model, model.shown),
-    )
+    rows = exact_rows(model, model.shown)
+    return protocol.Fine(edition=data["edition"], data=data if with_data else None, exact=rows)
 
 
 def exact_rows(model: Model, curves: Iterable[int]) -> protocol.Exact | None:
@@ -92,6 +87,4 @@ def _tested(index: int, trial: Trial, verdict: Verdict, thresholds: Array) -> pr
 
 
 def _ranges(thresholds: Array, mask: Array) -> list[Pair]:
-    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False))
-    ends = np.sort([thresholds[edges[::2]], thresholds[edges[1::2] - 1]], axis=0)
-    return list(zip(*ends.tolist(), strict=True))
+    return [tuple(sorted(thresholds[list(span)].tolist())) for span in as_spans(mask)]

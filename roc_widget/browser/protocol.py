@@ -291,8 +291,8 @@ class Classroom(TypedDict, total=False):
     own: bool
     presets: dict[str, Dials]
     ranges: dict[str, Pair]
-    #: The playground's axes for rates.
-    axes: dict[OwnAxis, Scale]
+    #: All that the playground's samples have in common.
+    curve: CurveState
 
 
 class ClassroomExtras(TypedDict):

@@ -110,10 +110,9 @@ def with_shared_thresholds(curves: list[protocol.CurveState]) -> list[protocol.C
     """Leave out thresholds that repeat the last curve's. They would be most of the bytes."""
     last = None
     for table in (curve["table"] for curve in curves):
-        last, table["thresholds"] = (
-            table["thresholds"],
-            None if table["thresholds"] == last else table["thresholds"],
-        )
+        if table["thresholds"] == last:
+            table["thresholds"] = None
+        last = table["thresholds"] or last
     return curves
 
 
@@ -145,6 +144,8 @@ def columns_at(scenario: Scenario, rows: Array) -> dict[str, Array]:
 
 def _data_state(prepared: Prepared) -> protocol.DataState:
     data, tracks = prepared.data, [] if prepared.data.recipe else prepared.tracks
+    classes = data.multiclass
+    curves = [_curve_state(prepared, index) for index in range(len(tracks))]
     return protocol.DataState(
         version=prepared.version,
         amounts=prepared.amounts,
@@ -161,14 +162,7 @@ def _data_state(prepared: Prepared) -> protocol.DataState:
         unknown=[name for name in METRICS if name not in prepared.known_metrics],
         costColumns=prepared.costs.column_names if prepared.costs else {},
         matches=data.matches,
-        curves=with_shared_thresholds(
-            [
-                _curve_state(
-                    curve_id, track, track.record.scenario(prepared.costs), data.with_intervals
-                )
-                for curve_id, track in zip(data.ids, tracks, strict=False)
-            ]
-        ),
+        curves=with_shared_thresholds(curves),
         tests={
             f"{a},{b}": protocol.TestState(
                 difference=test.difference,
@@ -177,14 +171,15 @@ def _data_state(prepared: Prepared) -> protocol.DataState:
             )
             for (a, b), test in data.tests.items()
         },
-        classes=classes_state(data.multiclass, tracks[0], tracks[0].rows)
-        if data.multiclass
-        else None,
+        classes=classes_state(classes, tracks[0], tracks[0].rows) if classes else None,
     )
 
 
 def table_state(track: Track, scenario: Scenario) -> protocol.TableState:
     table, sampling = track.table, sampling_of(track.table)
+    detector = None
+    if own := table.detector:
+        detector = protocol.DetectorState(missed=table.missed, unit=own.unit, units=own.units)
     penalties = [sampling.penalties(level) for level in (0.95, level_after_search(0.95))]
     return protocol.TableState(
         sign=table.sign,
@@ -193,39 +188,34 @@ def table_state(track: Track, scenario: Scenario) -> protocol.TableState:
         cases=table.cases,
         labelled=table.labelling.count if table.labelling else None,
         hasUnknown=table.has_unknown,
-        detector=None
-        if table.detector is None
-        else protocol.DetectorState(
-            missed=table.missed, unit=table.detector.unit, units=table.detector.units
-        ),
+        detector=detector,
         thresholds=pack(track.thresholds),
         everything=table.short_threshold(len(table) - 1) if track.kept is None else track.kept[-1],
         columns={name: pack(column) for name, column in columns_at(scenario, track.rows).items()},
         isWeighted=table.is_weighted,
         bySide=sampling.by_side,
-        isFair=sampling.is_fair,
+        isFair=not table.is_lopsided,
         penalties=penalties if sampling.clusters else None,
         costSigns=dict(scenario.cost_signs),
     )
 
 
 def series_state(track: Track) -> dict[str, tuple[protocol.Packed, protocol.Packed]]:
-    return {
-        name: (pack(x.astype(np.float32)), pack(y.astype(np.float32)))
-        for name, (x, y) in track.series.items()
-    }
+    narrow = {name: np.array(line, np.float32) for name, line in track.series.items()}
+    return {name: (pack(x), pack(y)) for name, (x, y) in narrow.items()}
 
 
-def _curve_state(
-    curve_id: str, track: Track, scenario: Scenario, with_intervals: bool
-) -> protocol.CurveState:
+def _curve_state(prepared: Prepared, index: int) -> protocol.CurveState:
+    track, with_intervals = prepared.tracks[index], prepared.data.with_intervals
     record, table = track.record, track.table
     note, levels = auc_interval_note(record), record.scoring.levels
+    has_interval = with_intervals and not (note or math.isnan(record.auc))
+    has_range = record.is_vague and not table.has_unknown
     return protocol.CurveState(
-        id=curve_id,
+        id=prepared.data.ids[index],
         name=track.name,
         shortName=track.short_name,
-        table=table_state(track, scenario),
+        table=table_state(track, record.scenario(prepared.costs)),
         axis=track.axis,
         axes=track.axes,
         family=track.family,
@@ -238,15 +228,11 @@ def _curve_state(
         clusters=table.clusters.count if table.clusters else None,
         notProbabilities=why_not_probabilities(table, exactly=False),
         auc=number(record.auc),
-        aucInterval=record.auc_interval()
-        if with_intervals and not (note or math.isnan(record.auc))
-        else None,
+        aucInterval=record.auc_interval() if has_interval else None,
         aucNote=note if with_intervals else "",
         eer=number(equal_error_rate(table)),
         averagePrecision=number(record.average_precision),
-        prevalenceRange=record.prevalence_interval()
-        if record.is_vague and not table.has_unknown
-        else None,
+        prevalenceRange=record.prevalence_interval() if has_range else None,
         brier=record.brier_score if table.holds_probabilities else None,
         notes=notes_on(record),
     )
@@ -255,20 +241,14 @@ def _curve_state(
 def classes_state(
     classes: Multiclass, confidence: Track, kept_rows: Array, masses: Array | None = None
 ) -> protocol.ClassesState:
-    cases, size, summary = (
-        confidence.record.cases,
-        len(classes.classes) ** 2,
-        classes.to_frame(),
-    )
-    rows = np.repeat(np.arange(len(kept_rows)), np.diff(kept_rows, prepend=-1))[
-        classes._confidence_rows
-    ]
+    size, summary = len(classes.classes) ** 2, classes.to_frame()
+    masses = confidence.record.cases.design.masses if masses is None else masses
+    kept_row_of = np.repeat(np.arange(len(kept_rows)), np.diff(kept_rows, prepend=-1))
+    rows = kept_row_of[classes._confidence_rows]
     rows *= size
     which, places = pd.factorize(np.add(rows, classes._cells, out=rows))
-    counts, order = (
-        np.bincount(which, cases.design.masses if masses is None else masses),
-        places.argsort(),
-    )
+    counts = np.bincount(which, masses)
+    order = places.argsort()
     return protocol.ClassesState(
         rows=pack(places[order] // size),
         cells=pack(places[order] % size),

@@ -69,6 +69,5 @@ def _cases_in_a_cluster(intervals: Intervals) -> float:
     """How many cases count as one, where they come in clusters."""
     if intervals.sampling.clusters is None:
         return 1.0
-    return max(
-        intervals.kish_size / float(intervals.rates.sizes[2]), *intervals.sampling.inflation, 1.0
-    )
+    overall = intervals.kish_size / float(intervals.rates.sizes[2])
+    return max(overall, *intervals.sampling.inflation, 1.0)

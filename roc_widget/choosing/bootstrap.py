@@ -84,11 +84,9 @@ class Bootstrap:
 
     def _outcome(self, metrics: Any) -> Any:
         """A search for equal error rates is judged by their mean."""
-        return (
-            (metrics.fpr + metrics.fnr) / 2
-            if self.metric == "eer"
-            else getattr(metrics, self.metric)
-        )
+        if self.metric == "eer":
+            return (metrics.fpr + metrics.fnr) / 2
+        return getattr(metrics, self.metric)
 
     @property
     def _tails(self) -> list[float]:
@@ -107,9 +105,8 @@ class Bootstrap:
         draws = self.draws[listed_metrics()]
         low, high = (draws.quantile(tail) for tail in self._tails)
         in_sample = {name: getattr(self.point, name) for name in listed_metrics()}
-        return pd.DataFrame(
-            {"in_sample": in_sample, "out_of_bag": draws.mean(), "low": low, "high": high}
-        )
+        columns = {"in_sample": in_sample, "out_of_bag": draws.mean(), "low": low, "high": high}
+        return pd.DataFrame(columns)
 
     def __repr__(self) -> str:
         low, high = self.interval
@@ -124,12 +121,7 @@ class Bootstrap:
 
 
 def bootstrap(
-    scenario: Scenario,
-    cases: Cases,
-    goal: Goal,
-    n: int,
-    seed: Any,
-    level: float,
+    scenario: Scenario, cases: Cases, goal: Goal, n: int, seed: Any, level: float
 ) -> Bootstrap:
     """Resample, choose as ``best`` does, and score the choice on the rest."""
     scenario.table.check_is_classifier("The bootstrap")
@@ -165,9 +157,8 @@ def bootstrap(
         if winner is not None:
             threshold = _between_drawn(scenario, classes, int(candidates[winner]))
             row = int(table.row_at(threshold))
-            records.append(
-                {"threshold": threshold, **positives.out_of_bag(row), **negatives.out_of_bag(row)}
-            )
+            left_out = positives.out_of_bag(row) | negatives.out_of_bag(row)
+            records.append({"threshold": threshold, **left_out})
     if not records:
         raise ValueError(f"None of the {n:,} draws could meet the limits. Loosen them.")
     aim = ("fpr", "fnr") if goal.metric == "eer" else (goal.metric,)
@@ -201,10 +192,7 @@ def _between_drawn(scenario: Scenario, classes: list[ResampledClass], row: int) 
 
 def _with_metrics(scenario: Scenario, raw: pd.DataFrame) -> pd.DataFrame:
     thresholds = raw["threshold"].to_numpy()
-    rows = scenario.price(
-        Outcomes(*(raw[cell].to_numpy() for cell in CELLS)),
-        {cell: raw[f"cost_{cell}"].to_numpy() for cell in scenario.costs.per_row},
-        scenario.own_factors,
-        thresholds,
-    )
+    counts = Outcomes(*(raw[cell].to_numpy() for cell in CELLS))
+    amounts = {cell: raw[f"cost_{cell}"].to_numpy() for cell in scenario.costs.per_row}
+    rows = scenario.price(counts, amounts, scenario.own_factors, thresholds)
     return pd.DataFrame(row_columns(thresholds, rows))

@@ -10,7 +10,7 @@ equally (Bonferroni). This is Learn then Test (Angelopoulos et al., 2021).
 import math
 from bisect import bisect_left
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -26,10 +26,9 @@ from ..stats.proportions import Proportion
 from ..stats.rates import Rates, rates_at, sampling_of, share_flagged
 from ..table.table import CHUNK, Table, on_sides
 from .goal import Limit
+from .looks import likelihood_ratio, risk_of_a_look
 from .scenario import Scenario
-
-#: Ranges of rows, each from its first to its last.
-Spans = list[tuple[int, int]]
+from .spans import Spans, as_spans
 
 #: The shares that only rise or only fall as more is flagged. Each has the place of its rate among
 #: recall, the false positive rate and the share flagged, and whether it is one minus that rate.
@@ -43,6 +42,9 @@ _MONOTONE = {
 #: The same for the shares of right decisions, among the flagged (0) and among the cleared (1).
 _PREDICTIVE = {"precision": (0, False), "fdr": (0, True), "npv": (1, False)}
 TESTED = _MONOTONE | _PREDICTIVE
+#: The limits that can be promised on each metric: at least (1), at most (-1) or either (0).
+PROMISABLE = dict.fromkeys([*_MONOTONE, "reviewed_share"], 0)
+PROMISABLE |= {"precision": 1, "npv": 1, "fdr": -1, "fp_per_unit": -1}
 #: With weights or clusters each row is slow to test, so a longer table is thinned.
 _MOST_ROWS = 10_000
 #: Every move of a threshold asks for the same spans again.
@@ -50,12 +52,6 @@ _KNOWN_SPANS: "WeakKeyDictionary[Table, dict[Any, Spans]]" = WeakKeyDictionary()
 _MOST_KNOWN = 200
 #: With fewer, the clusters say too little about how much they differ.
 _FEWEST_CLUSTERS = 30
-#: With few labels: the share of the risk that one test takes, up to this many labels. Both are set
-#: by simulation, on a limit that is just out of reach (``benchmarks/few_labels.py``).
-_SHARE_FOR_A_LOOK = 0.15
-_FIRST_LABELS = 200
-#: The better rates that a likelihood ratio averages over, as shares of the way from the limit to 1.
-_WAYS_TO_PERFECT = (0.5, 0.9)
 
 
 def as_rate(limit: Limit) -> tuple[int, bool, float]:
@@ -66,11 +62,7 @@ def as_rate(limit: Limit) -> tuple[int, bool, float]:
 
 
 def can_promise(limit: Limit) -> bool:
-    if limit.metric in _PREDICTIVE:
-        return as_rate(limit)[1]
-    if limit.metric == "fp_per_unit":
-        return limit.sign < 0
-    return limit.metric in (*_MONOTONE, "reviewed_share")
+    return PROMISABLE.get(limit.metric) in (0, limit.sign)
 
 
 def is_of_one_class(metric: str, table: Table) -> bool:
@@ -79,31 +71,6 @@ def is_of_one_class(metric: str, table: Table) -> bool:
     return metric in ("flagged", "reviewed") or (
         place is not None and bool((table.positives, table.negatives, 1)[place])
     )
-
-
-def _ratio_for(right: Any, wrong: Any, needed: float) -> Any:
-    """The likelihood ratio of better shares of right decisions against the one that is needed."""
-    needed = min(max(needed, 1e-9), 1 - 1e-9)
-    logs = [
-        right * math.log1p(way * (1 - needed) / needed) + wrong * math.log1p(-way)
-        for way in _WAYS_TO_PERFECT
-    ]
-    return np.exp(np.minimum(logs, 100)).mean(axis=0)
-
-
-def fewest_for_a_promise(needed: float, risk: float) -> int:
-    """How many of a class it takes, with labels at random, even if none of them is missed."""
-    return bisect_left(range(10**12), True, key=lambda n: _ratio_for(n, 0, needed) >= 1 / risk)
-
-
-def risk_of_a_look(risk: float, labels: Any) -> Any:
-    """Whoever labels may look again and again, and so may try any threshold at any time.
-
-    There is then no order of tests to fix in advance. Each takes a small share of the risk, which
-    shrinks as the labels grow. docs/reference/estimates.md has the simulation.
-    """
-    doublings = np.log2(np.maximum(labels / _FIRST_LABELS, 1))
-    return risk * _SHARE_FOR_A_LOOK / (1 + doublings) ** 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,9 +97,7 @@ class Tests:
     def _rates(self, rows: Any, by_class: bool = False) -> Rates:
         table = self.scenario.table
         if not self._is_simple:
-            sampling = (
-                replace(sampling_of(table), by_side=False) if by_class else sampling_of(table)
-            )
+            sampling = sampling_of(table).by_class if by_class else sampling_of(table)
             rates = rates_at(table.totals(rows), table.overall, sampling, 0.95)
             return self._with_skips(rates, rows) if self.is_promise else rates
         # The same, without the work that only weights and clusters need.
@@ -154,12 +119,9 @@ class Tests:
     @cached_property
     def _risk_of_labels(self) -> float:
         """What a test that rests on the labels may take."""
-        labelling = self.scenario.table.labelling
-        return (
-            risk_of_a_look(self.risk, labelling.count)
-            if labelling and self.is_promise
-            else self.risk
-        )
+        if self.is_promise and (labelling := self.scenario.table.labelling):
+            return risk_of_a_look(self.risk, labelling.count)
+        return self.risk
 
     def passes(self, limit: Limit, rows: Any) -> Any:
         """Whether each row, taken by itself, shows that a limit on a ``TESTED`` metric holds."""
@@ -199,7 +161,7 @@ class Tests:
         if (skipped := table.columns.get("skipped")) is not None and table.labelling:
             weight = (table.positives + table.negatives) / table.labelling.count
             wrong = wrong + on_sides(skipped[rows], skipped[-1])[1 - place] / weight
-        return _ratio_for(right, wrong, 1 - bound if place else bound)
+        return likelihood_ratio(right, wrong, 1 - bound if place else bound)
 
     def is_one_by_one(self, limit: Limit) -> bool:
         """Whether ``passes`` takes only one row at a time."""
@@ -209,9 +171,7 @@ class Tests:
     def spans(self, limit: Limit) -> Spans:
         """The rows at which a limit can be promised."""
         table = self.scenario.table
-        if why_unknown(limit.metric, table):
-            return []
-        if self.too_few_clusters(limit) or not sampling_of(table).is_fair:
+        if why_unknown(limit.metric, table) or table.is_lopsided or self.too_few_clusters(limit):
             return []
         if limit.metric == "fp_per_unit":
             return remembered(self, limit, lambda: self._per_unit(limit.bound))
@@ -300,12 +260,9 @@ class Tests:
             return self._each_by_itself(side, bound)
         first, clusters = 0, self.scenario.table.clusters
         if clusters:
-            holding = clusters.sums.products[("flagged_clusters", "cleared_clusters")[side]][
-                self._rows
-            ]
-            first = int(
-                np.searchsorted(holding[:: -1 if side else 1], self._clusters_needed(limit))
-            )
+            holding = clusters.sums.products["cleared_clusters" if side else "flagged_clusters"]
+            rising = holding[self._rows][:: -1 if side else 1]
+            first = int(np.searchsorted(rising, self._clusters_needed(limit)))
         starts = [max(start, first) for start in self._starts(side, bound)]
         spans, risk = [], 0.0
         for start, end in zip(starts, [*starts[1:], last + 1], strict=True):
@@ -323,8 +280,7 @@ class Tests:
         passing = tn > bound * (fn + tn) if side else tp > bound * (tp + fp)
         right, wrong, needed = self._decisions(rows[passing], side, bound)
         passing[passing] = Proportion.counted(right, wrong).p_value(needed) <= self._risk_of_labels
-        edges = np.flatnonzero(np.diff(passing, prepend=False, append=False))
-        return list(zip(edges[::2], edges[1::2] - 1, strict=True))
+        return as_spans(passing)
 
     def _starts(self, side: int, bound: float) -> list[int]:
         """Half of the most cases that could meet the bound, half of that, and so on.
@@ -362,12 +318,8 @@ class Tests:
             right, wrong, needed = np.broadcast_arrays(*self._at_steps(steps, side, bound))
             # Rows far inside the limit need no exact test.
             variance = (right + wrong) * needed * (1 - needed)
-            margin = (
-                right
-                - (right + wrong) * needed
-                - (0.5 - scipy.special.ndtri(risk)) * np.sqrt(variance)
-            )
-            near = np.flatnonzero((variance < 100) | (margin < 0))
+            room = (0.5 - scipy.special.ndtri(risk)) * np.sqrt(variance)
+            near = np.flatnonzero((variance < 100) | (right < (right + wrong) * needed + room))
             for some in np.split(near, range(256, len(near), 256)):
                 chances = Proportion.counted(right[some], wrong[some]).p_value(needed[some])
                 if len(failed := some[chances > risk]):
@@ -422,27 +374,3 @@ def is_exact(scenario: Scenario) -> bool:
     is_refitted = scenario.scoring.provenance == "out of fold"
     is_mixed = scenario.population and scenario.prevalence
     return sampling_of(scenario.table).simple and not (is_mixed or is_refitted)
-
-
-def overlap(a: Spans, b: Spans) -> Spans:
-    """The rows in both, with neighbouring spans joined."""
-    joined: Spans = []
-    for first, last in sorted((max(p, r), min(q, s)) for p, q in a for r, s in b):
-        if first <= last:
-            is_next = joined and joined[-1][1] + 1 == first
-            joined.append((joined.pop()[0] if is_next else first, last))
-    return joined
-
-
-def qualifying(tests: Tests, limits: list[Limit]) -> Spans:
-    spans = [(0, len(tests.scenario.table) - 1)]
-    for limit in limits:
-        spans = overlap(spans, tests.spans(limit))
-    return spans
-
-
-def as_mask(spans: Spans, rows: Array) -> Array:
-    mask = np.zeros(len(rows), dtype=bool)
-    for first, last in spans:
-        mask |= (rows >= first) & (rows <= last)
-    return mask

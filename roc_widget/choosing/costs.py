@@ -57,10 +57,7 @@ class Costs:
     @property
     def column_names(self) -> dict[str, str]:
         """The name of each column that holds a cost by row."""
-        names = {
-            cell: cost if isinstance(cost, str) else getattr(cost, "name", None)
-            for cell, cost in self.per_row.items()
-        }
+        names = {cell: getattr(cost, "name", cost) for cell, cost in self.per_row.items()}
         return {cell: name for cell, name in names.items() if isinstance(name, str)}
 
     @property
@@ -69,11 +66,9 @@ class Costs:
         return {cell: getattr(self, cell) for cell in CELLS if cell not in self.flat}
 
     def __eq__(self, other: object) -> bool:
-        return (
-            isinstance(other, Costs)
-            and (self.flat, self.review) == (other.flat, other.review)
-            and same_by_row(self, other)
-        )
+        if not isinstance(other, Costs):
+            return False
+        return (self.flat, self.review) == (other.flat, other.review) and same_by_row(self, other)
 
     def __hash__(self) -> int:
         return hash(tuple(self.flat.items()))

@@ -36,16 +36,12 @@ def cases_in_cell(
         raise ValueError("There is no review zone. Set review_from to add one.")
     positive = cell in ("tp", "fn", "review_positive")
     flagged = is_flagged(cases.scores, threshold, direction)
-    cleared = ~(
-        flagged if review_from is None else is_flagged(cases.scores, review_from, direction)
+    cleared = ~is_flagged(
+        cases.scores, threshold if review_from is None else review_from, direction
     )
-    zone = (
-        ~flagged & ~cleared
-        if cell in ZONE_CELLS
-        else flagged
-        if cell in ("tp", "fp", "flagged")
-        else cleared
-    )
+    zone = flagged if cell in ("tp", "fp", "flagged") else cleared
+    if cell in ZONE_CELLS:
+        zone = ~flagged & ~cleared
     if cell not in ("review", "flagged"):
         labelled = True if cases.design.labelled is None else cases.design.labelled
         zone = zone & (cases.positive == positive) & labelled

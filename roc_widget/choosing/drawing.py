@@ -17,8 +17,9 @@ from ..inputs.cases import Cases
 from ..stats.proportions import Proportion
 from ..table.counting import running_total, sorting_order
 from ..table.table import Table
-from .confidence import TESTED, as_rate, risk_of_a_look
+from .confidence import TESTED, as_rate
 from .goal import Goal, Limit
+from .looks import risk_of_a_look
 
 #: So many labels are spread over all the ranks before any fit is made.
 FIRST_LOOK = 10
@@ -83,9 +84,8 @@ def draw(seen: Seen, taken: Array, count: int, goal: Goal, flagged: int, seed: i
         # Recall has a test of its own that is far stronger, but only for labels at random.
         free = np.delete(np.arange(seen.length), taken)
         return rng.choice(free, min(count, len(free)), replace=False)
-    plans = [_plan(seen, limit, risk) for limit in limits] or [
-        _both_sides(seen.length, flagged, 0.5)
-    ]
+    plans = [_plan(seen, limit, risk) for limit in limits]
+    plans = plans or [_both_sides(seen.length, flagged, 0.5)]
     ranks = np.unique(np.concatenate([edges for edges, _ in plans]))
     shares = np.mean([np.interp(ranks, *plan) for plan in plans], axis=0)
     return _from_widest_gaps(ranks, shares, taken, count, rng)
@@ -156,22 +156,15 @@ def _from_widest_gaps(
 
 
 def rows_to_label(
-    cases: Cases,
-    table: Table,
-    count: int,
-    goal: Goal,
-    threshold: float | None,
-    skip: Any,
-    seed: int,
+    cases: Cases, table: Table, count: int, goal: Goal, threshold: Any, skip: Any, seed: int
 ) -> Array:
     """Positions among the rows as they were passed, which is how ``skip`` is read too."""
     positions = np.arange(len(cases.scores)) if cases.positions is None else cases.positions
-    skipped = np.asarray(list(skip))
+    skipped, last = np.asarray(list(skip)), cases.origin.length - 1
     if skipped.size and (
-        skipped.dtype.kind not in "iu"
-        or not 0 <= skipped.min() <= skipped.max() < cases.origin.length
+        skipped.dtype.kind not in "iu" or skipped.min() < 0 or skipped.max() > last
     ):
-        raise ValueError(f"skip must hold positions of rows, from 0 to {cases.origin.length - 1}.")
+        raise ValueError(f"skip must hold positions of rows, from 0 to {last}.")
     if cases.design.labelled is None:
         return positions[:0]
     order = ranking(cases.scores, table.sign, seed)
@@ -179,7 +172,5 @@ def rows_to_label(
     ranks = np.flatnonzero(labelled)
     seen = Seen(ranks, cases.positive[order[ranks]], len(order))
     taken = np.flatnonzero(labelled | np.isin(positions, skipped)[order])
-    flagged = (
-        len(order) // 2 if threshold is None else round(table.flagged[table.row_at(threshold)])
-    )
+    flagged = len(order) // 2 if threshold is None else int(table.flagged[table.row_at(threshold)])
     return positions[order[draw(seen, taken, count, goal, flagged, seed)]]

@@ -25,6 +25,9 @@ class Limit:
     sign: int
     bound: float
 
+    def is_met_by(self, value: Any, cost_size: float) -> Any:
+        return (value - self.bound) * self.sign >= -slack(self.metric, self.bound, cost_size)
+
     def __str__(self) -> str:
         return f"{self.metric} {'>=' if self.sign > 0 else '<='} {self.bound:.12g}"
 
@@ -58,10 +61,8 @@ class Goal:
                 else f"neither more nor less is better. Limit it with at_most={{{name!r}: ...}}"
             )
             raise ValueError(f"{name!r} cannot be optimised: {reason}.")
-        limits = (
-            *_limits("at_least", at_least, 1, aliases),
-            *_limits("at_most", at_most, -1, aliases),
-        )
+        lower = _limits("at_least", at_least, 1, aliases)
+        limits = (*lower, *_limits("at_most", at_most, -1, aliases))
         if name == "flagged" and not limits:
             raise ValueError(
                 '"flagged" means as many as the limits allow. Add one, such as '
@@ -125,7 +126,7 @@ def _limits(argument: str, bounds: Any, sign: int, aliases: Mapping[str, str]) -
 
 
 def is_share(metric: str) -> bool:
-    return METRICS[metric].unit if metric in METRICS else metric == "reviewed_share"
+    return METRICS[metric].is_share if metric in METRICS else metric == "reviewed_share"
 
 
 def slack(metric: str, value: float, cost_size: float) -> float:
@@ -140,6 +141,5 @@ def limited(merits: Array, limits: Iterable[Limit], rows: Rows, cost_size: float
     """The merits, with -inf where they are undefined or a limit is missed."""
     allowed = ~np.isnan(merits)
     for limit in limits:
-        margin = (METRICS[limit.metric].compute(rows) - limit.bound) * limit.sign
-        allowed = allowed & (margin >= -slack(limit.metric, limit.bound, cost_size))
+        allowed = allowed & limit.is_met_by(METRICS[limit.metric].compute(rows), cost_size)
     return np.where(allowed, merits, -np.inf)

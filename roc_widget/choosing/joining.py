@@ -27,13 +27,8 @@ def joint_policy(parts: Sequence[Policy], whole: Scenario, cases: Sequence[Cases
     def added(columns: list[Array]) -> Array:
         return np.sum([column[own] for column, own in zip(columns, rows, strict=True)], axis=0)
 
-    frame = replace(
-        whole.table,
-        ascending=np.array([0.0, 1.0]),
-        direction="higher",
-        far_ends=None,
-        clusters=None,
-    )
+    frame = replace(whole.table, ascending=np.array([0.0, 1.0]), direction="higher")
+    frame = replace(frame, far_ends=None, clusters=None)
     table = frame.with_columns({n: added([column_of(t, n) for t in tables]) for n in frame.columns})
     if whole.table.clusters:
         *each, everyone = filter(None, cases)

@@ -14,8 +14,8 @@ from .search import Choice, Search
 #: Taking the best-looking of three promises breaks one in 5-7% of samples, and of five in 7-8%.
 #: So there are only two others, at limits that are fixed in advance.
 _MOST_OTHERS = 2
-_HIGH_SHARES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99, 0.995, 0.999)
-_ROUND = tuple(float(f"{digit}e{power}") for power in range(-5, 10) for digit in (1, 2, 5))
+HIGH_SHARES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99, 0.995, 0.999)
+ROUND_NUMBERS = tuple(float(f"{digit}e{power}") for power in range(-5, 10) for digit in (1, 2, 5))
 
 Forced = Literal["all", "none"]
 
@@ -35,10 +35,10 @@ def neighbours(search: Search, has_result: bool) -> list[tuple[Search, Choice]]:
     if len(bounds) != 1:
         return []
     (sign, bound), metric = bounds.pop(), search.goal.limits[0].metric
-    ladder = _HIGH_SHARES if sign > 0 else tuple(one for one in _ROUND if one < 1)[::-1]
+    ladder = HIGH_SHARES if sign > 0 else tuple(one for one in ROUND_NUMBERS if one < 1)[::-1]
     if not is_share(metric):
         least = 1 if metric in ("flagged", "reviewed") else 0
-        ladder = tuple(one for one in _ROUND if one >= least)[::sign]
+        ladder = tuple(one for one in ROUND_NUMBERS if one >= least)[::sign]
     stricter = [one for one in ladder if (one - bound) * sign > 0][:1]
     looser = [one for one in reversed(ladder) if (one - bound) * sign < 0]
     found = list(_meaningful(search, stricter)) if has_result else []

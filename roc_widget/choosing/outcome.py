@@ -4,7 +4,7 @@
 """
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -83,9 +83,8 @@ class Outcome:
     def _reviewed(self, end: Intervals) -> Proportion:
         size = share_flagged(end.rates).size
         if end.rescaled:
-            sampling, row = replace(end.sampling, by_side=False), end.row
-            by_class = rates_at(end.at, end.overall, sampling, end.tested_level)
-            mix = np.array([row.tp + row.fn, row.fp + row.tn]) / self.everyone
+            by_class = rates_at(end.at, end.overall, end.sampling.by_class, end.tested_level)
+            mix = np.array([end.row.tp + end.row.fn, end.row.fp + end.row.tn]) / self.everyone
             size = 1 / (mix**2 / by_class.sizes[:2]).sum()
         return Proportion(self.value("reviewed_share"), float(size))
 

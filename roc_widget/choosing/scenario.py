@@ -81,18 +81,26 @@ class Scenario:
         )
         cost = np.nan
         if with_cost:
-            flat = self.costs.flat
-            cost = sum(
-                getattr(scaled, cell) * flat[cell]
-                if cell in flat
-                else amounts.get(cell, np.nan) * getattr(factors, cell)
-                # An outcome that costs nothing may be unknown.
-                for cell in CELLS
-                if flat.get(cell) != 0 or not (sides or self.table.detector)
-            ) + 0 * (sides[0] if sides else counts.tp)
+            # An outcome that costs nothing may be unknown.
+            may_be_unknown = sides or self.table.detector
+            paid = [one for one in CELLS if self.costs.flat.get(one) != 0 or not may_be_unknown]
+            cost = self._cost(paid, scaled, amounts, factors) + 0 * (
+                sides[0] if sides else counts.tp
+            )
         is_risk = self.table.holds_probabilities & (thresholds >= 0) & (thresholds <= 1)
         risk = np.where(is_risk, thresholds, np.nan)
         return Rows(risk, tp, fp, fn, tn, cost, sides, self.table.units)
+
+    def _cost(
+        self, cells: Collection[str], scaled: Any, amounts: Mapping[str, Any], factors: Outcomes
+    ) -> Any:
+        flat = self.costs.flat
+        return sum(
+            getattr(scaled, cell) * flat[cell]
+            if cell in flat
+            else amounts.get(cell, np.nan) * getattr(factors, cell)
+            for cell in cells
+        )
 
     def rows(self, rows: Any, thresholds: Any = None, metrics: Collection[str] = METRICS) -> Rows:
         """Read rows of the table, skipping the work that none of ``metrics`` needs."""
@@ -109,16 +117,8 @@ class Scenario:
 
     def cost_of(self, rows: Any, cells: Collection[str]) -> Any:
         """The part of the cost that comes from some of the cells."""
-        counts, flat, factors = self.table.known_counts(rows), self.costs.flat, self.own_factors
-        return sum(
-            getattr(factors, cell)
-            * (
-                getattr(counts, cell) * flat[cell]
-                if cell in flat
-                else self.cost_columns[cell][rows]
-            )
-            for cell in cells
-        )
+        amounts = {cell: self.cost_columns[cell][rows] for cell in self.costs.per_row}
+        return self._cost(cells, self.rows(rows, metrics=()), amounts, self.own_factors)
 
     def zone_cost(self, into: Any, out: Any) -> Any:
         """The cost of a zone between two rows. A review finds each positive and clears the rest."""

@@ -1,9 +1,8 @@
 """Search every threshold, or every pair, for the best. ``js/core/search.ts`` does so too."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -13,11 +12,12 @@ from ..inputs.missing import LOPSIDED_REMEDY
 from ..stats.metrics import GOALS, why_unknown
 from ..table.decimals import shortest_between
 from ..table.table import pieces
-from .confidence import Spans, Tests, as_mask, can_promise, qualifying
+from .confidence import Tests, can_promise
 from .costs import UNIT_COSTS
 from .goal import OF_ZONE, ROUNDING, Goal, Limit, limited, slack
 from .outcome import RULE_OUT
 from .scenario import Scenario
+from .spans import Spans, as_mask, overlap
 
 #: The row of the threshold, and that of the review zone's start. Without a zone they are the same.
 Choice = tuple[int, int]
@@ -51,8 +51,11 @@ class Search:
     @cached_property
     def qualifying(self) -> list[Spans]:
         """With confidence, the rows that pass: for the threshold, and then for the zone's start."""
+        if (tests := self.tests) is None:
+            return []
         ends = (False, True) if self.zone else (False,)
-        return [qualifying(self.tests, self._limits(end)) for end in ends] if self.tests else []
+        every_row = [(0, len(self.scenario.table) - 1)]
+        return [reduce(overlap, map(tests.spans, self._limits(end)), every_row) for end in ends]
 
     @property
     def better(self) -> int:
@@ -121,14 +124,9 @@ class Search:
             flagged[places] = rows.flagged
             toll = flagged[places] * (nudge - sign * per_review)
             own = None if metric in ("cost", *OF_ZONE) else metric
-            into[places] = (
-                self._merits(piece, None if own in RULE_OUT else own, sign)
-                + toll
-                - flagged[places] * nudge / 1000
-            )
-            out[places] = (
-                self._merits(piece, own if own in RULE_OUT else None, sign, rule_out=True) - toll
-            )
+            into[places] = self._merits(piece, None if own in RULE_OUT else own, sign) + toll
+            into[places] -= flagged[places] * nudge / 1000
+            out[places] = self._merits(piece, own if own in RULE_OUT else None, sign, True) - toll
             if metric == "cost":
                 into[places] += sign * scenario.cost_of(piece, ("fp", "tn"))
                 out[places] += sign * scenario.cost_of(piece, ("tp", "fn"))
@@ -167,10 +165,8 @@ class Search:
 
     def _threshold(self, row: int) -> float:
         """Net benefit changes within a gap, so go towards the score until its limits hold."""
-        scenario, limits = (
-            self.scenario,
-            [one for one in self.goal.limits if one.metric == "net_benefit"],
-        )
+        scenario = self.scenario
+        limits = [one for one in self.goal.limits if one.metric == "net_benefit"]
         threshold = scenario.table.short_threshold(row)
         for _ in range(60 if limits and row else 0):
             if limited(np.zeros(1), limits, scenario.rows(row, threshold), 0)[0] == 0:
@@ -219,18 +215,12 @@ def check_sense(search: Search) -> None:
             raise ValueError(problem)
 
 
-def problem_with(
-    limit: Limit,
-    is_sure: bool,
-    has_zone: bool,
-    is_weighted: bool,
-    named: Callable[[str], str] = '"{}"'.format,
-) -> str:
-    """Why a search cannot take a limit. ``js/wording/problems.ts`` writes the same."""
+def problem_with(limit: Limit, is_sure: bool, has_zone: bool, is_weighted: bool) -> str:
+    """Why a search cannot take a limit. ``js/wording/problems.ts`` refuses the same ones."""
     metric = limit.metric
-    share = named(f"{metric}_share") if metric in ("flagged", "reviewed") else ""
+    share = f'"{metric}_share"' if metric in ("flagged", "reviewed") else ""
     if share and 0 < limit.bound < 1 and not is_weighted:
-        return f"A limit on {named(metric)} counts cases. For a share, limit {share}."
+        return f'A limit on "{metric}" counts cases. For a share, limit {share}.'
     if has_zone and metric == "cost":
         return "With a review zone, the cost can be the goal but not a limit."
     if has_zone and metric in OF_ZONE and limit.sign > 0:
@@ -239,9 +229,8 @@ def problem_with(
         return f"A count says nothing of other cases. With confidence, limit {share} instead."
     if is_sure and not can_promise(limit):
         return (
-            f"There is no exact test for this limit on {named(metric)}. With confidence, limit "
-            "recall, specificity, an error rate, the share flagged or fp_per_unit, or ask for a "
-            "precision or "
-            "NPV of at least some value."
+            f'There is no exact test for this limit on "{metric}". With confidence, limit recall, '
+            "specificity, an error rate, the share flagged or fp_per_unit, or ask for a precision "
+            "or NPV of at least some value."
         )
     return ""

@@ -17,12 +17,13 @@ import numpy as np
 
 from ..inputs.arrays import Array
 from ..stats.metrics import why_unknown
-from .confidence import TESTED, Spans, Tests, as_mask, is_of_one_class, remembered
+from .confidence import TESTED, Tests, is_of_one_class, remembered
 from .costs import UNIT_COSTS
-from .goal import OF_ZONE, ROUNDING, TOTALS, Goal, Limit, slack
+from .goal import OF_ZONE, ROUNDING, TOTALS, Goal, Limit
 from .outcome import Outcome
 from .scenario import Scenario
 from .search import Search
+from .spans import Spans, as_mask
 
 #: The chance of calling any limit broken while all of them hold.
 ALARM_RISK = 0.05
@@ -107,8 +108,8 @@ class Trial:
             value = math.nan if is_open else min(max(bound, ends[0]), ends[1])
         if math.isnan(value) or not can_speak(scenario, limit.metric):
             return Verdict(limit, "unknown", math.nan, per)
-        leeway = slack(limit.metric, bound, scenario.cost_size if limit.metric == "cost" else 0)
-        if (value - bound) * limit.sign >= -leeway:
+        cost_size = scenario.cost_size if limit.metric == "cost" else 0
+        if replace(limit, bound=bound).is_met_by(value, cost_size):
             return Verdict(limit, "met", value * scale, per)
         if limit.metric in OF_ZONE:
             is_broken = outcome.value("reviewed") >= self.reviews_that_break(limit)

@@ -12,6 +12,7 @@ from ..curves.curve import Curve
 from ..curves.record import Record
 from ..model import changes
 from ..model.data import Data
+from ..model.model import Model
 from ..panels.formats import percent
 from ..panels.kinds import CURVES
 from ..widgets.options import with_defaults
@@ -40,12 +41,11 @@ def costs_lesson(curve: Curve, options: Mapping[str, Any]) -> TaskWidget:
         f"Give each a {_term('cost')}, and every threshold has a total. The chart shows it. Before "
         "you drag: if misses are the dearer mistake, should you flag more cases or fewer?",
     ]
-    return TaskWidget(
-        Data({None: record}),
-        view,
-        lambda model: task_to_optimise(model, Goal("cost"), 0.02, None, text) | {"topic": "costs"},
-        "Costs",
-    )
+
+    def task(model: Model) -> Task:
+        return task_to_optimise(model, Goal("cost"), 0.02, None, text) | {"topic": "costs"}
+
+    return TaskWidget(Data({None: record}), view, task, "Costs")
 
 
 def made_up_groups() -> dict[Any, Record]:
@@ -78,9 +78,8 @@ def _gap_at(groups: dict[Any, Record], start: float) -> _Gap:
     gaps = np.abs(table.tp / table.positives - target)
     leeway = max(_EQUAL, float(gaps.min()))
     answer = table.short_threshold(int(gaps.argmin()))
-    return _Gap(
-        start, behind, ahead, target, answer, leeway, target - recalls[behind] > leeway + 1e-9
-    )
+    needs_a_move = target - recalls[behind] > leeway + 1e-9
+    return _Gap(start, behind, ahead, target, answer, leeway, needs_a_move)
 
 
 def _telling_gap(groups: dict[Any, Record], data: Data, threshold: float | None) -> _Gap:
@@ -106,12 +105,9 @@ def fairness_lesson(
         record.check_all_labelled("A lesson", "Pass the labelled rows alone.")
     gap = _telling_gap(groups, data, options.get("threshold"))
     behind, ahead = gap.behind, gap.ahead
-    shares = " and ".join(
-        f"{percent(one.table.prevalence)} in {key}" for key, one in groups.items()
-    )
-    origin = (
-        "" if is_own else "These people are made up, and each score is that person's true risk. "
-    )
+    shares = " and ".join(f"{percent(groups[key].table.prevalence)} in {key}" for key in groups)
+    made_up = "These people are made up, and each score is that person's true risk. "
+    origin = "" if is_own else made_up
     text = [
         f"{origin}The share of {groups[ahead].classes.words[0]} cases is {shares}.",
         "One threshold treats equal scores equally. Yet the table shows that it gives the "
@@ -137,9 +133,5 @@ def fairness_lesson(
         "metrics": ["recall", "fpr", "precision"],
         "min_cases": None if is_own else 1,
     }
-    view = with_defaults(view, options) | {
-        "threshold": gap.start,
-        "selected": behind,
-        "match": "separate",
-    }
-    return TaskWidget(data, view, lambda _: task, "Fairness")
+    start = {"threshold": gap.start, "selected": behind, "match": "separate"}
+    return TaskWidget(data, with_defaults(view, options) | start, lambda _: task, "Fairness")

@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import traitlets
 
 from ..browser.protocol import Classroom, Task
 from ..browser.state import plain
@@ -21,13 +20,11 @@ from ..model import changes
 from ..model.data import Data
 from ..model.model import Model
 from ..model.showing import view_of
-from ..render.page import frontend
 from ..stats.metrics import METRICS
-from ..widgets.explorer import Explorer
 from ..widgets.options import CurveOptions, curve_and_options, with_defaults
 from ..widgets.traits import Synced
 from . import marking
-from .lesson import FILES
+from .lesson import ClassroomWidget
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -58,20 +55,13 @@ def task_to_optimise(
     )
 
 
-class TaskWidget(Explorer):
+class TaskWidget(ClassroomWidget):
     """A widget without Find, that marks the threshold of its selected curve."""
 
-    _css = frontend("classroom.css")
-    _files = FILES
-    _classroom: Any = traitlets.Dict().tag(sync=True)
     match: Synced[str, str] = Synced(lambda model: model.decision.match)
 
     def __init__(
-        self,
-        data: Data,
-        view: dict[str, Any],
-        set_task: Callable[[Model], Task],
-        tab: str,
+        self, data: Data, view: dict[str, Any], set_task: Callable[[Model], Task], tab: str
     ) -> None:
         model = changes.opened(data, with_defaults({"threshold": 0.5}, view))
         self._scenario, self._view = model.scenario(model.selected), view_of(model)
@@ -79,10 +69,8 @@ class TaskWidget(Explorer):
         self._right = self._scenario.point(self._task["answer"])
         fixed = "its task is set on these cases, so make another"
         data = replace(data, fixed=fixed, with_intervals=False, stops=(self._right.threshold,))
-        described = plain(Classroom(task=self._task, tab=tab))
-        super().__init__(
-            data, with_defaults({"threshold": self._start(model)}, view), _classroom=described
-        )
+        view = with_defaults({"threshold": self._start(model)}, view)
+        super().__init__(data, view, _classroom=plain(Classroom(task=self._task, tab=tab)))
 
     def _start(self, model: Model) -> float:
         """The usual threshold, unless that is an answer."""
@@ -182,11 +170,8 @@ class Exercise(TaskWidget):
             text = [f"This is the sample of {name}."]
         elif size is not None:
             raise ValueError("size is that of a student's sample. Pass student= too.")
-        shown = [
-            name
-            for name in (wanted.metric, *(one.metric for one in wanted.limits))
-            if name in METRICS
-        ]
+        named = (wanted.metric, *(one.metric for one in wanted.limits))
+        shown = [name for name in named if name in METRICS]
         usual = {"metrics": [*shown, "recall", "precision"], "panels": ["distributions", "roc"]}
         super().__init__(
             Data({None: record}),
@@ -202,15 +187,13 @@ def _sample_for(
     """Each row gets a lot from a hash, which no machine or NumPy release changes."""
     cases = record.cases
     rows = len(cases.scores)
-    size = (
-        min(round(_SHARE * rows), _MOST_CASES) if size is None else as_count("size", size, 2, rows)
-    )
+    usual = min(round(_SHARE * rows), _MOST_CASES)
+    size = usual if size is None else as_count("size", size, 2, rows)
     if not student:
         raise ValueError("student is blank. Pass a name or an id.")
     for attempt in range(_MOST_DRAWS):
-        lots = np.frombuffer(
-            hashlib.shake_128(f"{attempt} {student}".encode()).digest(8 * rows), "<u8"
-        )
+        digest = hashlib.shake_128(f"{attempt} {student}".encode()).digest(8 * rows)
+        lots = np.frombuffer(digest, "<u8")
         own = Record.count(cases.take(np.sort(np.argsort(lots)[:size])), record.table.direction)
         try:
             solve(own)

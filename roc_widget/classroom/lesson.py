@@ -14,7 +14,7 @@ from ..model.data import Data, Panels
 from ..model.settings import CHECKS, Settings
 from ..panels.formats import percent
 from ..panels.spec import Mark
-from ..render.page import frontend
+from ..render.page import style_sheet
 from ..table.decimals import to_digits
 from ..widgets.explorer import Explorer
 from ..widgets.options import with_defaults
@@ -24,12 +24,14 @@ _DRAW_EACH_CASE = (1, 3)
 _TABS = ("Outcomes", "Precision and recall", "ROC curve", "Area", "Rare cases", "New data")
 
 
-class Lesson(Explorer):
-    """One lesson of :mod:`roc_widget.lessons`, with the traits and methods of the other widgets."""
-
-    _css = frontend("classroom.css")
+class ClassroomWidget(Explorer):
+    _css = style_sheet("classroom.css")
     _files = FILES
     _classroom: Any = traitlets.Dict().tag(sync=True)
+
+
+class Lesson(ClassroomWidget):
+    """One lesson of :mod:`roc_widget.lessons`, with the traits and methods of the other widgets."""
 
     def __init__(
         self, number: int, curve: Curve, most: int, own: bool, remark: str, options: dict[str, Any]
@@ -37,9 +39,7 @@ class Lesson(Explorer):
         sample, about = _at_most(curve, most)
         notes = [remark, about]
         if own and number in _DRAW_EACH_CASE:
-            least = CHECKS["min_cases"](
-                "min_cases", options.get("min_cases") or Settings().min_cases
-            )
+            least = CHECKS["min_cases"]("min_cases", options.get("min_cases") or Settings.min_cases)
             if _has_own_scores(sample._record, curve._record, least):
                 sample = Curve._from_record(_blurred(sample._record, least))
                 notes.append("The scores keep their order, but none is a case's own.")
@@ -57,9 +57,8 @@ class Lesson(Explorer):
             with_intervals=False,
             fixed="its task is set on these cases, so make another lesson",
         )
-        described = Classroom(
-            lesson=number, tab=_TABS[number - 1], about=" ".join(filter(None, notes)), own=own
-        )
+        about = " ".join(filter(None, notes))
+        described = Classroom(lesson=number, tab=_TABS[number - 1], about=about, own=own)
         view = with_defaults({"threshold": start, "min_cases": None if own else 1}, options)
         if number in _DRAW_EACH_CASE:
             view["min_cases"] = 1
@@ -80,14 +79,11 @@ def _blurred(record: Record, least: int) -> Record:
     reach = to_digits(float(scores.std()), 1) or 1.0
     ends = np.array([means[0] - reach, means[-1] + reach])
     ends = ends.clip(0, 1) if record.table.within_unit_range else ends
-    moved = np.interp(
-        np.arange(len(scores)), [-1, *centres, len(scores)], [ends[0], *means, ends[1]]
-    )
+    moved = np.interp(range(len(scores)), [-1, *centres, len(scores)], [ends[0], *means, ends[1]])
     rounded = (np.array([to_digits(one, digits) for one in moved]) for digits in range(2, 16))
     fits = (one for one in rounded if np.diff(one).all() and not np.isin(one, scores).any())
-    return Record.count(
-        replace(record.cases, scores=next(fits, moved)[places]), record.table.direction
-    )
+    cases = replace(record.cases, scores=next(fits, moved)[places])
+    return Record.count(cases, record.table.direction)
 
 
 def _start(number: int, curve: Curve) -> float:
@@ -105,7 +101,7 @@ def _with_lesson_panels(panels: Panels) -> Panels:
     chance, curve = (next(m for m in roc.marks if m.source == s) for s in ("random", "curve"))
     moving = [mark for mark in roc.marks if mark.source in ("guides", "point")]
     trace = replace(curve, source="traced", size=3.5)
-    area = Mark("area", "curve", ("curve",), opacity=0.2)
+    area = Mark("area", "curve", "curve", opacity=0.2)
     return panels | {
         "roc": roc,
         "trace": replace(roc, name="trace", marks=(chance, trace, *moving), figure=None),
@@ -142,8 +138,7 @@ def _at_most(curve: Curve, most: int) -> tuple[Curve, str]:
         return sample, ""
     about = f"A random {most:,} of the {curve.n_rows:,} cases."
     if positives != fair:
-        shares = (
-            f"{100 * sample.prevalence:.3g}% positive, against {100 * curve.prevalence:.3g}% in all"
-        )
+        here, in_all = (f"{100 * one.prevalence:.3g}%" for one in (sample, curve))
+        shares = f"{here} positive, against {in_all} in all"
         about += f" The rare class is topped up ({shares}), which changes precision."
     return sample, about

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from ..browser.protocol import Task
-from ..choosing.goal import TOTALS, Goal, is_share, slack
+from ..choosing.goal import TOTALS, Goal, is_share
 from ..choosing.point import OperatingPoint
 from ..panels.formats import metric_value
 from ..panels.view import View
@@ -70,13 +70,9 @@ def mark(task: Task, point: OperatingPoint, right: OperatingPoint, view: View) -
     hint = f"{way} the threshold, to flag {'more' if is_too_few else 'fewer'} cases."
     for limit in goal.limits:
         value = value_of(point, limit.metric)
-        if not (value - limit.bound) * limit.sign >= -slack(
-            limit.metric, limit.bound, abs(limit.bound)
-        ):
-            said = metric_value(limit.metric, value)
-            return Result(
-                False, f"The task asks for {limit_text(limit, view)}, and here it is {said}. {hint}"
-            )
+        if not limit.is_met_by(value, abs(limit.bound)):
+            here = f"here it is {metric_value(limit.metric, value)}"
+            return Result(False, f"The task asks for {limit_text(limit, view)}, and {here}. {hint}")
     value, best = value_of(point, goal.metric), task["best"]
     found = f"{view.label(goal.metric)} is {metric_value(goal.metric, value)}"
     ideal = metric_value(goal.metric, best)

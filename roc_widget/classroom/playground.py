@@ -4,23 +4,19 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
-import traitlets
 
-from ..browser.protocol import Classroom, Dials
-from ..browser.state import plain
+from ..browser.protocol import Classroom, CurveState, Dials
+from ..browser.state import fine_data, plain
 from ..curves.curve import Curve
 from ..inputs.checks import as_count, as_number, check_choice, check_keywords
 from ..model.changes import with_data
-from ..model.data import Data, Panels
+from ..model.data import Data, Panels, Prepared
 from ..panels.spec import Mark
-from ..panels.tracks import error_axes
-from ..render.page import frontend
 from ..table.decimals import in_full
-from ..widgets.explorer import Explorer
 from ..widgets.options import Look, hints_on_screen, with_defaults
 from ..widgets.traits import Trait, refusing
 from . import binormal
-from .lesson import FILES
+from .lesson import ClassroomWidget
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -86,6 +82,14 @@ def _data_for(dials: dict[str, Any]) -> Data:
     )
 
 
+def _blank_curve() -> CurveState:
+    """What the browser fills in with each sample that it draws."""
+    labels, most = ["negative", "positive"], int(RANGES["n"][1])
+    record = Curve(labels, [-1, 2], pos_label="positive", counts=[1, most - 1])._record
+    data = Data({None: record}, with_intervals=False)
+    return fine_data(Prepared(data, "linear", None))["curves"][0]
+
+
 def _with_true_curves(panels: Panels) -> Panels:
     """The true curves take the place of the bands."""
     kept = {key: panel for key, panel in panels.items() if not panel.needs_probabilities}
@@ -93,12 +97,12 @@ def _with_true_curves(panels: Panels) -> Panels:
         marks = [mark for mark in panel.marks if not (mark.when or "").endswith("_band")]
         if key in ("roc", "pr"):
             style: Any = {"size": 3, "opacity": 0.6, "when": "true_curve", "legend": "true curve"}
-            marks.insert(0, Mark("line", "series", ("series1",), f"true_{key}", **style))
+            marks.insert(0, Mark("line", "series", "series1", f"true_{key}", **style))
         kept[key] = replace(panel, marks=tuple(marks))
     return kept
 
 
-class Playground(Explorer):
+class Playground(ClassroomWidget):
     """Two overlapping bell curves to reshape, with no data needed.
 
     Negatives are drawn from N(0, 1), and positives from N(separation, spread²).
@@ -130,12 +134,6 @@ class Playground(Explorer):
     0.8743 0.8743
     """
 
-    _css = frontend("classroom.css")
-    _files = FILES
-    _classroom = traitlets.Dict(
-        plain(Classroom(presets=PRESETS, ranges=RANGES, axes=error_axes(5000)))
-    ).tag(sync=True)
-
     separation: Trait[float, float] = Dial(1.5).tag(sync=True)
     spread: Trait[float, float] = Dial(1.0).tag(sync=True)
     #: Here the prevalence is drawn, not rescaled to.
@@ -147,13 +145,12 @@ class Playground(Explorer):
         check_keywords("Playground", options, PlaygroundOptions.__annotations__)
         if preset is not None:
             check_choice("preset", preset, PRESETS)
-        view = with_defaults(
-            {"title": "Playground", "min_cases": 1, "seed": 0, **PRESETS[preset or "typical"]},
-            options,
-        )
+        usual = {"title": "Playground", "min_cases": 1, "seed": 0, **PRESETS[preset or "typical"]}
+        view = with_defaults(usual, options)
         dials = {name: _dial(name, view.pop(name)) for name in _DIALS}
         view.setdefault("threshold", dials["separation"] / 2)
-        super().__init__(_data_for(dials), view, **dials)
+        described = plain(Classroom(presets=PRESETS, ranges=RANGES, curve=_blank_curve()))
+        super().__init__(_data_for(dials), view, _classroom=described, **dials)
         self.observe(self._draw, list(_DIALS))
 
     @property

@@ -1,9 +1,8 @@
 """The public face of the table."""
 
-import warnings
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -20,14 +19,14 @@ from ..choosing.search import Search
 from ..choosing.shortfalls import best_choice
 from ..choosing.triage import Triage
 from ..inputs.arrays import Array, is_lazy
-from ..inputs.checks import Hint, as_count, as_share, check_choice, suggests_keywords
+from ..inputs.checks import as_count, as_share, check_choice, give_hint, suggests_keywords
 from ..inputs.cross_validation import Folding, scores_of
 from ..inputs.detections import check_options
 from ..inputs.estimators import frame_or_none
 from ..inputs.sample import read_sample
 from ..stats import areas, auc_intervals, bands, calibration
 from ..stats.metrics import metric_name
-from ..table.frames import FrameColumns, as_lazy, count_in_engine
+from ..table.frames import FrameColumns, as_lazy, count_in_engine, engine_errors_explained
 from . import hints
 from .record import Record
 from .scored_misses import check_no_scored_misses
@@ -105,7 +104,8 @@ class Curve:
         if is_lazy(data):
             check_options(missing, True, {"unit": unit, "n_units": n_units})
             names = FrameColumns(y_true, y_score, sample_weight, counts, cluster)
-            counted = count_in_engine(data, names, pos_label, classes, direction, missing)
+            with engine_errors_explained(data):
+                counted = count_in_engine(data, names, pos_label, classes, direction, missing)
             self._record = Record(*counted, has_counts=counts is not None)
             check_no_scored_misses(self._record.table)
         else:
@@ -122,14 +122,10 @@ class Curve:
                 missing=missing,
                 data=data,
             )
-            self._record = Record.count(
-                sample.binary(pos_label=pos_label, classes=classes), direction
-            )
+            self._record = Record.count(sample.binary(), direction)
         _CURVES[self._record] = self
-        if hint := hints.about_scores(
-            self._record.table, self._record.scoring
-        ) or hints.about_labels(self._record.table, self._record.classes):
-            warnings.warn(hint, Hint, stacklevel=3)
+        if hint := hints.about_scores(self._record) or hints.about_labels(self._record):
+            give_hint(hint)
 
     @classmethod
     def _from_record(cls, record: Record) -> "Curve":
@@ -165,17 +161,9 @@ class Curve:
         >>> rw.Curve.from_frame(frame, "fraud", "risk").auc_bounds
         (0.75, 0.75)
         """
-        return cls(
-            label,
-            score,
-            pos_label=pos_label,
-            sample_weight=sample_weight,
-            counts=counts,
-            cluster=cluster,
-            direction=direction,
-            missing=missing,
-            data=as_lazy(frame),
-        )
+        design = {"sample_weight": sample_weight, "counts": counts, "cluster": cluster}
+        reading: Any = design | {"pos_label": pos_label, "direction": direction, "missing": missing}
+        return cls(label, score, data=as_lazy(frame), **reading)
 
     @classmethod
     @suggests_keywords
@@ -221,19 +209,10 @@ class Curve:
         >>> round(rw.Curve.from_estimator(LogisticRegression(), X, y, cv=5).auc, 2)
         0.93
         """
-        folding = Folding(cv, params, sample_weight, counts, cluster, pos_label)
-        scores, classes = scores_of(model, X, y, response_method, folding)
-        return cls(
-            y,
-            scores,
-            pos_label=pos_label,
-            sample_weight=sample_weight,
-            counts=counts,
-            cluster=cluster,
-            classes=classes,
-            missing=missing,
-            data=frame_or_none(X),
-        )
+        design = {"sample_weight": sample_weight, "counts": counts, "cluster": cluster}
+        reading = design | {"pos_label": pos_label}
+        scores, classes = scores_of(model, X, y, response_method, Folding(cv, params, **reading))
+        return cls(y, scores, classes=classes, missing=missing, data=frame_or_none(X), **reading)
 
     @property
     def pos_label(self) -> Any:
@@ -287,8 +266,8 @@ class Curve:
     @cached_property
     def auc(self) -> float:
         """The area under the ROC curve; a tie counts as half. Under 0.5, it comes with a hint."""
-        if hint := hints.about_auc(self._record.auc, self._record.table, self._record.classes):
-            warnings.warn(hint, Hint, stacklevel=3)
+        if hint := hints.about_auc(self._record):
+            give_hint(hint)
         return self._record.auc
 
     @property
@@ -391,9 +370,8 @@ class Curve:
         >>> round(curve.partial_auc(0.1), 4)
         0.0667
         """
-        return areas.partial_roc_area(
-            self._record.table, as_share("max_fpr", max_fpr, one=True), standardized
-        )
+        max_fpr = as_share("max_fpr", max_fpr, one=True)
+        return areas.partial_roc_area(self._record.table, max_fpr, standardized)
 
     @suggests_keywords
     def fpr_at_tpr(self, tpr: float = 0.95) -> float:
@@ -473,9 +451,8 @@ class Curve:
         >>> round(curve.at(0.5, prevalence=0.1).precision, 2)
         0.18
         """
-        return self._record.scenario(costs, prevalence).point(
-            self._record.scoring.threshold("threshold", threshold, finite=False)
-        )
+        threshold = self._record.scoring.threshold("threshold", threshold, finite=False)
+        return self._record.scenario(costs, prevalence).point(threshold)
 
     @suggests_keywords
     def to_frame(
@@ -592,11 +569,9 @@ class Curve:
         >>> rw.Curve([0, 0, 1, 0, 1], [0.1, 0.2, 0.4, 0.6, 0.9]).triage(0.3, 0.8).reviewed
         2
         """
-        read = self._record.scoring.threshold
-        return self._record.scenario(costs, prevalence).triage(
-            read("review_from", review_from, finite=False),
-            read("threshold", threshold, finite=False),
-        )
+        read = partial(self._record.scoring.threshold, finite=False)
+        ends = read("review_from", review_from), read("threshold", threshold)
+        return self._record.scenario(costs, prevalence).triage(*ends)
 
     @suggests_keywords
     def best_triage(
@@ -673,11 +648,7 @@ class Curve:
 def _best_thresholds(search: Search) -> tuple[float, float]:
     choice = best_choice(search)
     if hint := about_price(search, choice):
-        warnings.warn(hint, Hint, stacklevel=4)
+        give_hint(hint)
     if search.tests and not is_exact(search.scenario):
-        warnings.warn(
-            "With weights, clusters, few labels or folds, the confidence is approximate.",
-            Hint,
-            stacklevel=4,
-        )
+        give_hint("With weights, clusters, units, few labels or folds, confidence is approximate.")
     return search.thresholds(choice)

@@ -1,9 +1,8 @@
 """DeLong's test of two AUCs, from the same rows or from different ones."""
 
 import math
-import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
@@ -11,8 +10,9 @@ import numpy as np
 import scipy
 
 from ..inputs.arrays import Array
-from ..inputs.checks import Hint, check_choice, suggests_keywords
+from ..inputs.checks import check_choice, give_hint, suggests_keywords
 from ..stats import auc_intervals
+from ..stats.auc_intervals import Variance
 from ..stats.intervals import UNDEFINED
 from ..stats.rates import sampling_of
 from .curve import Curve
@@ -97,13 +97,8 @@ def delong_test(
     True
     """
     check_choice("method", method, auc_intervals.METHODS)
-    reading = {
-        "pos_label": pos_label,
-        "sample_weight": sample_weight,
-        "counts": counts,
-        "cluster": cluster,
-        "data": data,
-    }
+    design = {"sample_weight": sample_weight, "counts": counts, "cluster": cluster}
+    reading = {"pos_label": pos_label, **design, "data": data}
     if isinstance(y_true, Curve) or isinstance(score_a, Curve):
         unused = [name for name, value in reading.items() if value is not None]
         if direction != "higher" or missing != "raise":
@@ -115,19 +110,17 @@ def delong_test(
         if isinstance(direction, Mapping):
             sides = {name: side for side, name in scores.items() if isinstance(name, str)}
             direction = {sides.get(name, name): way for name, way in direction.items()}
-        a, b = model_curves(
-            y_true, scores, direction=direction, missing=missing, **reading
-        ).values()
+        a, b = model_curves(y_true, scores, direction, missing=missing, **reading).values()
         names = a.scoring.name, b.scoring.name
         names = names if names[0] != names[1] else ("score_a", "score_b")
     for name, curve in zip(names, (a, b), strict=True):
-        about = about_auc(curve.auc, curve.table, curve.classes)
-        if hint := about or (score_b is not None and about_scores(curve.table, curve.scoring)):
-            warnings.warn(f"{name}: {hint}", Hint, stacklevel=3)
+        if hint := about_auc(curve) or (score_b is not None and about_scores(curve)):
+            give_hint(f"{name}: {hint}")
     if _share_units(a, b):
-        return _paired_test(a, b, _influences(a), _influences(b), names, level, method)
-    variance = a.auc_variance.value + b.auc_variance.value
-    return _test(a, b, variance, _welch_freedom(a, b), names, level, method, paired=False)
+        variance, freedom = _paired_variance(a, b, _influences(a), _influences(b), method)
+    else:
+        variance, freedom = a.auc_variance.value + b.auc_variance.value, _welch_freedom(a, b)
+    return DeLongTest(*_test(a, b, variance, freedom, level, method), names, _share_units(a, b))
 
 
 def _two_curves(a: Any, b: Any, third: Any, unused: list[str]) -> tuple[Record, Record]:
@@ -140,11 +133,9 @@ def _two_curves(a: Any, b: Any, third: Any, unused: list[str]) -> tuple[Record, 
     a, b = a._record, b._record
     one, two = a.held_cases, b.held_cases
     if one and two and not _share_units(a, b) and np.array_equal(one.positive, two.positive):
-        warnings.warn(
+        give_hint(
             "The curves have the same labels in the same order, but are tested as different "
-            "samples. If they are the same rows, use delong_test(y_true, score_a, score_b).",
-            Hint,
-            stacklevel=4,
+            "samples. If they are the same rows, use delong_test(y_true, score_a, score_b)."
         )
     return a, b
 
@@ -177,30 +168,15 @@ def paired_tests(names: list[str], curves: list[Record]) -> dict[tuple[int, int]
     pulls = list(map(_influences, curves))
     tests = {}
     for a, b in combinations(range(len(names)), 2):
-        tests[a, b] = test = _paired_test(
-            curves[a], curves[b], pulls[a], pulls[b], (names[a], names[b]), 0.95, "auto"
-        )
-        tests[b, a] = replace(
-            test,
-            auc_a=test.auc_b,
-            auc_b=test.auc_a,
-            difference=test.auc_b - test.auc_a,
-            interval=(-test.interval[1], -test.interval[0]),
-            z=-test.z,
-            names=(names[b], names[a]),
-        )
+        variance = _paired_variance(curves[a], curves[b], pulls[a], pulls[b], "auto")
+        first, second, gap, (low, high), z, p_value = _test(curves[a], curves[b], *variance)
+        named = names[a], names[b]
+        tests[a, b] = DeLongTest(first, second, gap, (low, high), z, p_value, named, True)
+        tests[b, a] = DeLongTest(second, first, -gap, (-high, -low), -z, p_value, named[::-1], True)
     return tests
 
 
-def _paired_test(
-    a: Record,
-    b: Record,
-    of_a: Array,
-    of_b: Array,
-    names: tuple[str, str],
-    level: float,
-    method: str,
-) -> DeLongTest:
+def _paired_variance(a: Record, b: Record, of_a: Array, of_b: Array, method: str) -> Variance:
     # A cluster beyond the end of one curve's list has no cases in it.
     shorter, longer = sorted((of_a, of_b), key=len)
     gaps, rest = longer[: len(shorter)] - shorter, longer[len(shorter) :]
@@ -208,7 +184,7 @@ def _paired_test(
     freedom = math.inf
     if method != "delong" and not sampling_of(a.table).simple:
         freedom = min(a.auc_variance.freedom, b.auc_variance.freedom)
-    return _test(a, b, variance, freedom, names, level, method, paired=True)
+    return Variance(variance, freedom)
 
 
 def _welch_freedom(a: Record, b: Record) -> float:
@@ -221,31 +197,22 @@ def _welch_freedom(a: Record, b: Record) -> float:
 
 
 def _test(
-    a: Record,
-    b: Record,
-    variance: float,
-    freedom: float,
-    names: tuple[str, str],
-    level: float,
-    method: str,
-    *,
-    paired: bool,
-) -> DeLongTest:
+    a: Record, b: Record, variance: float, freedom: float, level: float = 0.95, method: str = "auto"
+) -> tuple[float, float, float, tuple[float, float], float, float]:
+    """The figures of a ``DeLongTest``, in its order."""
     difference = a.auc - b.auc
     critical = auc_intervals.critical_value(freedom, level)
     is_plain = method == "delong" or not any(
         auc_intervals.has_few_misranked(curve.table, curve.auc) for curve in (a, b)
     )
     if auc_intervals.is_degenerate(variance):
-        return DeLongTest(a.auc, b.auc, difference, UNDEFINED, math.nan, math.nan, names, paired)
+        return a.auc, b.auc, difference, UNDEFINED, math.nan, math.nan
     if is_plain:
         error = math.sqrt(variance)
-        interval, z = (
-            (difference - critical * error, difference + critical * error),
-            difference / error,
-        )
+        interval = (difference - critical * error, difference + critical * error)
+        z = difference / error
         p_value = 2 * float(scipy.special.stdtr(freedom, -abs(z)))
-        return DeLongTest(a.auc, b.auc, difference, interval, z, p_value, names, paired)
+        return a.auc, b.auc, difference, interval, z, p_value
 
     covariance = (a.auc_variance.value + b.auc_variance.value - variance) / 2
 
@@ -272,4 +239,4 @@ def _test(
         low, high = interval_at(math.erf(z / math.sqrt(2)))
         short, far = (short, z) if low <= 0 <= high else (z, far)
     z, p_value = math.copysign(short, difference), math.erfc(short / math.sqrt(2))
-    return DeLongTest(a.auc, b.auc, difference, interval_at(level), z, p_value, names, paired)
+    return a.auc, b.auc, difference, interval_at(level), z, p_value

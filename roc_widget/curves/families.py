@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..inputs.arrays import Array
 from ..inputs.cases import Cases, Design, Origin
-from ..inputs.checks import check_choice, listed, suggestion, suggests_keywords
+from ..inputs.checks import check_choice, listed, suggestion
 from ..inputs.class_columns import about_order, kind_of_matrix
 from ..inputs.columns import Column, check_paired, column_names, read_column
 from ..inputs.cross_validation import rows_for
@@ -45,49 +45,26 @@ def check_curve_count(argument: str, count: int, remedy: str, most: int = MOST_C
         )
 
 
-@suggests_keywords
 def model_curves(
-    y_true: Any,
-    scores: Any,
-    *,
-    pos_label: Any = None,
-    sample_weight: Any = None,
-    counts: Any = None,
-    cluster: Any = None,
-    direction: Any = "higher",
-    classes: Any = None,
-    missing: str = "raise",
-    data: Any = None,
+    y_true: Any, scores: Any, direction: Any = "higher", **reading: Any
 ) -> dict[Any, Record]:
     """One curve per score, all on the rows that have every score."""
     _check_has_labels(
         y_true,
-        missing,
+        reading,
         "for several models: labels that were picked by one model's score mislead about another's. "
         'If they were picked by chance, pass missing="drop".',
     )
-    named = _named_scores(scores, data)
+    named = _named_scores(scores, reading.get("data"))
     check_curve_count("scores", len(named), "Pass fewer models.", MOST_MODELS)
     directions = _directions(list(named), direction)
-    sample = read_sample(
-        y_true,
-        {f"the score {name!r}": score for name, score in named.items()},
-        sample_weight=sample_weight,
-        counts=counts,
-        cluster=cluster,
-        pos_label=pos_label,
-        classes=classes,
-        missing=missing,
-        data=data,
-    )
-    return {
-        name: (Record.count(sample.binary(i, pos_label=pos_label, classes=classes), directions[i]))
-        for i, name in enumerate(named)
-    }
+    titled = {f"the score {name!r}": score for name, score in named.items()}
+    sample = read_sample(y_true, titled, **reading)
+    return {name: Record.count(sample.binary(i), directions[i]) for i, name in enumerate(named)}
 
 
-def _check_has_labels(y_true: Any, missing: str, why_not_estimate: str) -> None:
-    check_missing(missing, why_not_estimate)
+def _check_has_labels(y_true: Any, reading: Mapping[str, Any], why_not_estimate: str) -> None:
+    check_missing(reading.get("missing", "raise"), why_not_estimate)
     if y_true is None:
         raise TypeError("y_true is None, but this needs labels. For scores alone, use ROCWidget.")
 
@@ -120,40 +97,15 @@ def _directions(names: list[Any], direction: Any) -> Sequence[str]:
     return direction
 
 
-@suggests_keywords
 def group_curves(
-    y_true: Any,
-    y_score: Any,
-    grouping: Grouping,
-    *,
-    pos_label: Any = None,
-    sample_weight: Any = None,
-    counts: Any = None,
-    cluster: Any = None,
-    unit: Any = None,
-    n_units: Any = None,
-    direction: str = "higher",
-    classes: Any = None,
-    missing: str = "raise",
-    data: Any = None,
+    y_true: Any, y_score: Any, grouping: Grouping, *, direction: str = "higher", **reading: Any
 ) -> dict[Any, Record]:
     """One curve for each group that has rows."""
     check_choice("direction", direction, DIRECTIONS)
-    sample = read_sample(
-        y_true,
-        {"y_score": y_score},
-        sample_weight=sample_weight,
-        counts=counts,
-        cluster=cluster,
-        unit=unit,
-        n_units=None if isinstance(n_units, Mapping) and unit is not None else n_units,
-        group=(grouping.column.argument, grouping.column),
-        pos_label=pos_label,
-        classes=classes,
-        missing=missing,
-        data=data,
-    )
-    groups, cases = sample.groups, sample.binary(pos_label=pos_label, classes=classes)
+    if isinstance(n_units := reading.get("n_units"), Mapping) and reading.get("unit") is not None:
+        del reading["n_units"]
+    sample = read_sample(y_true, {"y_score": y_score}, group=grouping.column, **reading)
+    groups, cases = sample.groups, sample.binary()
     assert groups is not None
     order = np.argsort(groups.codes, kind="stable")
     members = np.split(order, np.cumsum(np.bincount(groups.codes))[:-1])
@@ -179,30 +131,18 @@ def group_curves(
     return {keys[code]: Record.count(parts[code], direction) for code in np.argsort(groups.values)}
 
 
-@suggests_keywords
 def label_curves(
-    y_true: Any,
-    y_score: Any,
-    *,
-    sample_weight: Any = None,
-    counts: Any = None,
-    cluster: Any = None,
-    direction: str = "higher",
-    missing: str = "raise",
-    data: Any = None,
+    y_true: Any, y_score: Any, *, direction: str = "higher", data: Any = None, **reading: Any
 ) -> dict[Any, Record]:
     """One curve per label. A row that lacks one label or its score still counts for the others."""
     check_choice("direction", direction, DIRECTIONS)
-    _check_has_labels(y_true, missing, "for several labels at once. Make a ROCWidget for each.")
+    _check_has_labels(y_true, reading, "for several labels at once. Make a ROCWidget for each.")
     truth, scored = read_matrix("y_true", y_true, data), read_matrix("y_score", y_score, data)
     check_paired(truth, scored)
     width = truth.values.shape[1]
     check_curve_count("y_true", width, "Pass fewer labels, or transpose it.")
-    names = (
-        truth.headers
-        or (scored.headers if scored.values.shape[1] == width else None)
-        or list(range(width))
-    )
+    of_scores = scored.headers if scored.values.shape[1] == width else None
+    names = truth.headers or of_scores or list(range(width))
     if len(set(names)) < width:
         raise ValueError("Two labels have the same name. Rename one.")
     places = columns_for(names, truth.headers is not None, scored)
@@ -211,15 +151,8 @@ def label_curves(
     is_blank = (labels != labels).all(axis=0) & (scores != scores).all(axis=0)
     index = truth.index if truth.index is not None else scored.index
     stand_in, hint = Column("y_true", np.where(is_blank, np.nan, 1), index), about_order(scores.T)
-    sample = read_sample(
-        stand_in,
-        {"y_score": stand_in},
-        sample_weight=sample_weight,
-        counts=counts,
-        cluster=cluster,
-        missing=missing,
-        data=data,
-    )
+    sample = read_sample(stand_in, {"y_score": stand_in}, data=data, **reading)
+    missing = reading.get("missing", "raise")
     rows, curves = slice(None) if sample.positions is None else sample.positions, {}
     for name, marks, place in zip(names, labels, places, strict=True):
         header = scored.headers[place] if scored.headers else None
@@ -269,23 +202,15 @@ def joined(curves: Sequence[Record]) -> Record:
         each = [getattr(part.design, name) for part in parts]
         if all(one is None for one in each):
             return None
+        sized = zip(each, sizes, strict=True)
         if name == "clusters" and not is_one_set:
-            each = [
-                np.arange(size) if one is None else one
-                for one, size in zip(each, sizes, strict=True)
-            ]
-            return pd.factorize(
-                np.concatenate([one.astype(np.int64) * len(each) + n for n, one in enumerate(each)])
-            )[0]
-        return np.concatenate(
-            [
-                np.full(n, name != "skipped", bool if name in ("labelled", "skipped") else int)
-                if one is None
-                else one
-                for one, n in zip(each, sizes, strict=True)
-            ]
-        )
+            ids = (np.arange(n) if one is None else one.astype(np.int64) for one, n in sized)
+            apart = [one * len(each) + nth for nth, one in enumerate(ids)]
+            return pd.factorize(np.concatenate(apart))[0]
+        usual = {"labelled": True, "skipped": False}.get(name, 1)
+        return np.concatenate([np.full(n, usual) if one is None else one for one, n in sized])
 
+    positions = np.concatenate([np.asarray(one.positions) for one in parts]) if is_one_set else None
     cases = replace(
         first,
         positive=np.concatenate([part.positive for part in parts]),
@@ -294,11 +219,8 @@ def joined(curves: Sequence[Record]) -> Record:
         design=Design(*map(concatenated, vars(first.design))),
         detector=first.detector and of_parts_together(first.detector, sum(sizes), is_one_set),
         origin=first.origin if is_one_set else Origin(sum(sizes), None, None),
-        positions=np.concatenate([np.asarray(part.positions) for part in parts])
-        if is_one_set
-        else None,
+        positions=positions,
     )
-    positions = cases.positions
     if positions is not None and np.bincount(positions).max() > 1:
         # Repeated folds score a row several times. It is one case, and keeps its first score.
         cases = replace(cases.take(np.unique(positions, return_index=True)[1]), dropped=0)
@@ -318,18 +240,8 @@ def _about_leaks(model: Any, X: Any, positions: Array, sample: Sample) -> str:
     return about_copies(_safe_indexing(X, positions), labels, sample.design.clusters)
 
 
-@suggests_keywords
 def cross_validated_curves(
-    cv_results: Mapping[str, Any],
-    X: Any,
-    y: Any,
-    *,
-    response_method: str = "auto",
-    pos_label: Any = None,
-    sample_weight: Any = None,
-    counts: Any = None,
-    cluster: Any = None,
-    missing: str = "raise",
+    cv_results: Mapping[str, Any], X: Any, y: Any, *, response_method: str = "auto", **reading: Any
 ) -> dict[Any, Record]:
     """One curve per fold: its own estimator on its own test rows."""
     from sklearn.utils import indexable
@@ -341,6 +253,7 @@ def cross_validated_curves(
         )
     models = cv_results["estimator"]
     check_curve_count("cv_results", len(models), "Use fewer folds.")
+    missing = reading.get("missing", "raise")
     check_missing(missing, "here, since cross_validate needs every label. Use by_fold.")
     (X,) = indexable(X)
     length = X.shape[0] if hasattr(X, "shape") else len(X)
@@ -354,23 +267,16 @@ def cross_validated_curves(
             f"cv_results refers to other rows than the {length:,} of X. "
             "Pass the X and y that cross_validate was given."
         ) from None
+    # By position, whatever the indexes say, as cross_validate paired them.
+    truth = replace(read_column("y", y, matrix=True), index=None)
     # Labels and weights are checked once, so a fold with one class still knows which is positive.
-    sample = read_sample(
-        # By position, whatever the indexes say, as cross_validate paired them.
-        replace(read_column("y", y, matrix=True), index=None),
-        {"X": np.arange(length)},
-        sample_weight=sample_weight,
-        counts=counts,
-        cluster=cluster,
-        pos_label=pos_label,
-        missing=missing,
-        data=frame_or_none(X),
-    )
-    truth, labels = sample.truth, sample.labels
-    sides = choose_classes(truth.title, labels.values, pos_label, name=truth.name, rest=True)
+    sample = read_sample(truth, {"X": np.arange(length)}, data=frame_or_none(X), **reading)
+    labels = sample.labels
+    sides = choose_classes(sample.truth, labels.values, sample.pos_label, rest=True)
     labelled = sample.cases(labels.mask(sides.positive), sample.scores[0][1], sides, Scoring())
     positions = np.arange(length) if labelled.positions is None else labelled.positions
-    curves, hint = {}, _about_leaks(models[0], X, positions, sample)
+    of_folds = Scoring(provenance="out of fold", hint=_about_leaks(models[0], X, positions, sample))
+    curves = {}
     for fold, (model, train, test) in enumerate(zip(models, trains, tests, strict=True), start=1):
         known = model_classes(model)
         if sides.positive not in known:
@@ -380,13 +286,8 @@ def cross_validated_curves(
         held_out, test = len(test), np.sort(test[np.isin(test, positions)])
         method = find_response_method(model, response_method)
         column = class_scores(model, rows_for(model, X, train, test), method)
-        scoring = Scoring(
-            columns=known,
-            kind=kind_of_matrix(column, column.values),
-            method=method,
-            provenance="out of fold",
-            hint=hint,
-        )
+        scoring = replace(of_folds, columns=known, method=method)
+        scoring = replace(scoring, kind=kind_of_matrix(column, column.values))
         cases = replace(
             labelled.take(np.searchsorted(positions, test)),
             scores=column.values[:, known.index(sides.positive)],

@@ -2,17 +2,18 @@
 
 import numpy as np
 
-from ..inputs.labels import Classes, differ_by_case
+from ..inputs.labels import differ_by_case
 from ..inputs.missing import BLANK_AS_NEGATIVE, LOPSIDED_REMEDY
 from ..inputs.scoring import Scoring
-from ..stats.areas import roc_area
 from ..table.table import Table
+from .record import Record
 
 
-def about_scores(table: Table, scoring: Scoring) -> str:
+def about_scores(record: Record) -> str:
+    table, scoring = record.table, record.scoring
     if scoring.hint:
         return scoring.hint
-    if scoring.provenance and (hint := about_training(roc_area(table), scoring)):
+    if scoring.provenance and (hint := about_training(record.auc, scoring)):
         return hint
     if _looks_like_a_tally(table):
         return (
@@ -20,11 +21,7 @@ def about_scores(table: Table, scoring: Scoring) -> str:
             "for that many cases, pass them as counts=. As weights they make the intervals too "
             "wide."
         )
-    if (
-        scoring.levels is None
-        and len(table.ascending) == 2
-        and table.ascending.tolist() in ([0, 1], [-1, 1])
-    ):
+    if scoring.levels is None and table.ascending[:3].tolist() in ([0, 1], [-1, 1]):
         return (
             "The scores look like hard predictions, which leave only one threshold to choose. "
             "For a whole curve, pass scores from predict_proba or decision_function."
@@ -51,17 +48,18 @@ def _looks_like_a_tally(table: Table) -> bool:
     return np.count_nonzero(steps) == table.cases and not (steps % 1).any() and steps.max() > 1
 
 
-def about_auc(auc: float, table: Table, classes: Classes) -> str:
-    if not auc < 0.5:
+def about_auc(record: Record) -> str:
+    if not record.auc < 0.5:
         return ""
-    other = "lower" if table.direction == "higher" else "higher"
+    other = "lower" if record.table.direction == "higher" else "higher"
     return (
-        f"The AUC is under 0.5: {other} scores go with {classes.positive!r}. Check the score "
-        f'column and pos_label, or pass direction="{other}".'
+        f"The AUC is under 0.5: {other} scores go with {record.classes.positive!r}. Check the "
+        f'score column and pos_label, or pass direction="{other}".'
     )
 
 
-def about_labels(table: Table, classes: Classes) -> str:
+def about_labels(record: Record) -> str:
+    table, classes = record.table, record.classes
     if table.is_lopsided:
         return (
             "Rows with no label were dropped more often at some scores than at others, so the "

@@ -1,6 +1,5 @@
 """Curves and averages for more than two classes."""
 
-import warnings
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
@@ -11,8 +10,15 @@ import pandas as pd
 
 from ..choosing.decisions import is_flagged
 from ..inputs.arrays import Array
-from ..inputs.cases import Cases, Design
-from ..inputs.checks import Hint, as_number, check_choice, listed, suggestion, suggests_keywords
+from ..inputs.cases import Cases
+from ..inputs.checks import (
+    as_number,
+    check_choice,
+    give_hint,
+    listed,
+    suggestion,
+    suggests_keywords,
+)
 from ..inputs.columns import read_column
 from ..inputs.cross_validation import Folding, scores_of
 from ..inputs.estimators import frame_or_none
@@ -29,7 +35,7 @@ from .record import Record
 
 MOST_CLASSES = 200
 AVERAGES = ("micro", "macro", "weighted")
-SUMMARY = ("auc", "average_precision", "precision", "recall", "f1", "fpr_at_95_tpr", "brier_score")
+_SUMMARY = ("auc", "average_precision", "precision", "recall", "f1")
 
 
 class Multiclass:
@@ -74,15 +80,9 @@ class Multiclass:
         data: Any = None,
     ) -> None:
         check_missing(missing, "for several classes at once. Make a ROCWidget for each.")
+        design = {"sample_weight": sample_weight, "counts": counts, "cluster": cluster}
         sample = read_sample(
-            y_true,
-            {"proba": proba},
-            sample_weight=sample_weight,
-            counts=counts,
-            cluster=cluster,
-            classes=classes,
-            missing=missing,
-            data=data,
+            y_true, {"proba": proba}, classes=classes, missing=missing, data=data, **design
         )
         scores = sample.scores[0][1]
         labels = sample.labels.values
@@ -96,7 +96,7 @@ class Multiclass:
                 f"y_true and proba make {count:,} classes, and at most {MOST_CLASSES} are "
                 "supported. Check that y_true is not an ID, or merge the rare classes."
             )
-        self._scoring = sample.matrix_scoring(0, classes, are_classes=True)
+        self._scoring = sample.matrix_scoring(0, are_classes=True)
         #: The class of each column.
         self.classes: list[Any] = list(self._scoring.columns or ())
         self._scores = np.array(scores, order="F")
@@ -105,7 +105,7 @@ class Multiclass:
         self._predicted = scores.argmax(axis=1)
         self._curves: dict[int, Curve] = {}
         if self._scoring.hint:
-            warnings.warn(self._scoring.hint, Hint, stacklevel=3)
+            give_hint(self._scoring.hint)
 
     @classmethod
     @suggests_keywords
@@ -133,20 +133,11 @@ class Multiclass:
         >>> rw.Multiclass.from_estimator(GaussianNB(), *load_iris(return_X_y=True), cv=5).classes
         [0, 1, 2]
         """
-        folding = Folding(cv, params, sample_weight, counts, cluster)
-        scores, classes = scores_of(model, X, y, response_method, folding)
-        result = cls(
-            y,
-            scores,
-            classes=classes,
-            sample_weight=sample_weight,
-            counts=counts,
-            cluster=cluster,
-            missing=missing,
-            data=frame_or_none(X),
-        )
+        design = {"sample_weight": sample_weight, "counts": counts, "cluster": cluster}
+        scores, classes = scores_of(model, X, y, response_method, Folding(cv, params, **design))
+        result = cls(y, scores, classes=classes, missing=missing, data=frame_or_none(X), **design)
         if hint := about_training(result.confidence.prevalence, result.confidence._record.scoring):
-            warnings.warn(hint, Hint, stacklevel=3)
+            give_hint(hint)
         return result
 
     def curve(self, label: Any) -> Curve:
@@ -165,46 +156,37 @@ class Multiclass:
         k = self.classes.index(label)
         if k not in self._curves:
             sides = Classes(self.classes[k], None, self._sample.truth.name)
-            cases = self._sample.cases(
-                self._truth == k, self._scores[:, k], sides, self._scoring.of(self.classes[k])
-            )
+            scoring = self._scoring.of(self.classes[k])
+            cases = self._sample.cases(self._truth == k, self._scores[:, k], sides, scoring)
             self._curves[k] = Curve._from_record(Record.count(cases))
         return self._curves[k]
 
     @cached_property
     def confidence(self) -> Curve:
         """The curve of right against wrong answers, scored by the top probability."""
-        top = self._scores.max(axis=1)
-        cases = self._sample.cases(
-            self._truth == self._predicted,
-            top,
-            Classes("right", "wrong"),
-            Scoring("confidence", provenance=self._scoring.provenance, hint=self._scoring.hint),
+        is_right, top = self._truth == self._predicted, self._scores.max(axis=1)
+        scoring = Scoring(
+            "confidence", provenance=self._scoring.provenance, hint=self._scoring.hint
         )
+        cases = self._sample.cases(is_right, top, Classes("right", "wrong"), scoring)
         return Curve._from_record(Record.count(cases))
 
     @cached_property
     def _pooled(self) -> Curve:
-        count, design = len(self.classes), self._sample.design
-        positive = np.arange(count)[:, None] == self._truth
-        pooled = Cases(
-            positive.ravel(),
-            self._scores.ravel(order="F"),
-            Design(
-                *(
-                    None if field is None else np.tile(field, count)
-                    for field in vars(design).values()
-                )
-            ),
-            Classes(True, False),
-            self._sample.origin,
-        )
+        positive = np.arange(len(self.classes))[:, None] == self._truth
+        design = self._sample.design.take(np.arange(positive.size) % len(self._truth))
+        scores, origin = self._scores.ravel(order="F"), self._sample.origin
+        pooled = Cases(positive.ravel(), scores, design, Classes(True, False), origin)
         return Curve._from_record(Record.count(pooled))
+
+    @cached_property
+    def _records(self) -> list[Record]:
+        return [self.curve(label)._record for label in self.classes]
 
     @cached_property
     def _outline(self) -> Record:
         """As much of ``_pooled`` as its areas and its ROC curve need."""
-        table = outline([self.curve(label)._record.cases for label in self.classes], "higher")
+        table = outline([record.cases for record in self._records], "higher")
         return Record(table, Classes(True, False), Scoring(), 0)
 
     @cached_property
@@ -223,8 +205,8 @@ class Multiclass:
         if average is None:
             return pd.Series(values, index=self.classes)
         check_choice("average", average, AVERAGES)
-        weights = np.where(
-            np.isnan(values), 0, self._support if average == "weighted" else self._support > 0
+        weights = ~np.isnan(values) * (
+            self._support if average == "weighted" else self._support > 0
         )
         return float(np.nansum(values * weights) / weights.sum()) if weights.any() else np.nan
 
@@ -243,9 +225,8 @@ class Multiclass:
         counts = [tp, called - tp, actual - tp, matrix.sum() - actual - called + tp]
         if average == "micro":
             counts = [count.sum() for count in counts]
-        values = METRICS[metric].compute(
-            Rows(np.nan, counts[0], counts[1], counts[2], counts[3], np.nan)
-        )
+        tp, fp, fn, tn = counts
+        values = METRICS[metric].compute(Rows(np.nan, tp, fp, fn, tn, np.nan))
         if average == "micro":
             return float(values)
         # Leaving out a class that is never predicted would reward ignoring it.
@@ -369,11 +350,8 @@ class Multiclass:
             rows = np.union1d(after - 1, after).clip(0, len(table) - 1)
             return np.interp(wanted, table.fp[rows], table.tp[rows]) / table.positives
 
-        own = pd.DataFrame(
-            np.column_stack([recalls(self.curve(label)._record.table) for label in self.classes]),
-            pd.Index(rates, name="fpr"),
-            pd.Index(self.classes),
-        )
+        columns = np.column_stack([recalls(record.table) for record in self._records])
+        own = pd.DataFrame(columns, pd.Index(rates, name="fpr"), pd.Index(self.classes))
         macro = own.mean(axis=1)
         own["micro average"], own["macro average"] = recalls(self._outline.table), macro
         return own
@@ -393,9 +371,8 @@ class Multiclass:
         """
         if average == "micro":
             return self._pooled.calibration(bins=bins, strategy=strategy)
-        frames = [
-            self.curve(label).calibration(bins=bins, strategy=strategy) for label in self.classes
-        ]
+        curves = map(self.curve, self.classes)
+        frames = [curve.calibration(bins=bins, strategy=strategy) for curve in curves]
         if average is None:
             return pd.concat(frames, keys=self.classes, names=["class"])
         wide = pd.concat(frames, keys=range(len(frames)), axis=1).sort_index()
@@ -445,12 +422,9 @@ class Multiclass:
             raise ValueError("proba is a single column, but needs one per class.")
         labels = np.array(order, dtype=object)[scores.argmax(axis=1)]
         if threshold is not None:
-            labels[~is_flagged(scores.max(axis=1), as_number("threshold", threshold), "higher")] = (
-                None
-            )
-        return (
-            labels if column.index is None else pd.Series(labels, index=column.index, dtype=object)
-        )
+            threshold = as_number("threshold", threshold)
+            labels[~is_flagged(scores.max(axis=1), threshold, "higher")] = None
+        return labels if column.index is None else pd.Series(labels, column.index, dtype=object)
 
     @cached_property
     def _cells(self) -> Array:
@@ -465,7 +439,7 @@ class Multiclass:
     @property
     def holds_probabilities(self) -> bool:
         """Whether every score lies between 0 and 1."""
-        return all(self.curve(label)._record.table.holds_probabilities for label in self.classes)
+        return all(record.table.holds_probabilities for record in self._records)
 
     def to_frame(self) -> pd.DataFrame:
         """Return a row of headline metrics for each class, then for each average.
@@ -480,19 +454,15 @@ class Multiclass:
         """
 
         def summary(average: str | None) -> dict[str, Any]:
-            return {
-                name: self.fpr_at_tpr(0.95, average)
-                if name == "fpr_at_95_tpr"
-                else getattr(self, name)(average)
-                for name in SUMMARY
-                if name != "brier_score" or self.holds_probabilities
-            }
+            figures = {name: getattr(self, name)(average) for name in _SUMMARY}
+            figures["fpr_at_95_tpr"] = self.fpr_at_tpr(0.95, average)
+            if self.holds_probabilities:
+                figures["brier_score"] = self.brier_score(average)
+            return figures
 
         classes = pd.DataFrame({"cases": self._support, **summary(None)})
-        averages = [{"cases": self._support.sum(), **summary(average)} for average in AVERAGES]
-        return pd.concat(
-            [classes, pd.DataFrame(averages, index=[f"{a} average" for a in AVERAGES])]
-        )
+        averages = {f"{a} average": {"cases": self._support.sum(), **summary(a)} for a in AVERAGES}
+        return pd.concat([classes, pd.DataFrame.from_dict(averages, "index")])
 
     def __repr__(self) -> str:
         return f"Multiclass({self.confidence.n_rows:,} rows, classes {listed(self.classes)})"

@@ -77,10 +77,8 @@ class Record:
             return replace(table, tp=tp, fp=fp, squares=None)
         if table.unweighted is not None:
             return replace(table, tp=table.unweighted[0], fp=table.unweighted[1], squares=None)
-        cases = self.cases
-        return build_table(
-            cases.positive, cases.scores, Design(counts=cases.design.counts), table.direction
-        )
+        design = Design(counts=self.cases.design.counts)
+        return build_table(self.cases.positive, self.cases.scores, design, table.direction)
 
     @cached_property
     def auc(self) -> float:
@@ -112,7 +110,7 @@ class Record:
     def prevalence_interval(self, level: float = 0.95) -> tuple[float, float]:
         """Rows that no label speaks for count both ways."""
         table = self.table
-        if table.detector or (table.labelling and not table.labelling.count):
+        if table.detector or table.has_no_labels:
             return UNDEFINED
         proportion, unknown = prevalence_of(table), table.unknown / table.everyone
         limit = proportion.careful_limit if sampling_of(table).by_side else proportion.limit
@@ -120,10 +118,7 @@ class Record:
         low, high = low * (1 - unknown), high * (1 - unknown) + unknown
         if table.labelling and not table.labelling.is_even:
             # A few heavy rows blur the whole, but those that were labelled densely set a floor.
-            labelled = (
-                table.labelling.columns["tp_labelled"] + table.labelling.columns["fp_labelled"]
-            )
-            row = int(table.first_row_reaching(labelled, table.labelling.count / 2))
+            row = int(table.first_row_reaching(table.labelling.labelled, table.labelling.count / 2))
             point = self.scenario().point(table.short_threshold(row))
             floor = point.interval("precision", level=level)[0] * point.flagged / table.everyone
             low = max(low, floor)
@@ -164,10 +159,9 @@ class Record:
             self.check_all_labelled("prevalence=", "It resizes each class. Leave it out.")
         if costs.flat.get("tn"):
             self.table.check_is_classifier("A cost for true negatives")
-        if costs.per_row:
-            self.check_all_labelled("A cost by row", "Give one cost for each outcome.")
         if not costs.per_row:
             return Scenario(self.table, costs, prevalence, scoring=self.scoring)
+        self.check_all_labelled("A cost by row", "Give one cost for each outcome.")
         if not self._priced or not same_by_row(costs, self._priced[0].costs):
             columns = cost_columns(costs, self.cases, self.table)
             signs = {cell: sign_of(cell, columns[cell]) for cell in costs.per_row}

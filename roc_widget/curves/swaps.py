@@ -14,8 +14,6 @@ from ..inputs.cases import Cases
 from ..inputs.checks import check_choice
 from .record import Record
 
-_SIDES = ("positive", "negative")
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Swaps:
@@ -64,10 +62,8 @@ class Swaps:
         """
         check_choice("which", which, ("caught", "lost", "cleared", "raised"))
         gain, positive = 1 if which in ("caught", "cleared") else -1, which in ("caught", "lost")
-        cases = self._cases
-        return cases.original_rows(
-            np.flatnonzero((self._gains == gain) & (cases.positive == positive))
-        )
+        is_member = (self._gains == gain) & (self._cases.positive == positive)
+        return self._cases.original_rows(np.flatnonzero(is_member))
 
     def to_frame(self) -> pd.DataFrame:
         """Return, for each class and for both, the cases that only one model gets right.
@@ -83,14 +79,12 @@ class Swaps:
         positive, gains = self._cases.positive, self._gains
         tests = [_mcnemar(self._cases, gains * side) for side in (positive, ~positive)]
         old, new = (f"only {name} is right" for name in self.names)
-        return pd.DataFrame(
-            {
-                old: [self.lost, self.raised, self.lost + self.raised],
-                new: [self.caught, self.cleared, self.caught + self.cleared],
-                "p_value": [*tests, self.p_value],
-            },
-            index=[*_SIDES, "all"],
-        )
+        columns = {
+            old: [self.lost, self.raised, self.lost + self.raised],
+            new: [self.caught, self.cleared, self.caught + self.cleared],
+            "p_value": [*tests, self.p_value],
+        }
+        return pd.DataFrame(columns, index=["positive", "negative", "all"])
 
     def __repr__(self) -> str:
         return self.to_frame().to_string(float_format="{:.4g}".format)

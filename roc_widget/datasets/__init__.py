@@ -11,7 +11,7 @@ from importlib.resources import files
 
 import pandas as pd
 
-__all__ = ["breast_cancer", "digits", "ecg", "flights", "queries", "rand_health"]
+__all__ = ["breast_cancer", "digits", "ecg", "flights", "nodules", "queries", "rand_health"]
 
 
 def _load(name: str) -> pd.DataFrame:

@@ -3,7 +3,7 @@
 import copy
 import math
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import narwhals.stable.v2 as nw
@@ -35,6 +35,8 @@ def is_lazy(data: Any) -> bool:
 
 def snapshot(source: Any) -> Any:
     """A copy that later edits to the original cannot reach."""
+    if isinstance(source, Mapping):
+        return {name: snapshot(column) for name, column in source.items()}
     if isinstance(source, pd.DataFrame | pd.Series):
         # From pandas 3 on, a shallow copy is copied on the first write.
         return source.copy(deep=source.size <= _MOST_CELLS_COPIED or int(pd.__version__[0]) < 3)
@@ -74,9 +76,8 @@ class Coded(NamedTuple):
 
 def coded_text(source: Any) -> Coded | None:
     """pandas numbers a column of text much faster than it makes a Python string for each row."""
-    if not isinstance(source, pd.Series) or not isinstance(
-        source.dtype, pd.StringDtype | pd.CategoricalDtype
-    ):
+    dtype = source.dtype if isinstance(source, pd.Series) else None
+    if not isinstance(dtype, pd.StringDtype | pd.CategoricalDtype):
         return None
     codes, distinct = source.array.factorize()
     texts = np.asarray(distinct)
@@ -129,19 +130,13 @@ def _in_memory(source: Any) -> Any:
         tensor = source.detach().cpu()
         tensor = tensor.to_dense() if "sparse" in str(getattr(tensor, "layout", "")) else tensor
         return tensor.float() if str(tensor.dtype).endswith("bfloat16") else tensor
-    return (
-        source.get()
-        if hasattr(source, "__cuda_array_interface__") and hasattr(source, "get")
-        else source
-    )
+    is_on_a_gpu = hasattr(source, "__cuda_array_interface__") and hasattr(source, "get")
+    return source.get() if is_on_a_gpu else source
 
 
 def _is_vector(cell: Any) -> bool:
-    return (
-        isinstance(cell, list | tuple)
-        or hasattr(cell, "toArray")
-        or bool(getattr(cell, "shape", ()))
-    )
+    has_dimensions = bool(getattr(cell, "shape", ()))
+    return isinstance(cell, list | tuple) or hasattr(cell, "toArray") or has_dimensions
 
 
 def _with_cells_unpacked(argument: str, values: Array) -> Array:

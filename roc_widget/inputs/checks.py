@@ -6,9 +6,11 @@ import inspect
 import math
 import numbers
 import re
+import warnings
 from collections.abc import Callable, Collection, Iterable
 from decimal import Decimal
 from itertools import takewhile
+from traceback import walk_stack
 from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
@@ -27,6 +29,15 @@ class Hint(UserWarning):
     >>> rw.Curve([1, 0], [0.2, 0.8]).auc
     0.0
     """
+
+
+def give_hint(message: str) -> None:
+    """Warn at the line of the user's that called this package."""
+    callers = (
+        frame.f_globals.get("__name__", "") for frame, _ in walk_stack(inspect.currentframe())
+    )
+    ours = takewhile(lambda name: name.partition(".")[0] in ("roc_widget", "functools"), callers)
+    warnings.warn(message, Hint, stacklevel=len(list(ours)) + 1)
 
 
 def listed(values: Iterable[Any], most: int = 8) -> str:
@@ -91,12 +102,9 @@ def suggests_keywords(function: Callable[P, R]) -> Callable[P, R]:
 
 def unwrapped(value: Any) -> Any:
     """The plain value inside an array or a tensor that has no dimensions."""
-    is_wrapped = getattr(value, "shape", None) == () and not isinstance(value, np.generic)
-    return (
-        (value.item() if hasattr(value, "item") else np.asarray(value).item())
-        if is_wrapped
-        else value
-    )
+    if getattr(value, "shape", None) != () or isinstance(value, np.generic):
+        return value
+    return value.item() if hasattr(value, "item") else np.asarray(value).item()
 
 
 def as_number(name: str, value: Any, *, finite: bool = True) -> float:
@@ -131,9 +139,3 @@ def as_count(name: str, value: Any, least: int, most: int) -> int:
     if int(value) > most:
         raise ValueError(f"{name} must be from {least:,} to {most:,}, not {int(value):,}.")
     return int(value)
-
-
-def common_start(names: list[str]) -> str:
-    return "".join(
-        column[0] for column in takewhile(lambda c: len(set(c)) == 1, zip(*names, strict=False))
-    )

@@ -123,9 +123,8 @@ def check_class_scores(matrix: Column, values: Array, *, are_classes: bool) -> s
             "holds raw margins and not probabilities. Pass that column alone as the score, as in "
             "model.predict_proba(X)[:, 1]. It speaks for the second class."
         )
-    if is_pair and (
-        kind is None or (kind == "probabilities" and not are_classes and not adds_up_to_one(values))
-    ):
+    may_be_models = is_pair and kind == "probabilities" and not are_classes
+    if (is_pair and kind is None) or (may_be_models and not adds_up_to_one(values)):
         raise ValueError(
             f"The two columns of {matrix.title} do not add up to 1, so they are not class "
             "probabilities. Pass the one column that scores the positive class; for two logits, "
@@ -165,7 +164,7 @@ def _checked(matrix: Column, labels: Sequence[Any], classes: Any) -> list[Any]:
 
 def classes_from_headers(matrix: Column, labels: Sequence[Any]) -> list[Any] | None:
     """Match headers such as "cat", "p_cat" or "P(cat)" to the labels."""
-    if matrix.headers is None or matrix.headers == _polars_defaults(len(matrix.headers)):
+    if matrix.headers is None:
         return None
     headers = [str(plain(header)).strip().casefold() for header in matrix.headers]
     numbers = as_numbers(labels)
@@ -180,7 +179,8 @@ def classes_from_headers(matrix: Column, labels: Sequence[Any]) -> list[Any] | N
     unmatched = [label for text, label in by_text.items() if best.count(text) != 1]
     if not unmatched:
         return [by_text.get(name, given) for name, given in zip(best, matrix.headers, strict=True)]
-    if len(unmatched) < len(labels) and not _merely_numbered(best):
+    is_merely_numbered = best == [str(position) for position in range(len(best))]
+    if len(unmatched) < len(labels) and not is_merely_numbered:
         raise ValueError(
             f"The columns of {matrix.title} are named for classes ({listed(matrix.headers)}), but "
             f"not one each for {listed(unmatched)}. Rename them, or pass .to_numpy() and classes=."
@@ -202,11 +202,3 @@ def _strip_common(headers: list[str], by_text: dict[str, Any]) -> list[str]:
         if all(header.startswith(before) and header.endswith(after) for header in headers)
     ]
     return max(readings, key=lambda names: len(by_text.keys() & names))
-
-
-def _polars_defaults(width: int) -> list[str]:
-    return [f"column_{position}" for position in range(width)]
-
-
-def _merely_numbered(names: list[str]) -> bool:
-    return names == [str(position) for position in range(len(names))]

@@ -1,12 +1,11 @@
 """The matches that a COCO evaluator has made, as a detector's rows."""
 
-import warnings
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from .checks import Hint, as_number, plural, suggests_keywords
+from .checks import as_number, give_hint, plural, suggests_keywords
 
 
 @suggests_keywords
@@ -94,10 +93,8 @@ def _rows_of(result: dict[str, Any], level: int) -> list[tuple[float, int]]:
 def _hint_at_cuts(results: list[dict[str, Any]]) -> None:
     if cut := [one for one in results if len(one["dtScores"]) >= one["maxDet"]]:
         images = plural(len({one["image_id"] for one in cut}), "image")
-        warnings.warn(
+        give_hint(
             f"The evaluator's maxDets of {cut[0]['maxDet']} was reached in {images}, so detections "
             f"may be lacking under a score of {max(min(one['dtScores']) for one in cut):.3g}. For "
-            "lower thresholds, raise params.maxDets and evaluate again.",
-            Hint,
-            stacklevel=4,
+            "lower thresholds, raise params.maxDets and evaluate again."
         )

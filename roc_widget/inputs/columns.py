@@ -140,6 +140,9 @@ def _read(argument: str, source: Any, matrix: bool) -> Column:
     index = source.index if isinstance(source, pd.Series | pd.DataFrame) else None
     headers = getattr(source, "column_names", getattr(source, "columns", None))
     headers = None if headers is None or isinstance(headers, pd.RangeIndex) else list(headers)
+    # Polars makes these up for columns that have no name.
+    if headers and len(headers) > 1 and headers == [f"column_{n}" for n in range(len(headers))]:
+        headers = None
     name, stack = getattr(source, "name", None), None
     if values.ndim > 2:
         values, stack, index = values.ravel(), values.shape, None

@@ -4,7 +4,7 @@ import inspect
 import numbers
 import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -83,16 +83,9 @@ def _out_of_fold(
         scores[test], unscored[test] = own, False
     if scores is None:
         raise ValueError("cv holds out no rows. Pass a number of folds, such as cv=5.")
-    column = Column(
-        "X",
-        scores,
-        index,
-        method=method,
-        provenance="out of fold",
-        unscored=unscored if unscored.any() else None,
-        hint=about_copies(X, labels, clusters),
-    )
-    return column, classes
+    column = Column("X", scores, index, method=method, provenance="out of fold")
+    hint = about_copies(X, labels, clusters)
+    return replace(column, unscored=unscored if unscored.any() else None, hint=hint), classes
 
 
 def _check_can_refit(model: Any, folding: Folding) -> None:

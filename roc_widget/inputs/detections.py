@@ -57,9 +57,9 @@ def check_options(missing: str, has_labels: bool, given: Mapping[str, Any]) -> N
 
 
 def read_detector(
-    column: Column, scores: Array, unit: Column | None, held: int, n_units: Any
+    column: Column, scores: Array, unit: Column | None, units: Array | None, n_units: Any
 ) -> Detector:
-    """``held`` is the number of units that have a row."""
+    """``units`` numbers each row's unit."""
     if scores.ndim > 1:
         raise ValueError(
             f'missing="missed" takes one score for each row, but {column.title} has several. For '
@@ -70,6 +70,7 @@ def read_detector(
     if isinstance(n_units, Mapping):
         raise TypeError("n_units is a dict only for by_group and by_period. Pass their total.")
     word = re.sub(r"(?i)[_ ](id|name|path|index)$", "", str((unit and unit.name) or "unit"))
+    held = 0 if units is None else int(np.count_nonzero(np.bincount(units)))
     return Detector(word, None if n_units is None else _count(n_units, held), any_score)
 
 
@@ -93,12 +94,7 @@ def check_misses(positive: Array, scores: Array) -> None:
 
 
 def for_parts(
-    detector: Detector,
-    n_units: Any,
-    units: Sequence[Array],
-    keys: Sequence[Any],
-    *,
-    are_periods: bool,
+    detector: Detector, n_units: Any, units: Sequence[Array], keys: list[Any], *, are_periods: bool
 ) -> list[Detector]:
     """Classes share the units, while sites and periods divide them.
 

@@ -76,10 +76,10 @@ def find_response_method(model: Any, response_method: str) -> str:
 
 def _with_own_threshold(model: Any) -> Any:
     """A tuned or fixed threshold classifier, if a model is one or ends in one."""
-    if hasattr(model, "steps") or hasattr(model, "best_estimator_"):
-        return _with_own_threshold(
-            model.steps[-1][1] if hasattr(model, "steps") else model.best_estimator_
-        )
+    if hasattr(model, "steps"):
+        return _with_own_threshold(model.steps[-1][1])
+    if hasattr(model, "best_estimator_"):
+        return _with_own_threshold(model.best_estimator_)
     has_one = hasattr(model, "best_threshold_") or hasattr(model, "threshold")
     return model if has_one and hasattr(model, "response_method") else None
 
@@ -111,9 +111,8 @@ def class_scores(model: Any, X: Any, method: str) -> Column:
     if scores.ndim == 1 or scores.shape[1] == 1:
         # A single number speaks for the second class.
         second = scores.ravel()
-        is_margin = method == "decision_function" or not is_within_unit_range(
-            second.min(), second.max()
-        )
+        is_probability = is_within_unit_range(second.min(), second.max())
+        is_margin = method == "decision_function" or not is_probability
         scores = np.column_stack([-second if is_margin else 1 - second, second])
     index = X.index if isinstance(X, pd.DataFrame | pd.Series) else None
     return Column("X", scores, index, method=method, provenance="fitted model")
@@ -153,12 +152,7 @@ def method_behind_scores(known: str | None, given: str) -> str:
 
 
 def fixed_threshold_classifier(
-    model: Any,
-    threshold: float,
-    classes: Classes,
-    columns: list[Any] | None,
-    method: str,
-    pos_label: Any,
+    model: Any, threshold: float, classes: Classes, columns: Any, method: str, pos_label: Any
 ) -> Any:
     from sklearn.frozen import FrozenEstimator
     from sklearn.model_selection import FixedThresholdClassifier

@@ -62,12 +62,9 @@ def read_groups(argument: str, source: Any, data: Any, order: Any = ()) -> Group
 
 def read_cluster_column(source: Any, data: Any) -> Column:
     """Several columns are crossed, as where clusters are numbered within strata."""
-    is_crossed = _is_several(source, data) or len(getattr(source, "columns", ())) > 1
-    return (
-        read_groups("cluster", source, data).column
-        if is_crossed
-        else read_column("cluster", source, data)
-    )
+    if _is_several(source, data) or len(getattr(source, "columns", ())) > 1:
+        return read_groups("cluster", source, data).column
+    return read_column("cluster", source, data)
 
 
 def _is_several(source: Any, data: Any) -> bool:

@@ -30,7 +30,7 @@ def from_one_hot(truth: Column, scores: Column, classes: Any) -> Column:
             "so it is not one-hot. If it is one image, pass it and its scores with .ravel(). If a "
             "row can have several labels, use CompareWidget.by_label."
         )
-    if truth.headers and truth.headers != [f"column_{place}" for place in range(width)]:
+    if truth.headers:
         names = _without_prefix(truth.headers)
     else:
         fits = np.iterable(classes) and len(classes := list(classes)) == width
@@ -57,12 +57,8 @@ def _check_no_class_axis(truth: Column, scores: Column) -> None:
     for axis in (1, -1):
         # Two small masks can be one-hot by chance, but their scores would not add up to 1 too.
         is_sure = masks.size > 200 or np.allclose(maps.sum(axis=axis), 1, atol=0.02)
-        if (
-            shape[axis] > 1
-            and is_sure
-            and _is_one_hot(masks[:1], axis)
-            and _is_one_hot(masks, axis)
-        ):
+        may_be_classes = shape[axis] > 1 and is_sure and _is_one_hot(masks[:1], axis)
+        if may_be_classes and _is_one_hot(masks, axis):
             raise ValueError(
                 f"{truth.title} has shape {shape} and is one-hot along axis {axis}. "
                 f"{CLASS_AXIS_REMEDY}"

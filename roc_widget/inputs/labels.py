@@ -35,12 +35,9 @@ class Labels:
         return Labels([self.values[code] for code in kept], codes)
 
     def mask(self, value: Any) -> Array:
-        is_present = value in self.values
-        return (
-            self.codes == self.values.index(value)
-            if is_present
-            else np.zeros(len(self.codes), bool)
-        )
+        if value not in self.values:
+            return np.zeros(len(self.codes), bool)
+        return self.codes == self.values.index(value)
 
 
 @dataclass(frozen=True)
@@ -218,9 +215,10 @@ def check_none_ignored(title: str, values: Sequence[Any], classes: int) -> None:
 
 
 def choose_classes(
-    title: str, values: Sequence[Any], pos_label: Any, *, name: str | None, rest: bool = False
+    truth: Column, values: Sequence[Any], pos_label: Any, *, rest: bool = False
 ) -> Classes:
     """Pick the positive class. With ``rest``, several others may form the negative class."""
+    title, name = truth.title, truth.name
     if not values:
         positive = 1 if pos_label is None else plain(unwrapped(pos_label))
         is_binary = not isinstance(positive, str) and positive in (0, 1)

@@ -4,13 +4,14 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import product
+from os.path import commonprefix
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from .arrays import Array, to_numpy
-from .checks import common_start, listed
+from .checks import listed
 from .class_columns import adds_up_to_one
 from .columns import Column, column_names, read_column
 from .labels import composed, plain
@@ -26,22 +27,15 @@ def read_matrix(argument: str, source: Any, data: Any = None) -> Column:
     if isinstance(source, list | tuple) and source and getattr(source[0], "ndim", 0) == 2:
         source = _from_heads(argument, source)
     elif argument == "y_true":
-        _check_no_lists_of_names(
-            data[source]
-            if data is not None and np.isscalar(source) and source in column_names(data)
-            else source
-        )
+        is_name = data is not None and np.isscalar(source) and source in column_names(data)
+        _check_no_lists_of_names(data[source] if is_name else source)
     column = read_column(argument, source, data, matrix=True)
     if column.values.ndim != 2:
         raise ValueError(
             f"{argument} must be a matrix with a row per case and a column per label. "
             f"{_matrix_remedy(column)}"
         )
-    is_unnamed = column.headers == [f"column_{place}" for place in range(column.values.shape[1])]
-    return replace(
-        column,
-        headers=None if is_unnamed or not column.headers else list(map(plain, column.headers)),
-    )
+    return replace(column, headers=list(map(plain, column.headers)) if column.headers else None)
 
 
 def _matrix_remedy(column: Column) -> str:
@@ -62,9 +56,8 @@ def _from_heads(argument: str, arrays: Sequence[Any]) -> Array:
     """Each label's own ``predict_proba`` has rows that add up to 1, which batches do not."""
     heads = [to_numpy(argument, one) for one in arrays]
     are_alike = len({len(head) for head in heads}) == 1 and all(head.ndim == 2 for head in heads)
-    if argument == "y_true" or not (
-        are_alike and all(h.shape[1] <= 2 and adds_up_to_one(h) for h in heads)
-    ):
+    are_heads = are_alike and all(head.shape[1] <= 2 and adds_up_to_one(head) for head in heads)
+    if argument == "y_true" or not are_heads:
         raise ValueError(
             f"{argument} is a list of {len(heads):,} matrices. If they are batches of rows, join "
             "them with np.concatenate. If each holds the two logits of one label, one column does "
@@ -101,9 +94,8 @@ def read_indicators(column: Column) -> Array:
         values = values.clip(0)
     if (odd := (values != 0) & (values != 1) & (values == values)).any():
         mark = f"{values[odd][0]:g}"
-        blanks = "It has blanks too: if those mean absent, first .fillna(0). " * bool(
-            np.isnan(values).any()
-        )
+        has_blanks = np.isnan(values).any()
+        blanks = "It has blanks too: if those mean absent, first .fillna(0). " if has_blanks else ""
         raise ValueError(
             f"{column.title} holds {mark}, but needs 0 or 1 for each label. The order is labels "
             f"first, then scores. {blanks}If {mark} means absent, replace it by 0. If it means "
@@ -119,11 +111,8 @@ def columns_for(names: list[Any], are_named: bool, scores: Column) -> list[int]:
         for spelt in (str, _loosely):
             own, theirs = list(map(spelt, names)), list(map(spelt, headers))
             for a, b in product(_readings(own), _readings(theirs)):
-                places = {name: place for place, name in enumerate(b)}
-                if len(set(a)) == len(a) and all(
-                    name in places and b.count(name) == 1 for name in a
-                ):
-                    return [places[name] for name in a]
+                if len(set(a)) == len(a) and all(b.count(name) == 1 for name in a):
+                    return list(map(b.index, a))
         if found := {*own, *_bare(own)} & {*theirs, *_bare(theirs)}:
             pairs = zip(names, own, _bare(own), strict=True)
             lacking = [name for name, *spellings in pairs if found.isdisjoint(spellings)]
@@ -141,9 +130,13 @@ def _loosely(name: Any) -> str:
     return re.sub(r"[\W_]+", "_", composed(str(name)).casefold()).strip("_")
 
 
+def _common_start(names: list[str]) -> str:
+    return commonprefix(names)  # noqa: RUF071 (letter by letter is what is wanted)
+
+
 def _readings(names: list[str]) -> list[list[str]]:
     """As they are, bare, and bare of a start that has no separator, as in "probCat"."""
-    start = len(common_start(names))
+    start = len(_common_start(names))
     bare = _bare(names)
     return [names, bare, [name[start:] for name in names], [name.replace("_", "") for name in bare]]
 
@@ -151,10 +144,7 @@ def _readings(names: list[str]) -> list[list[str]]:
 def _bare(names: list[str]) -> list[str]:
     """Without what all have in front or behind, as in "p_cat" or "cat score"."""
     for _ in range(2):
-        shared = common_start(names)
-        cut = max(
-            (place + 1 for place, letter in enumerate(shared) if not letter.isalnum()), default=0
-        )
+        cut = len(re.sub(r"[^\W_]+$", "", _common_start(names)))
         names = [name[cut:][::-1] for name in names]
     return names
 

@@ -2,6 +2,7 @@
 
 import datetime
 import numbers
+import re
 from dataclasses import replace
 from importlib import import_module
 from typing import Any
@@ -63,10 +64,8 @@ def _periods(column: Column, every: str) -> pd.PeriodIndex:
         return pd.DatetimeIndex(column.values).to_period(every)
     labels = read_labels(column)
     spans = [_as_span(value) for value in labels.values]
-    for span in spans:
-        if isinstance(span, pd.Period) and span.start_time.to_period(
-            every
-        ) != span.end_time.to_period(every):
+    for span in (one for one in spans if isinstance(one, pd.Period)):
+        if span.start_time.to_period(every) != span.end_time.to_period(every):
             raise ValueError(
                 f"{column.title} holds {span}, which does not lie within one period of "
                 f"every={every!r}. Pass every={span.freqstr.removesuffix('-DEC')!r} or longer."
@@ -87,9 +86,7 @@ def _periods(column: Column, every: str) -> pd.PeriodIndex:
 
 
 def _as_span(value: Any) -> Any:
-    is_month = (
-        isinstance(value, str) and len(value) == 7 and value[4] == "-" and "01" <= value[5:] <= "12"
-    )
+    is_month = isinstance(value, str) and re.fullmatch(r"\d{4}-(0[1-9]|1[0-2])", value)
     return pd.Period(value, "M") if is_month else value
 
 

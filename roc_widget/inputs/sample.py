@@ -1,6 +1,5 @@
 """Read labels, scores and their design together, and take out the rows that do not count."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -49,6 +48,9 @@ class Sample:
     origin: Origin
     positions: Array | None
     dropped: int
+    #: The positive class, and the class of each column of scores, where those were named.
+    pos_label: Any
+    classes: Any
     #: For each score column, its values in the rows that were dropped only for want of a label.
     unlabelled: list[Array] | None = None
     #: For each row as it was passed, how many cases were dropped with it.
@@ -56,21 +58,13 @@ class Sample:
     detector: Detector | None = None
 
     def cases(self, positive: Array, scores: Array, classes: Classes, scoring: Scoring) -> Cases:
-        return Cases(
-            positive,
-            scores,
-            self.design,
-            classes,
-            self.origin,
-            self.positions,
-            self.dropped,
-            scoring,
-        )
+        rows = self.origin, self.positions, self.dropped
+        return Cases(positive, scores, self.design, classes, *rows, scoring)
 
-    def matrix_scoring(self, which: int, classes: Any, *, are_classes: bool) -> Scoring:
+    def matrix_scoring(self, which: int, *, are_classes: bool) -> Scoring:
         """Say which class each column of a matrix scores, and how."""
         column, scores = self.scores[which]
-        labels = self.labels.values
+        labels, classes = self.labels.values, self.classes
         if classes is None and labels in ([], [0], [1]) and scores.shape[1] == 2:
             labels = [False, True] if labels and isinstance(labels[0], bool) else [0, 1]
         order = classes_of_columns(column, labels, classes, self.truth.headers)
@@ -84,12 +78,12 @@ class Sample:
             hint=column.hint if column.provenance else about_order(scores),
         )
 
-    def binary(self, which: int = 0, *, pos_label: Any, classes: Any = None) -> Cases:
+    def binary(self, which: int = 0) -> Cases:
         """Set the positive class against the rest, on one of the score columns."""
         (column, scores), truth, labels = self.scores[which], self.truth, self.labels.values
         if scores.ndim == 2:
-            scoring = self.matrix_scoring(which, classes, are_classes=False)
-        elif classes is not None and scores.ndim == 1:
+            scoring = self.matrix_scoring(which, are_classes=False)
+        elif self.classes is not None:
             raise ValueError(
                 f"classes names the columns of a probability matrix, but {column.title} is a "
                 "single column. Leave classes out, and name the positive class with pos_label."
@@ -100,13 +94,11 @@ class Sample:
             hint = about_range(scores.min(), scores.max()) if is_high else ""
             scoring = Scoring(column.name or "score", named_levels(column), hint=hint)
         rest = len(scoring.columns or ()) > 2
-        sides = choose_classes(truth.title, labels, pos_label, name=truth.name, rest=rest)
+        sides = choose_classes(truth, labels, self.pos_label, rest=rest)
         dropped = None if self.unlabelled is None else self.unlabelled[which]
         if scoring.columns is not None:
             if not labels and len(scoring.columns) == 2 and sides.positive in scoring.columns:
-                sides = choose_classes(
-                    truth.title, scoring.columns, sides.positive, name=truth.name
-                )
+                sides = choose_classes(truth, scoring.columns, sides.positive)
             if sides.positive not in scoring.columns:
                 remedy = suggestion(sides.positive, scoring.columns)
                 raise ValueError(f"The class {sides.positive!r} has no column. {remedy}")
@@ -134,7 +126,7 @@ def read_sample(
     cluster: Any = None,
     unit: Any = None,
     n_units: Any = None,
-    group: tuple[str, Any] | None = None,
+    group: Column | None = None,
     pos_label: Any = None,
     classes: Any = None,
     missing: str = "raise",
@@ -156,12 +148,10 @@ def read_sample(
         labels = with_two_classes(labels, [pos_label, *(classes if np.ndim(classes) else ())])
     keeps_unlabelled = y_true is None or missing in ("estimate", KEEP_SCORED)
 
-    def read_more(argument: str, source: Any) -> Column:
-        return per_pixel(read_column(argument, source, data), truth.stack)
-
     optional["cluster"] = None if cluster is None else read_cluster_column(cluster, data)
-    given = {name: read_more(name, v) for name, v in optional.items() if v is not None}
-    grouped = None if group is None else read_more(*group)
+    passed = (read_column(name, one, data) for name, one in optional.items() if one is not None)
+    given = {column.argument: per_pixel(column, truth.stack) for column in passed}
+    grouped = group and per_pixel(group, truth.stack)
     columns = [truth, *scored, *given.values(), *filter(None, [grouped])]
     check_paired(*columns)
     origin = _origin(columns, data)
@@ -208,13 +198,13 @@ def read_sample(
         design, groups = design.take(positions), groups and groups.take(positions)
     check_class_names(truth.title, labels.values)
     paired = list(zip(scored, values, strict=True))
+    detector = None
+    if missing == "missed":
+        detector = read_detector(*paired[0], given.get("unit"), design.clusters, n_units)
     sample = Sample(
-        truth, labels, paired, design, groups, origin, positions, dropped, of_unlabelled, left_out
+        truth, labels, paired, design, groups, origin, positions, dropped, pos_label, classes
     )
-    if missing != "missed":
-        return sample
-    held = 0 if design.clusters is None else int(np.count_nonzero(np.bincount(design.clusters)))
-    return replace(sample, detector=read_detector(*paired[0], given.get("unit"), held, n_units))
+    return replace(sample, unlabelled=of_unlabelled, left_out=left_out, detector=detector)
 
 
 def _check_can_estimate(given: list[str], has_labels: bool) -> None:
@@ -243,10 +233,7 @@ def _origin(columns: list[Column], data: Any) -> Origin:
     if isinstance(frame, nw.DataFrame):
         check_paired(Column("data", np.broadcast_to(0, len(frame))), columns[0])
     indexes = (column.index for column in columns if column.index is not None)
-    kept = (
-        {n: snapshot(c) for n, c in data.items()} if isinstance(data, Mapping) else snapshot(data)
-    )
-    return Origin(length, next(indexes, None), kept, columns[0].stack)
+    return Origin(length, next(indexes, None), snapshot(data), columns[0].stack)
 
 
 def _counted_rows(incomplete: Array | None, weights: Array | None) -> Array | None:

@@ -1,14 +1,13 @@
 """What kind of scores a curve was made from, and reading new ones of the same kind."""
 
 import math
-import warnings
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from .arrays import Array
-from .checks import Hint, as_number, is_within_unit_range, listed, plural, suggestion
+from .checks import as_number, give_hint, is_within_unit_range, listed, plural, suggestion
 from .class_columns import (
     about_order,
     adds_up_to_one,
@@ -30,6 +29,13 @@ def about_range(low: float, high: float) -> str:
         "No score is under 0.5. That is fine for similarities. But if each is the confidence in "
         "whichever class was predicted, pass the probability of the positive class instead."
     )
+
+
+def no_finer_than(scores: Array, score_type: str) -> Array:
+    if scores.dtype.kind != "f" or scores.itemsize <= np.dtype(score_type).itemsize:
+        return scores
+    with np.errstate(over="ignore"):
+        return scores.astype(score_type)
 
 
 @dataclass(frozen=True)
@@ -77,10 +83,9 @@ class Scoring:
     def level_at(self, threshold: float, direction: str) -> Any:
         """The least suspicious of the named levels that a threshold flags, if there is one."""
         levels = self.levels or ()
-        place = (math.ceil if direction == "higher" else math.floor)(
-            min(max(threshold, -1), len(levels))
-        )
-        place = max(place, 0) if direction == "higher" else min(place, len(levels) - 1)
+        inside = min(max(threshold, -1), len(levels))
+        higher, lower = max(math.ceil(inside), 0), min(math.floor(inside), len(levels) - 1)
+        place = higher if direction == "higher" else lower
         return levels[place] if 0 <= place < len(levels) else None
 
     def read_new(self, column: Column) -> tuple[Array, list[Any] | None]:
@@ -97,14 +102,12 @@ class Scoring:
         if scores.size:
             self._check_kind(column, scores)
         if hint := about_order(scores):
-            warnings.warn(hint, Hint, stacklevel=5)
+            give_hint(hint)
         if scores.ndim == 1 or self.columns is None:
             return scores, None
         # New columns stand in the same order as the old ones, unless their names say otherwise.
-        before = self.columns
-        return scores, classes_from_headers(column, before) or classes_of_columns(
-            column, before, before
-        )
+        named = classes_from_headers(column, self.columns)
+        return scores, named or classes_of_columns(column, self.columns, self.columns)
 
     def _is_one_row(self, column: Column, scores: Array) -> bool:
         if scores.shape != (len(self.columns or ()),) or not scores.size or self.kind == "margins":
@@ -118,14 +121,10 @@ class Scoring:
 
     def like_before(self, column: Column, score_type: str) -> Column:
         """New scores that come with labels, set up to be read as the old ones were."""
-        values = column.values
-        if values.dtype.kind == "f" and values.itemsize > np.dtype(score_type).itemsize:
-            values = values.astype(score_type)
+        values, levels = no_finer_than(column.values, score_type), self.levels or column.levels
         if self.is_one_margin and values.ndim == 1:
             values = np.column_stack([-values, values])
-        return replace(
-            column, values=values, levels=self.levels or column.levels, method=self.method
-        )
+        return replace(column, values=values, levels=levels, method=self.method)
 
     def doubt_about(self, argument: str, scores: Array, positive: Any, was_unit: bool) -> str:
         """What may be wrong with a single column of new scores that cannot be told from right."""

@@ -132,10 +132,8 @@ class Answers:
     def _draw_more(self, goal: Goal, flagged: int) -> bool:
         seen = self.seen
         taken = np.append(seen.ranks, self._ranks[self._queue])
-        drawn = (
-            self._owed(taken)
-            or self._order[draw(seen, taken, _BATCH, goal, flagged, self._seed)].tolist()
-        )
+        if not (drawn := self._owed(taken)):
+            drawn = self._order[draw(seen, taken, _BATCH, goal, flagged, self._seed)].tolist()
         self._queue += drawn
         return len(drawn) > 0
 

@@ -71,9 +71,8 @@ def arrivals(
     before, drawn = draws[0]
     for members, own in [*draws[1:], (everyone, everyone)]:
         if (rows := np.flatnonzero(members & ~before)).size:
-            weights = row_weights(
-                cases.scores[before], drawn[before], direction, at=cases.scores[rows]
-            )
+            scores = cases.scores
+            weights = row_weights(scores[before], drawn[before], direction, at=scores[rows])
             chances = np.divide(1, weights, np.zeros(len(rows)), where=weights > 0)
             if (owed := round(chances.sum()) - int(answered[rows].sum())) > 0:
                 found.append(Arrivals(rows, chances, owed))

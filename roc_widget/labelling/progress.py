@@ -5,15 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..choosing.confidence import TESTED, as_rate, fewest_for_a_promise
+from ..choosing.confidence import TESTED, as_rate
 from ..choosing.drawing import FIRST_LOOK
 from ..choosing.goal import Goal, Limit
+from ..choosing.looks import fewest_for_a_promise
 from ..choosing.neighbours import forced
 from ..choosing.search import Search
 from ..choosing.shortfalls import best_bound
 from ..choosing.verdicts import Trial
 from ..inputs.checks import plural
-from ..model.decision import Found
+from ..model.decision import Found, found_at
 from ..model.model import Model
 from ..model.showing import view_of
 from ..panels.formats import count
@@ -37,7 +38,7 @@ def best_promise(model: Model) -> Found | None:
     search = Search(model.scenario(0), goal)
     if (choice := search.best()) is None or forced(search, choice):
         return None
-    return Found(threshold=search.thresholds(choice)[0], reviewFrom=None, complete=True)
+    return found_at(search.thresholds(choice)[0])
 
 
 def progress(model: Model, answers: Answers) -> list[str]:

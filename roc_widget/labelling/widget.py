@@ -19,7 +19,7 @@ from ..model import changes, searches
 from ..model.data import Data
 from ..model.model import Model
 from ..panels.catalog import PanelKey
-from ..render.page import frontend
+from ..render.page import style_sheet
 from ..widgets.explorer import Explorer
 from ..widgets.options import Direction, Look, hints_on_screen, split, with_defaults
 from .answers import Answers
@@ -73,7 +73,7 @@ class LabelWidget(Explorer):
     0
     """
 
-    _css = frontend("labelling.css")
+    _css = style_sheet("labelling.css")
     _files = ("labelling.js", "page.js", "page.css")
 
     def __init__(
@@ -110,9 +110,8 @@ class LabelWidget(Explorer):
         chart: PanelKey = ("threshold", goal.limits[0].metric if goal else "precision")
         usual = {"panels": ("distributions", chart), "metrics": ("precision", "recall", "flagged")}
         fixed = "its labels are the answers, so make another widget"
-        super().__init__(
-            Data({None: self._answers.record()}, fixed=fixed), with_defaults(usual, view)
-        )
+        shown = Data({None: self._answers.record()}, fixed=fixed)
+        super().__init__(shown, with_defaults(usual, view))
         #: Where the slider was last put. Once it is elsewhere, the user has moved it.
         self._put_at = None if view.get("threshold") is not None else self.threshold
         self._apply(lambda model: self._followed(model.with_entries(limits={0: goal}), False))
@@ -127,10 +126,12 @@ class LabelWidget(Explorer):
             marked = self._answers.marked & ~labelled
         record = self._now.track.record
         sides = {1: record.classes.positive, 0: record.classes.negative}
-        codes = pd.Series(
-            np.where(labelled | marked, positive | marked, -1), record.cases.origin.index
+        codes = np.where(labelled | marked, positive | marked, -1)
+        return (
+            pd.Series(codes, record.cases.origin.index)
+            .map(sides)
+            .rename(record.classes.column or "label")
         )
-        return codes.map(sides).rename(record.classes.column or "label")
 
     def _with_answers(self, model: Model) -> Model:
         data = model.data.with_records({None: self._answers.record()})
@@ -152,9 +153,8 @@ class LabelWidget(Explorer):
             before = self._answers.ledger
             try:
                 answer = self._desk if message["ask"] == "desk" else self._past
-                reply = protocol.Reply(
-                    id=message["id"], result=answer(message["details"]), error=None
-                )
+                result = answer(message["details"])
+                reply = protocol.Reply(id=message["id"], result=result, error=None)
             except Exception as error:
                 # Whatever went wrong, the person must not be left waiting.
                 reply = protocol.Reply(id=message["id"], result=None, error=_words_for(error))

@@ -15,7 +15,7 @@ from ..panels.catalog import DEFAULT_PANELS, panel_key
 from ..panels.spec import CONDITIONS
 from ..stats.metrics import ALIASES, METRICS
 from .data import Data, Prepared
-from .decision import Decision, Found, Searched
+from .decision import Decision, Searched, found_at
 from .model import Model
 from .settings import CHECKS, Settings, several
 
@@ -30,9 +30,8 @@ def opened(data: Data, options: Mapping[str, Any]) -> Model:
         settings = replace(settings, selected=data.index(given.pop("selected")))
     elif data.kind.has_all:
         is_shared = match == "threshold"
-        settings = replace(
-            settings, selected=len(data.members) if is_shared else 0, back_to_all=not is_shared
-        )
+        selected = len(data.members) if is_shared else 0
+        settings = replace(settings, selected=selected, back_to_all=not is_shared)
     nothing = (None,) * len(data.records)
     prepared = Prepared(data, settings.scale, settings.costs)
     decision = Decision(match, (*nothing, None), (*nothing, None), nothing)
@@ -48,7 +47,7 @@ def opened(data: Data, options: Mapping[str, Any]) -> Model:
             source="opening",
             curve=data.ids[model.selected],
             goal=model.track.opening_goal,
-            found=Found(threshold=threshold, reviewFrom=None, complete=True),
+            found=found_at(threshold),
             basis=model.basis,
         )
         model = model.with_entries(searches={model.slot: searched})
@@ -188,9 +187,8 @@ def _match(model: Model, value: Any) -> Model:
         matched = matched.with_settings(selected=len(data.members), back_to_all=False)
     if match == "separate":
         own = model.decision.thresholds
-        return matched.with_entries(
-            thresholds={index: at for index, at in enumerate(model.current) if own[index] is None}
-        )
+        lacking = {index: at for index, at in enumerate(model.current) if own[index] is None}
+        return matched.with_entries(thresholds=lacking)
     # The shared threshold comes back as it was. Other matches follow the selected curve's.
     shared = matched.threshold if match == "threshold" else model.threshold
     return matched.with_threshold(-1, matched.nearest_exact(shared))
@@ -229,10 +227,8 @@ def _shaded(model: Model, value: Any) -> Model:
 def _check_rows_fit_costs(model: Model, data: Data) -> None:
     """A column's name finds the new rows' own costs, but an array belongs to the old rows."""
     by_row = model.settings.costs.per_row if model.settings.costs else {}
-    old, arrays = (
-        model.data.records,
-        [c for c, given in by_row.items() if not isinstance(given, str)],
-    )
+    old = model.data.records
+    arrays = [c for c, given in by_row.items() if not isinstance(given, str)]
     if arrays and not all(have_same_rows(old[k], c) for k, c in data.records.items() if k in old):
         raise ValueError(f"costs.{arrays[0]} holds an amount for each of the old rows.")
 
@@ -266,9 +262,8 @@ def with_data(model: Model, data: Data) -> Model:
             new = new.with_threshold(index, new.tracks[index].table.nearest_exact(threshold))
     kept = new.decision.thresholds[new.slot]
     new = _filled(new, new.nearest_exact(model.threshold if kept is None else kept))
-    pinned, start = (
-        end and new.nearest_exact(end) for end in (settings.pinned, settings.pinned_from)
-    )
+    pin = settings.pinned, settings.pinned_from
+    pinned, start = (end and new.nearest_exact(end) for end in pin)
     return new.with_settings(pinned=pinned, pinned_from=start)
 
 

@@ -216,10 +216,8 @@ class Prepared:
         named = list(zip(data.names, data.records.values(), strict=True))
         families = [named] if data.one_scale else [[one] for one in named]
         by_row = 2 * len(self.costs.per_row) if self.costs else 0
-        short = told_apart(
-            list(filter(None, data.names[: len(data.members)])), 14 if data.multiclass else 20
-        )
-        by_name = dict(zip(filter(None, data.names), short, strict=False))
+        names = list(filter(None, data.names[: len(data.members)]))
+        by_name = dict(zip(names, told_apart(names, 14 if data.multiclass else 20), strict=True))
         first, *rest = (
             replace(track, short_name=by_name.get(track.name, track.name))
             for track in make_tracks(families, self.scale, by_row, data.series)

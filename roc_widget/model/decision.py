@@ -38,6 +38,10 @@ class Found(TypedDict):
     complete: bool
 
 
+def found_at(threshold: float, review_from: float | None = None) -> Found:
+    return Found(threshold=threshold, reviewFrom=review_from, complete=True)
+
+
 class Searched(TypedDict):
     """A search as it was made. Removing a limit or changing a setting does not rewrite it."""
 

@@ -14,6 +14,7 @@ from ..panels.catalog import PanelKey, catalog
 from ..panels.kinds import OVERVIEW_TILES
 from ..panels.tracks import Track
 from ..stats.metrics import ALIAS_LABELS, ALIASES
+from ..table.table import CELLS
 from .data import Data, Panels, Prepared
 from .decision import Basis, Decision, FlatCosts, Matched, Searched, Stability, with_entries
 from .settings import Settings
@@ -30,8 +31,8 @@ class Model:
         repriced = not same_by_row(settings.costs, prepared.costs)
         if repriced or settings.scale != prepared.scale:
             amounts = prepared.amounts + 1 if repriced else prepared.amounts
-            prepared = replace(
-                prepared, scale=settings.scale, costs=settings.costs, amounts=amounts
+            prepared = Prepared(
+                self.data, settings.scale, settings.costs, prepared.revision, amounts
             )
         return replace(self, prepared=prepared, settings=settings)
 
@@ -40,9 +41,8 @@ class Model:
 
     def with_entries(self, **by_place: Mapping[int, Any]) -> "Model":
         """Change some of the decision's thresholds, searches or limits."""
-        return self.with_decision(
-            **{n: with_entries(getattr(self.decision, n), new) for n, new in by_place.items()}
-        )
+        changed = {n: with_entries(getattr(self.decision, n), new) for n, new in by_place.items()}
+        return self.with_decision(**changed)
 
     def with_threshold(self, slot: int, threshold: float) -> "Model":
         return self.with_entries(thresholds={slot: threshold})
@@ -81,10 +81,8 @@ class Model:
     @property
     def opens_at_half(self) -> bool:
         """Labels are mostly cut at 0.5, even where the selected one has no score that high."""
-        are_usual = self.data.kind.are_labels and all(
-            t.table.within_unit_range for t in self.tracks
-        )
-        return are_usual or self.track.is_split_by_half
+        are_shares = (track.table.within_unit_range for track in self.tracks)
+        return (self.data.kind.are_labels and all(are_shares)) or self.track.is_split_by_half
 
     @property
     def shown(self) -> Sequence[int]:
@@ -163,11 +161,8 @@ class Model:
     def matched(self) -> Matched:
         """The curves stay where they were matched until the slider or the data moves them."""
         last, match = self.decision.matched, self.decision.match
-        now: Any = {
-            "match": match,
-            "version": self.prepared.version,
-            "prevalence": self.settings.prevalence,
-        }
+        version, prevalence = self.prepared.version, self.settings.prevalence
+        now: Any = {"match": match, "version": version, "prevalence": prevalence}
         if last and last | now == last and last["thresholds"][self.selected] == self.threshold:
             return last
         target = self._unsearched(self.selected).outcome(self.threshold).value(match)
@@ -183,8 +178,8 @@ class Model:
             return matched
         # Where there is nothing to match, a curve on the same scale takes the same threshold.
         table = self.tracks[index].table
-        return (
-            table.nearest_exact(self.threshold) if self.data.one_scale else table.short_threshold(0)
+        return table.nearest_exact(
+            self.threshold if self.data.one_scale else table.short_threshold(0)
         )
 
     def nearest_exact(self, threshold: float, index: int | None = None) -> float:
@@ -233,22 +228,19 @@ class Model:
         """Which of "data", "costs" and "prevalence" are not as they were for a search."""
         then, now, goal = searched["basis"], self.basis, searched["goal"]
         is_repriced = (then["costs"], then["amounts"]) != (now["costs"], now["amounts"])
+        is_rescaled = then["prevalence"] != now["prevalence"]
         changed = {
             "data": then["version"] != now["version"],
             "costs": is_repriced and goal and "cost" in goal.metrics,
-            "prevalence": then["prevalence"] != now["prevalence"]
-            and searched["source"] != "opening",
+            "prevalence": is_rescaled and searched["source"] != "opening",
         }
         return {name for name, has_changed in changed.items() if has_changed}
 
     @property
     def stability(self) -> Stability | None:
         last = self.settings.stability
-        is_true = last and (last["query"]["curve"], last["query"]["basis"]) == (
-            self.selected,
-            self.basis,
-        )
-        return last if is_true else None
+        is_of_selected = last and last["query"]["curve"] == self.selected
+        return last if last and is_of_selected and last["query"]["basis"] == self.basis else None
 
     @property
     def shaded(self) -> tuple[float, float] | None:
@@ -265,13 +257,5 @@ class Model:
 
 def flat_costs(costs: Costs | None) -> FlatCosts | None:
     """Per-row costs go as None: only their totals, in the table, reach the browser."""
-    if costs is None:
-        return None
-    each = costs.flat.get
-    return {
-        "tp": each("tp"),
-        "fp": each("fp"),
-        "fn": each("fn"),
-        "tn": each("tn"),
-        "review": costs.review,
-    }
+    flat: Any = costs and dict.fromkeys(CELLS) | costs.flat | {"review": costs.review}
+    return flat

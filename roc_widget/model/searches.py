@@ -9,7 +9,7 @@ from ..choosing.neighbours import about_price
 from ..choosing.search import Choice, Search, check_sense
 from ..choosing.shortfalls import best_choice
 from .changes import assigned
-from .decision import Found, Query, Searched, SearchSource, Stability
+from .decision import Found, Query, Searched, SearchSource, Stability, found_at
 from .model import Model
 
 
@@ -31,7 +31,7 @@ def found_by(model: Model, search: Search, choice: Choice) -> Found:
         # Another curve is a summary with no counts there, so only the shared stops will do.
         choice = best_choice(replace(search, among=track.rows))
         into, out = track.thresholds[track.rows.searchsorted(choice)].tolist()
-    return Found(threshold=into, reviewFrom=out if search.zone else None, complete=True)
+    return found_at(into, out if search.zone else None)
 
 
 def with_found(model: Model, goal: Goal, found: Found) -> Model:
@@ -47,9 +47,7 @@ def find_each(model: Model, goal: Goal) -> list[Found | None]:
         search = Search(model.scenario(index), goal)
         check_sense(search)
         choice = search.best() if search.scenario.table.has_trade_off else _of_one_class(search)
-        each.append(
-            choice and Found(threshold=search.thresholds(choice)[0], reviewFrom=None, complete=True)
-        )
+        each.append(choice and found_at(search.thresholds(choice)[0]))
     return each
 
 
@@ -77,16 +75,13 @@ def _recorded(
 ) -> Model:
     """A search's limits take the place of those that its curves had."""
     is_separate, ids, basis = model.decision.match == "separate", model.data.ids, model.basis
+    searches = {}
+    for index, found in results.items():
+        searched = Searched(source=source, curve=ids[index], goal=goal, found=found, basis=basis)
+        searches[index if is_separate else -1] = searched
+    limits = dict.fromkeys(results, goal if goal.limits else None)
     # A bootstrap was for the last question.
-    return model.with_settings(stability=None).with_entries(
-        limits=dict.fromkeys(results, goal if goal.limits else None),
-        searches={
-            index if is_separate else -1: Searched(
-                source=source, curve=ids[index], goal=goal, found=found, basis=basis
-            )
-            for index, found in results.items()
-        },
-    )
+    return model.with_settings(stability=None).with_entries(limits=limits, searches=searches)
 
 
 def stability_of(model: Model, result: Bootstrap) -> Stability:

@@ -1,19 +1,18 @@
 """From a model to the rule or the scikit-learn classifier that it stands for, and back."""
 
 import math
-import warnings
 from dataclasses import replace
 from typing import Any
 
 from ..choosing.goal import Goal
-from ..inputs.checks import Hint, listed
+from ..inputs.checks import give_hint, listed
 from ..inputs.estimators import fixed_threshold_classifier, method_behind_scores
 from ..panels.view import View
 from ..rules.new_data import check_fits
 from ..rules.recording import counts_of, recorded_rule
 from ..rules.rule import Rule
 from .changes import assigned
-from .decision import Found, Searched
+from .decision import Searched, found_at
 from .model import Model
 from .showing import view_of
 
@@ -35,7 +34,7 @@ def rule_of(model: Model, saved: View | None = None) -> Rule:
     places = [index for index in data.members if view.has_several_thresholds or limits[index]]
     parts = {data.keys[index]: of_curve(index) for index in places}
     if data.kind.are_labels:
-        return Rule._joined(parts, "label", (), model.settings.prevalence)
+        return Rule._of_labels(parts, model.settings.prevalence)
     whole = of_curve(len(data.members))
     return replace(whole, by=data.kind.name, parts=parts, crossed=data.crossed) if parts else whole
 
@@ -54,12 +53,10 @@ def with_rule(model: Model, rule: Rule) -> Model:
     data = model.data
     rules = {data.keys.index(key): part for key, part in rule.parts.items() if key in data.keys}
     if absent := [key for key in rule.parts if key not in data.keys]:
-        message = f"These rows have no {listed(absent)}, so w.rule has no part for that."
-        warnings.warn(message, Hint, stacklevel=6)
+        give_hint(f"These rows have no {listed(absent)}, so w.rule has no part for that.")
     if rule.threshold is None:
-        model = assigned(
-            model, "thresholds", {key: rule.thresholds[key] for key in data.own_records}
-        )
+        thresholds = {key: rule.thresholds[key] for key in data.own_records}
+        model = assigned(model, "thresholds", thresholds)
     if not data.kind.are_labels:
         rules[len(data.records) - 1] = rule
     for index, own in rules.items():
@@ -83,7 +80,7 @@ def _as_search(model: Model, index: int, rule: Rule) -> Searched:
         source="rule",
         curve=model.data.ids[index],
         goal=None if rule.search and rule.search.limits else rule.search,
-        found=Found(threshold=threshold, reviewFrom=review_from, complete=True),
+        found=found_at(threshold, review_from),
         basis=model.basis | {"version": model.prepared.version if is_own else ""},
     )
 
@@ -115,11 +112,5 @@ def estimator_of(model: Model, fitted: Any, response_method: str, pos_label: Any
             "These scores do not lie between 0 and 1, so a threshold on them does not fit "
             "predict_proba. Make the widget from the model's own output."
         )
-    return fixed_threshold_classifier(
-        fitted,
-        model.threshold,
-        record.classes,
-        record.scoring.columns,
-        method,
-        pos_label,
-    )
+    classes, columns = record.classes, record.scoring.columns
+    return fixed_threshold_classifier(fitted, model.threshold, classes, columns, method, pos_label)

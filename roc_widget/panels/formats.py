@@ -94,11 +94,10 @@ def _shortened(words: list[str], uses: Counter[str], most: int) -> str:
         pieces = (word if place in kept else "…" for place, word in enumerate(words))
         return re.sub(r"[\W_]*…", "…", "".join(pieces))
 
-    rarest = min(range(len(words)), key=lambda place: uses[_bare(words[place])])
+    shared = [uses[_bare(word)] for word in words]
+    rarest = shared.index(min(shared))
     kept = {rarest}
-    for place in sorted(
-        range(len(words)), key=lambda at: (uses[_bare(words[at])], abs(at - rarest))
-    ):
+    for place in sorted(range(len(words)), key=lambda at: (shared[at], abs(at - rarest))):
         if len(written(kept | {place})) <= most:
             kept.add(place)
     text = written(kept)

@@ -52,9 +52,9 @@ def score_axis(
     domains = {name: _domain(tables, name, typical) for name in possible}
     distinct = np.unique(np.concatenate([table.ascending[: FEW_SCORES + 1] for table in tables]))
     few = len(distinct) <= FEW_SCORES
-    transform = next((name for name in possible if name == scale), None) or _most_spread(
-        typical, domains, min(len(distinct), BINS)
-    )
+    transform: Any = scale
+    if scale == "auto":
+        transform = _most_spread(typical, domains, min(len(distinct), BINS))
     low, high = domains[transform]
 
     edges, bar_width = None, 0.0
@@ -75,9 +75,8 @@ def score_axis(
         marks = tuple((float(n), str(level)) for n, level in enumerate(levels) if low <= n <= high)
     left, right = (float(f"{end:.12g}") for end in inverse(transform, [low, high]))
     marks = _mark_overflow(marks, low, high, lowest < left, highest > right)
-    return ScoreAxis(
-        transform, (float(low), float(high)), marks, _ends(tables, left, right), edges, bar_width
-    )
+    ends = _ends(tables, left, right)
+    return ScoreAxis(transform, (float(low), float(high)), marks, ends, edges, bar_width)
 
 
 def with_bins(axis: ScoreAxis) -> ScoreAxis:
@@ -135,9 +134,7 @@ def _domain(tables: Sequence[Table], transform: Transform, typical: Array) -> tu
         scores = table.ascending
         with np.errstate(over="ignore"):
             bounds = inverse(transform, fences).astype(scores.dtype)
-        inside = scores[
-            np.searchsorted(scores, bounds[0]) : np.searchsorted(scores, bounds[1], "right")
-        ]
+        inside = scores[scores.searchsorted(bounds[0]) : scores.searchsorted(bounds[1], "right")]
         # Two from each end, since an exact 0 or 1 has no place on a log or logit axis.
         extremes += [*forward(transform, inside[:2]), *forward(transform, inside[-2:])]
     finite = [float(position) for position in extremes if math.isfinite(position)] or [0.0]
@@ -175,9 +172,7 @@ def _most_spread(
     used = {transform: bins_in_use(transform) for transform in domains}
     # Log is the easier one to read, so it wins a near tie unless it squashes many scores near 1.
     favourite = "logit" if (typical > 0.9).mean() > 0.05 else "log"
-    best = max(
-        used, key=lambda transform: used[transform] * (1.15 if transform == favourite else 1)
-    )
+    best = max(used, key=lambda name: used[name] * (1.15 if name == favourite else 1))
     crowded = used["linear"] < bins / 2
     return best if crowded and used[best] > 1.4 * used["linear"] else "linear"
 
@@ -186,10 +181,8 @@ def _edges(transform: Transform, low: float, high: float, *, whole: bool) -> tup
     if transform != "linear":
         centres = np.linspace(low, high, BINS + 1)[1:-1]
         leeway = (high - low) / BINS / 100
-        around = zip(
-            inverse(transform, centres - leeway), inverse(transform, centres + leeway), strict=True
-        )
-        return tuple(sorted({shortest_between(float(a), float(b)) for a, b in around}))
+        lows, highs = inverse(transform, [centres - leeway, centres + leeway]).tolist()
+        return tuple(sorted(set(map(shortest_between, lows, highs))))
     step = ticks.round_step(high / (BINS + 9) - low / (BINS + 9), (1, 2, 2.5, 5, 10))
     # Bins that hold now two and now three whole numbers would draw a false pattern.
     step = Decimal(max(math.floor(step), 1)) if whole else step

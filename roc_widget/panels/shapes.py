@@ -33,11 +33,12 @@ class Drawing:
 
 def draw(panel: Panel, view: View, pixels: int = 1000) -> Drawing:
     """Vertices of a curve that fall on the same one of ``pixels`` x ``pixels`` are merged."""
-    x, y = (
-        axis if axis.own is None else replace(axis, **vars(view.track.axes[axis.own]))
-        for axis in (panel.x, panel.y)
-    )
-    x, y = (replace(axis, label=view.axis_label(axis, panel.of_all_classes)) for axis in (x, y))
+
+    def for_view(axis: Axis) -> Axis:
+        own = {} if axis.own is None else vars(view.track.axes[axis.own])
+        return replace(axis, **own, label=view.axis_label(axis, panel.of_all_classes))
+
+    x, y = for_view(panel.x), for_view(panel.y)
     shaper = _Shaper(replace(panel, x=x, y=y), view, pixels)
     if x.domain is None or y.domain is None:
         curves = [shaper.raw(mark) for mark in panel.marks if mark.source == "curve"]
@@ -120,13 +121,10 @@ class _Shaper:
 
     def _comparable(self) -> list[int]:
         """Against the threshold, only curves on the selected one's scale can be drawn."""
-        view, needs_scale = (
-            self.view,
-            self.panel.x.metric == "threshold" and not self.panel.needs_probabilities,
-        )
-        return [
-            i for i in view.members if not needs_scale or view.tracks[i].family == view.track.family
-        ]
+        view = self.view
+        needs_scale = self.panel.x.metric == "threshold" and not self.panel.needs_probabilities
+        is_alike = [track.family == view.track.family for track in view.tracks]
+        return [index for index in view.members if is_alike[index] or not needs_scale]
 
     def _index(self, mark: Mark) -> int:
         return mark.curve if isinstance(mark.curve, int) else self.view.selected
@@ -163,12 +161,10 @@ class _Shaper:
             bounds = np.concatenate([[nothing], thresholds[1:], [everything]])
             rows, thresholds = np.repeat(rows, 2), np.repeat(bounds, 2)[1:-1]
         counts = self._rows(self._index(mark), rows, thresholds)
-        if self.panel.x.metric != "threshold" and track.table.has_both_classes:
+        if self.panel.x.metric != "threshold" and counts.sides and track.table.has_both_classes:
             # With some labels, only the weighted sample's own counts always rise.
-            scenario = self.view.scenarios[self._index(mark)]
-            counts = (
-                replace(counts, **scenario.table.counts(rows)._asdict()) if counts.sides else counts
-            )
+            table = self.view.scenarios[self._index(mark)].table
+            counts = replace(counts, **table.counts(rows)._asdict())
         x, y = self._pair(mark, counts, thresholds)
         if self.panel.x.metric != "threshold" and self.panel.x.transform != "linear":
             return self._bent(x, y)
@@ -188,24 +184,16 @@ class _Shaper:
         return self._pair(mark, self.view.scenario.rows(rows), np.nan)
 
     def point(self, mark: Mark) -> Shape:
-        return self.point_at(mark, self.view.threshold)
-
-    def point_at(self, mark: Mark, threshold: float) -> Shape:
-        return self._at(mark, self.view.selected, threshold)
+        return self._at(mark, self.view.selected, self.view.threshold)
 
     def pinned(self, mark: Mark) -> Shape:
-        view = replace(self.view, review_from=self.view.pinned_from)
-        return (
-            EMPTY if view.pinned is None else replace(self, view=view).point_at(mark, view.pinned)
-        )
+        if self.view.pinned is None:
+            return EMPTY
+        at_pin = replace(self, view=replace(self.view, review_from=self.view.pinned_from))
+        return at_pin._at(mark, self.view.selected, self.view.pinned)
 
     def points(self, mark: Mark) -> Shape:
-        x, y = np.hstack(
-            [
-                self._at(mark, i, t)
-                for i, t in zip(self.view.members, self.view.thresholds, strict=False)
-            ]
-        )
+        x, y = np.hstack([self._at(mark, i, self.view.thresholds[i]) for i in self.view.members])
         return x, np.where(np.isin(np.arange(len(y)), self._comparable()), y, np.nan)
 
     def guides(self, mark: Mark) -> Shape:
@@ -215,9 +203,8 @@ class _Shaper:
         return np.array([-np.inf, x, x]), np.array([y, y, _domain(self.panel.y)[0]])
 
     def rule(self, mark: Mark) -> Shape:
-        return np.full(2, forward(self.panel.x.transform, self.view.threshold)), np.array(
-            _domain(self.panel.y)
-        )
+        x = forward(self.panel.x.transform, self.view.threshold)
+        return np.full(2, x), np.array(_domain(self.panel.y))
 
     def _at_review(self, source: str, mark: Mark) -> Shape:
         review_from = self.view.review_from or 0.0
@@ -266,9 +253,8 @@ class _Shaper:
         positives, negatives = table.counts(-1)[:2]
         if table.has_unknown or table.detector:
             positives = negatives = np.nan
-        counts = Outcomes(
-            recall * positives, fpr * negatives, (1 - recall) * positives, (1 - fpr) * negatives
-        )
+        tp, fp = recall * positives, fpr * negatives
+        counts = Outcomes(tp, fp, positives - tp, negatives - fp)
         rows = scenario.price(counts, {}, scenario.own_factors, thresholds)
         return self._pair(mark, rows, thresholds)
 
@@ -297,15 +283,11 @@ class _Shaper:
         axis, table = track.axis, track.table
         if axis.edges is None:
             rows = np.arange(len(table))[:: -table.sign]
-            centres = np.clip(
-                forward(axis.transform, track.thresholds[1:][:: -table.sign]), *axis.domain
-            )
+            centres = axis.position(track.thresholds[1:][:: -table.sign])
             left, right = centres - axis.bar_width / 2, centres + axis.bar_width / 2
         else:
             rows = table.row_at([axis.ends[0], *axis.edges, axis.ends[1]])
-            bounds = np.concatenate(
-                [axis.domain[:1], forward(axis.transform, axis.edges), axis.domain[1:]]
-            )
+            bounds = np.array([axis.domain[0], *axis.position(axis.edges), axis.domain[1]])
             gap = (axis.domain[1] - axis.domain[0]) / 1400
             left, right = bounds[:-1] + gap, bounds[1:] - gap
 
@@ -313,7 +295,7 @@ class _Shaper:
             flagged = _total_of(table, name, rows)
             if track.kept is not None and axis.edges is not None:
                 # A pooled step may span several bins, and is spread evenly over them.
-                stops = np.clip(forward(axis.transform, track.kept), *axis.domain)[:: -table.sign]
+                stops = axis.position(track.kept)[:: -table.sign]
                 totals = _total_of(table, name, track.rows)[:: -table.sign]
                 flagged[1:-1] = np.interp(bounds[1:-1], stops, totals)
             return np.abs(np.diff(flagged))
@@ -335,11 +317,10 @@ class _Shaper:
         flagged = (rows <= row) & (track.kept is None or track.axis.edges is None)
         if track.axis.edges is not None and row:
             cut = np.clip(forward(track.axis.transform, threshold), left, right)
-            left, right = (
-                (np.where(flagged, left, cut), right)
-                if track.table.sign > 0
-                else (left, np.where(flagged, right, cut))
-            )
+            if track.table.sign > 0:
+                left = np.where(flagged, left, cut)
+            else:
+                right = np.where(flagged, right, cut)
             flagged = right > left
         return _outline(left[flagged], right[flagged], heights[flagged])
 
@@ -357,6 +338,4 @@ def _outline(left: Array, right: Array, heights: Array) -> Shape:
     left, right, heights = (values[heights != 0] for values in (left, right, heights))
     base = np.copysign(0.015, heights)
     top = base + heights * 0.985
-    return np.column_stack([left, left, right, right]).ravel(), np.column_stack(
-        [base, top, top, base]
-    ).ravel()
+    return np.ravel([left, left, right, right], "F"), np.ravel([base, top, top, base], "F")

@@ -6,6 +6,8 @@ from typing import Any, Literal
 import numpy as np
 import scipy
 
+from .palette import SERIES, series_color
+
 Transform = Literal["linear", "log", "logit", "probit"]
 #: What a mark can depend on, as ``View.shows`` defines it.
 CONDITIONS = ("few", "many", "dozens", "of_all", "zone", "missed")
@@ -37,6 +39,10 @@ class Scale:
     domain: tuple[float, float]
     ticks: tuple[tuple[float, str], ...]
 
+    def position(self, values: Any) -> Any:
+        """Values beyond an end of the axis stay at that end."""
+        return np.clip(forward(self.transform, values), *self.domain)
+
 
 @dataclass(frozen=True)
 class Axis:
@@ -56,8 +62,8 @@ class Axis:
 class Mark:
     kind: Literal["line", "area", "points"]
     source: Source
-    #: Names from the palette: one, or one per point.
-    colors: tuple[str, ...]
+    #: A name from the palette. With "series", each point has the colour of its own curve.
+    color: str
     #: The metric or series to draw, where it is not the y axis's.
     of: str | None = None
     #: Which curve: by position, "all" as one line, or the one that is "lit" by the pointer.
@@ -70,6 +76,10 @@ class Mark:
     #: Shown only while this overlay or metric is switched on, or one of ``CONDITIONS`` holds.
     when: str | None = None
     legend: str | None = None
+
+    @property
+    def colors(self) -> list[str]:
+        return list(map(series_color, range(SERIES))) if self.color == "series" else [self.color]
 
 
 #: As JSON has them.

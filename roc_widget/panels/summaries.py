@@ -9,6 +9,8 @@ from ..stats.metrics import METRICS, Rows
 from .view import View
 
 _AREAS = ("auc", "average_precision")
+#: As in scikit-learn, a label with none of these counts as 0 in their macro average.
+ZERO_IF_UNDEFINED = ("precision", "recall", "f1", "f2")
 
 
 def _values(view: View, name: str) -> "pd.Series":
@@ -18,11 +20,8 @@ def _values(view: View, name: str) -> "pd.Series":
 
 
 def _macro(view: View, name: str) -> float:
-    """As in scikit-learn, a label with no precision, recall or F-score counts as 0."""
-    values = _values(view, name)
-    return float(
-        (values.fillna(0) if name in ("precision", "recall", "f1", "f2") else values).mean()
-    )
+    values, is_zeroed = _values(view, name), name in ZERO_IF_UNDEFINED
+    return float((values.fillna(0) if is_zeroed else values).mean())
 
 
 def _of_all(view: View, name: str) -> float:
@@ -42,10 +41,7 @@ def _micro(view: View, name: str) -> float:
 
 
 def _of_values(summarise: "Callable[[pd.Series], float]") -> Callable[[View, str], float]:
-    def summary(view: View, name: str) -> float:
-        return float(summarise(_values(view, name).dropna()))
-
-    return summary
+    return lambda view, name: float(summarise(_values(view, name).dropna()))
 
 
 SUMMARIES = {

@@ -56,14 +56,8 @@ def logit_ticks(low: float, high: float, most: int = 7) -> Ticks:
         if k % stride == 0:
             tail = float(f"1e-{abs(k)}") if k else 0.5
             position = math.copysign(float(forward("logit", tail)), k)
-            label = (
-                tick_label(tail)
-                if k <= 0
-                else f"0.{'9' * k}"
-                if k <= 4
-                else f"1 − {tick_label(tail)}"
-            )
-            ticks.append((position, label))
+            near_one = f"0.{'9' * k}" if k <= 4 else f"1 − {tick_label(tail)}"
+            ticks.append((position, near_one if k > 0 else tick_label(tail)))
     return tuple(tick for tick in ticks if low - 1e-9 <= tick[0] <= high + 1e-9)
 
 

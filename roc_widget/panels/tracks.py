@@ -67,9 +67,8 @@ class Track:
         if self.is_split_by_half:
             return table.nearest_exact(0.5)
         if not table.has_trade_off:
-            return table.short_threshold(
-                int(table.first_row_reaching(table.flagged, table.everyone / 10))
-            )
+            top_tenth = table.first_row_reaching(table.flagged, table.everyone / 10)
+            return table.short_threshold(int(top_tenth))
         search = Search(self.record.scenario(), self.opening_goal)
         return search.thresholds(best_choice(search))[0]
 
@@ -84,11 +83,8 @@ class Track:
             return {name for name in METRICS if not why_unknown(name, self.table)}
         scenario = self.record.scenario(Costs(fp=1, fn=1))
         rows = scenario.rows(self.rows[1:-1] if len(self.rows) > 2 else self.rows)
-        return {
-            name
-            for name, metric in METRICS.items()
-            if can_speak(scenario, name) and np.isfinite(metric.compute(rows)).any()
-        }
+        told = (name for name in METRICS if can_speak(scenario, name))
+        return {name for name in told if np.isfinite(METRICS[name].compute(rows)).any()}
 
     @cached_property
     def thresholds(self) -> Array:
@@ -140,10 +136,7 @@ def calibration_bins(cases: int) -> int:
 
 
 def make_tracks(
-    families: Sequence[Sequence[tuple[str, Record]]],
-    scale: str,
-    cost_columns: int,
-    extra_series: Series,
+    families: list[list[tuple[str, Record]]], scale: str, cost_columns: int, extra_series: Series
 ) -> list[Track]:
     """The curves of one family share an axis and, if any of them is thinned, the kept rows."""
     curves = sum(map(len, families))
@@ -169,12 +162,7 @@ def _kept_thresholds(tables: Sequence[Table], axis: ScoreAxis, count: int) -> Ar
     stops = 1000 if count >= 2500 else 100
     half = (axis.domain[1] - axis.domain[0]) / stops / 2
     centres = np.linspace(*axis.domain, stops + 1)
-    spans = [
-        (
-            inverse(axis.transform, centres - 0.9 * half),
-            inverse(axis.transform, centres + 0.9 * half),
-        )
-    ]
+    spans = [inverse(axis.transform, [centres - 0.9 * half, centres + 0.9 * half])]
     # Among hundreds of curves, the largest speak for the rest.
     leading = sorted(tables, key=len, reverse=True)[: max((count - stops) // 60, 1)]
     for table in leading:

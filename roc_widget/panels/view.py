@@ -115,11 +115,10 @@ class View:
     def about(self, metric: str, *curves: int) -> str:
         """The sign for a figure that rests on averaged weights or costs, or on rescaled counts."""
         mark = ROUGH_COSTS if metric == "cost" else ROUGH_COUNTS
-        is_rough = self.rough and any(
-            self.rough[index] & mark for index in curves or [self.selected]
-        )
+        curves = curves or (self.selected,)
+        is_rough = self.rough and any(self.rough[index] & mark for index in curves)
         is_rescaled = self.scenario.prevalence is not None and metric in (*TOTALS, *CELLS)
-        ends = [self.policies[index].outcome.end_for(metric) for index in curves or [self.selected]]
+        ends = [self.policies[index].outcome.end_for(metric) for index in curves]
         if any(end.row.sides for end in ends):
             cells = CELLS if metric == "auc" else cells_of(metric)
             return "≈" if any(end.is_estimate(cells) for end in ends) else ""
@@ -151,11 +150,8 @@ class View:
         """Axes take the user's names for metrics. A class's own ROC is not about answering."""
         labels = {} if of_all_classes and self.overview else self.labels
         name = labels.get(axis.metric)
-        if (
-            axis.metric == "fpr"
-            and labels.get("recall") == "Sensitivity"
-            and "fpr" not in self.metrics
-        ):
+        is_clinical = labels.get("recall") == "Sensitivity" and "fpr" not in self.metrics
+        if axis.metric == "fpr" and is_clinical:
             name = "1 − specificity"
         return f"{name} (log)" if name and axis.own == "log_rates" else name or axis.label
 

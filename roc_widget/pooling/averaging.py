@@ -65,21 +65,17 @@ def spread_labels(columns: dict[str, Array], cuts: Sequence[int], least: int) ->
     labels = columns["tp_labelled"] + columns["fp_labelled"]
     ends = [0]
     for cut in [*sorted(cuts), len(labels) - 1]:
-        if (
-            cut < len(labels) - 1
-            and min(labels[cut] - labels[ends[-1]], labels[-1] - labels[cut]) < least
-        ):
+        fewest = min(labels[cut] - labels[ends[-1]], labels[-1] - labels[cut])
+        if cut < len(labels) - 1 and fewest < least:
             continue
-        while (
-            labels[cut] - labels[end := min(labels.searchsorted(labels[ends[-1]] + least), cut)]
-            >= least
-        ):
-            ends.append(int(end))
+        end = min(int(labels.searchsorted(labels[ends[-1]] + least)), cut)
+        while labels[cut] - labels[end] >= least:
+            ends.append(end)
+            end = min(int(labels.searchsorted(labels[end] + least)), cut)
         ends.append(cut)
     known, of_labels = columns["cases"] - columns["unknown"], columns.keys() - _OF_ROWS
-    return columns | {
-        name: np.interp(known, known[ends], columns[name][ends]) for name in of_labels
-    }
+    spread = {name: np.interp(known, known[ends], columns[name][ends]) for name in of_labels}
+    return columns | spread
 
 
 def _blurred(means: Array, sizes: Array) -> Array:

@@ -61,6 +61,10 @@ class Pooled:
     #: For each row, which of its totals differ from the true ones.
     rough: Array
 
+    def rough_at(self, *thresholds: float | None) -> int:
+        rows = self.track.table.row_at([one for one in thresholds if one is not None])
+        return int(np.bitwise_or.reduce(self.rough[rows]))
+
     def scenario(self, like: Scenario) -> Scenario:
         return replace(like, table=self.track.table, cost_columns=self.cost_columns)
 
@@ -81,10 +85,8 @@ class Pool:
         if (result := self._last.get(chosen)) is None:
             stops = None if self._are_all_shared else self._stops(chosen)
             steps = [self._steps(index, stops, one) for index, one in enumerate(chosen)]
-            parts = steps[:-1] if self.kind.has_all else []
-            shared = (
-                self._of_small_parts(parts) if parts and not self.tracks[-1].table.clusters else {}
-            )
+            adds_up = self.kind.has_all and not self.tracks[-1].table.clusters
+            shared = self._of_small_parts(steps[:-1]) if adds_up else {}
             result = [self._pooled(index, stops, one, shared) for index, one in enumerate(steps)]
             if self.kind.has_all:
                 result[-1] = self._summed(result[-1], result[:-1], steps[-1].rows)
@@ -128,10 +130,8 @@ class Pool:
             lengths = [len(repr(threshold)) for threshold in kept.tolist()]
             wanted = np.concatenate([edges or (), kept[np.argsort(lengths, kind="stable")]])
         # Hundreds of curves each have a row at every stop.
-        most = max(_MOST_ROWS // len(self.tracks), 200)
-        return self._fit(
-            np.concatenate([self.preferred, wanted])[: most if len(self.tracks) > 2 else None]
-        )
+        most = max(_MOST_ROWS // len(self.tracks), 200) if len(self.tracks) > 2 else None
+        return self._fit(np.concatenate([self.preferred, wanted])[:most])
 
     def _fit(self, thresholds: Array) -> Array:
         """Those that are nobody's own score, and at which every curve's counts are exact."""
@@ -171,9 +171,7 @@ class Pool:
         for name in set.intersection(*(set(one.sums) for one in parts)):
             sizes = np.array([stretches(one.cases[_class_of(name)], one.cuts) for one in parts])
             totals = np.array([stretches(one.sums[name], one.cuts) for one in parts])
-            size, total = (
-                (values * (sizes < self.least)).sum(axis=0) for values in (sizes, totals)
-            )
+            size, total = np.sum([sizes, totals], axis=1, where=sizes < self.least)
             means[name] = np.where(size >= self.least, total / np.maximum(size, 1), np.nan)
         return means
 
@@ -183,20 +181,13 @@ class Pool:
         record, costs = self.tracks[wide].record, self.scenarios[wide].cost_columns
         column = costs[name[5:]] if name.startswith("cost_") else record.table.columns[name]
         cases = int(record.headcounts.columns[side][-1])
-        means = np.full(
-            len(steps.cuts) + 1, overall_mean(column[0] + column[-1], cases, self.least)
-        )
-        if (
-            name.startswith(side)
-            and name[2:] in ("", "_squares")
-            and sampling_of(record.table).by_side
-        ):
+        mean = overall_mean(column[0] + column[-1], cases, self.least)
+        means = np.full(len(steps.cuts) + 1, mean)
+        if name in (side, f"{side}_squares") and sampling_of(record.table).by_side:
             # Where weights follow the score, the other class shows what a case there weighs.
             other = {"tp": "fp", "fp": "tp"}[side]
-            size, total = (
-                stretches(one, steps.cuts)
-                for one in (steps.cases[other], steps.sums[other + name[2:]])
-            )
+            size = stretches(steps.cases[other], steps.cuts)
+            total = stretches(steps.sums[other + name[2:]], steps.cuts)
             means = np.where(size >= self.least, total / np.maximum(size, 1), means)
         return np.where(np.isnan(shared[name]), means, shared[name]) if name in shared else means
 
@@ -204,10 +195,8 @@ class Pool:
         self, index: int, stops: Array | None, steps: _Steps, shared: dict[str, Array]
     ) -> Pooled:
         track, record = self.tracks[index], self.tracks[index].record
-        columns, costs = (
-            {name: column[steps.rows] for name, column in track.table.columns.items()},
-            {},
-        )
+        columns = {name: column[steps.rows] for name, column in track.table.columns.items()}
+        costs = {}
         for name, sums in steps.sums.items():
             stand_ins = self._stand_ins(index, steps, name, shared)
             means = averaged(sums, steps.cases[_class_of(name)], steps.cuts, stand_ins, self.least)
@@ -218,19 +207,16 @@ class Pool:
         for side, cases in steps.cases.items() if track.table.is_weighted else ():
             # Squares never add up to less than those of the mean.
             least = np.diff(columns[side]) ** 2 / np.maximum(cases, 1)
-            columns[f"{side}_squares"] = running_total(
-                np.maximum(np.diff(columns[f"{side}_squares"]), least)
-            )
+            squares = f"{side}_squares"
+            columns[squares] = running_total(np.maximum(np.diff(columns[squares]), least))
         if track.table.is_estimated:
             columns = spread_labels(columns, steps.cuts, self.least)
         elif track.table.labelling:
             columns["unknown"] = columns["cases"] = columns["fp"]
-        pooled = Record(
-            steps.frame.with_columns(columns), record.classes, record.scoring, record.dropped
-        )
-        return self._marked(
-            index, replace(track, record=pooled, axis=self._axis, kept=stops), costs, steps.rows
-        )
+        table = steps.frame.with_columns(columns)
+        pooled = Record(table, record.classes, record.scoring, record.dropped)
+        track = replace(track, record=pooled, axis=self._axis, kept=stops)
+        return self._marked(index, track, costs, steps.rows)
 
     def _summed(self, own: Pooled, parts: list[Pooled], true_rows: Array) -> Pooled:
         """All's true totals, less those of the other groups, would give a small group's away."""
@@ -241,26 +227,20 @@ class Pool:
         costs: dict[str, Any] = dict.fromkeys(own.cost_columns, 0)
         for part in parts:
             rows = part.track.table.row_at(own.track.thresholds)
-            columns = {
-                n: total + column_of(part.track.table, n)[rows] for n, total in columns.items()
-            }
-            costs = {cell: total + part.cost_columns[cell][rows] for cell, total in costs.items()}
-        table = record.table.with_columns(record.table.columns | columns)
-        return self._marked(
-            -1, replace(own.track, record=replace(record, table=table)), costs, true_rows
-        )
+            columns = {n: columns[n] + column_of(part.track.table, n)[rows] for n in columns}
+            costs = {cell: costs[cell] + part.cost_columns[cell][rows] for cell in costs}
+        record = replace(record, table=record.table.with_columns(record.table.columns | columns))
+        return self._marked(-1, replace(own.track, record=record), costs, true_rows)
 
-    def _marked(
-        self, index: int, track: Track, costs: dict[str, Array], true_rows: Array
-    ) -> Pooled:
+    def _marked(self, index: int, track: Track, costs: dict[str, Any], true_rows: Array) -> Pooled:
         true, scenario = self.tracks[index].table, self.scenarios[index]
         rough = np.zeros(len(true_rows), dtype=int)
         for cell in scenario.costs.per_row:
             rough |= ROUGH_COSTS * _differ(costs[cell], scenario.cost_columns[cell][true_rows])
         for side in ("tp", "fp"):
             pooled, own = track.table.columns[side], true.columns[side][true_rows]
-            rough |= (ROUGH_COUNTS | ROUGH_COSTS) * (
-                _differ(pooled, own) | _differ(pooled[-1:], own[-1:])
+            rough[_differ(pooled, own) | _differ(pooled[-1:], own[-1:])] = (
+                ROUGH_COUNTS | ROUGH_COSTS
             )
         sample_like(track.table, true)
         return Pooled(track, costs, rough)

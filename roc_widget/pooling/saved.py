@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from itertools import groupby
-from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -37,38 +36,21 @@ def savable(model: Model) -> Savable:
         rows = exact_rows(model, range(len(model.tracks)))
         return Savable(protocol.Saved(_data=fine, _exact=rows), view, view)
     chosen = iter(_chosen(model))
-    pooled = [
-        one
-        for pool in _pools(model.prepared, least)
-        for one in pool.pooled(tuple(next(chosen) for _ in pool.tracks))
-    ]
+    pooled: list[Pooled] = []
+    for pool in _pools(model.prepared, least):
+        pooled += pool.pooled(tuple(next(chosen) for _ in pool.tracks))
     data = fine.copy()
     data["pooled"] = True
-    data["curves"] = state.with_shared_thresholds(
-        [_curve(model, index, fine["curves"][index], one) for index, one in enumerate(pooled)]
-    )
+    curves = [_curve(model, index, fine["curves"][index], one) for index, one in enumerate(pooled)]
+    data["curves"] = state.with_shared_thresholds(curves)
     if model.data.multiclass:
         data["classes"] = _classes(model, model.data.multiclass, pooled)
     shown = [pooled[index] for index in model.shown]
     scenarios = [one.scenario(true) for one, true in zip(shown, view.scenarios, strict=True)]
-    rough = [
-        int(
-            np.bitwise_or.reduce(
-                one.rough[
-                    one.track.table.row_at(
-                        [at, at if view.review_from is None else view.review_from]
-                    )
-                ]
-            )
-        )
-        for one, at in zip(shown, view.thresholds, strict=True)
-    ]
+    rough = [one.rough_at(view.thresholds[n], view.review_from) for n, one in enumerate(shown)]
     if view.kind.has_all and not view.is_shared:
         rough[-1] = int(np.bitwise_or.reduce(rough[:-1]))
-    safe = [
-        own if mark else true
-        for own, true, mark in zip(scenarios, view.scenarios, rough, strict=True)
-    ]
+    safe = [scenarios[n] if mark else view.scenarios[n] for n, mark in enumerate(rough)]
     return Savable(
         protocol.Saved(_data=data, _exact=exact(model, [], [one.track for one in pooled])),
         replace(view, tracks=[one.track for one in shown], scenarios=scenarios),
@@ -116,26 +98,21 @@ def _chosen(model: Model) -> list[Chosen]:
     are_linked = has_private_totals(model) and could_be_subtracted(model)
     for index, (current, own) in enumerate(zip(model.current, decision.thresholds, strict=False)):
         has_pin = index == model.selected or model.data.kind.has_all
-        cuts: tuple[Any, ...] = (
-            current,
-            decision.review_from,
-            *((settings.pinned, settings.pinned_from) if has_pin else ()),
-        )
-        stops = (
-            *cuts,
-            *model.data.stops,
-            own,
-            decision.thresholds[-1] if model.data.one_scale else None,
-        )
+        pin = (settings.pinned, settings.pinned_from) if has_pin else ()
+        cuts = _those_set(current, decision.review_from, *pin)
+        shared = decision.thresholds[-1] if model.data.one_scale else None
+        stops = _those_set(*cuts, *model.data.stops, own, shared)
         if index not in model.shown:
             # A class that nobody has opened has a threshold that nobody set.
             stops = () if current == model.tracks[index].opening else (current,)
         if are_linked and (index != model.selected or model.data.kind.has_all):
             cuts = ()
-        chosen.append(
-            Chosen(*(tuple(one for one in each if one is not None) for each in (stops, cuts)))
-        )
+        chosen.append(Chosen(stops, cuts))
     return chosen
+
+
+def _those_set(*thresholds: float | None) -> tuple[float, ...]:
+    return tuple(one for one in thresholds if one is not None)
 
 
 def _curve(
@@ -152,11 +129,8 @@ def _curve(
         for area in ("auc", "eer", "averagePrecision"):
             curve[area] = (figure := fine[area]) and round(figure, 4)
     # The Brier score of one case is its score.
-    curve["brier"] = (
-        to_digits(brier, 6)
-        if brier is not None and track.table.cases >= model.settings.min_cases
-        else None
-    )
+    is_safe = track.table.cases >= model.settings.min_cases
+    curve["brier"] = to_digits(brier, 6) if is_safe and brier is not None else None
     return curve
 
 

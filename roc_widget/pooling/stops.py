@@ -1,5 +1,6 @@
 """Choose the thresholds that a pooled table keeps, so that no step between two is one case."""
 
+import operator
 from bisect import bisect_left
 from collections.abc import Sequence
 
@@ -40,9 +41,7 @@ class Crowd:
         for table in self._tables:
             rows = table.row_at(values)
             with np.errstate(over="ignore"):
-                is_score = table.scores[np.maximum(rows - 1, 0)] == values.astype(
-                    table.scores.dtype
-                )
+                is_score = table.scores[(rows - 1).clip(0)] == values.astype(table.scores.dtype)
             before.append(rows - (is_score & (rows > 0)))
         return self.flagged(values) - self._combined(before)
 
@@ -63,20 +62,15 @@ def choose_stops(crowd: Crowd, required: Array, wanted: Array, edges: Array, lea
     stops, counts = (required * -crowd.sign).tolist(), crowd.flagged(required).tolist()
 
     def is_enough(before: list[int], after: list[int]) -> bool:
-        return before != after and all(
-            b - a >= least or a == b for a, b in zip(before, after, strict=True)
-        )
+        steps = map(operator.sub, after, before)
+        return before != after and all(step >= least or step == 0 for step in steps)
 
     places, are_scores = (wanted * -crowd.sign).tolist(), crowd.sharing(wanted).sum(axis=1) > 0
-    for stop, flagged, is_score in zip(
-        places, crowd.flagged(wanted).tolist(), are_scores, strict=True
-    ):
+    their_counts = crowd.flagged(wanted).tolist()
+    for stop, flagged, is_score in zip(places, their_counts, are_scores, strict=True):
         place = bisect_left(stops, stop)
-        if (
-            not 0 < place < len(stops)
-            or stops[place] == stop
-            or not is_enough(counts[place - 1], flagged)
-        ):
+        is_new = 0 < place < len(stops) and stops[place] != stop
+        if not (is_new and is_enough(counts[place - 1], flagged)):
             continue
         # A rating keeps its own stop, and so its bar, even where the next one flags the same.
         if is_enough(flagged, counts[place]) or (is_score and flagged == counts[place]):

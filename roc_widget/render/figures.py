@@ -30,10 +30,7 @@ class Chart:
         if bottom:
             self._axes["x"] = _axis(drawing.x, self._scales["x"], "bottom", 37)
             self._axes["y"] = _axis(drawing.y, self._scales["y"], "left", left - 14)
-        self._marks = [
-            _mark(mark, shape, self._scales)
-            for mark, shape in zip(panel.marks, drawing.shapes, strict=True)
-        ]
+        self._marks = list(map(partial(_mark, self._scales), panel.marks, drawing.shapes))
         for mark in self._marks:
             mark.get_state = partial(_state_after, catch_up, mark)
         self._labels = {"x": drawing.x.label, "y": drawing.y.label}
@@ -76,9 +73,7 @@ class Chart:
     def close(self) -> None:
         scales = list(self._scales.values())
         # The user's marks on these scales go too: left open, they would break saving any state.
-        added = [
-            mark for mark in self.figure.marks if any(s in scales for s in mark.scales.values())
-        ]
+        added = [one for one in self.figure.marks if any(s in scales for s in one.scales.values())]
         for part in (self.figure, *added, *self._marks, *self._axes.values(), *scales, *self._own):
             part.close()
         for mark in self._marks:
@@ -86,9 +81,7 @@ class Chart:
             del mark.get_state
 
 
-def _state_after(
-    catch_up: Callable[[], None], mark: bq.Mark, key: Any = None, **options: Any
-) -> Any:
+def _state_after(catch_up: Callable[[], None], mark: Any, key: Any = None, **options: Any) -> Any:
     if key is None:
         catch_up()
     return type(mark).get_state(mark, key, **options)
@@ -102,14 +95,9 @@ def _scale(axis: Axis) -> bq.LinearScale:
 def _axis(axis: Axis, scale: bq.LinearScale, side: str, offset: int) -> bq.Axis:
     # bqplot 0.12 does not infer the orientation from the side.
     upright = side == "left" and "orientation" in bq.Axis.class_trait_names()
-    return bq.Axis(
-        scale=scale,
-        label=axis.label,
-        **_ticks(axis),
-        side=side,
-        label_offset=f"{offset}px",
-        **({"orientation": "vertical"} if upright else {}),
-    )
+    style = {"side": side, "label_offset": f"{offset}px"}
+    style |= {"orientation": "vertical"} if upright else {}
+    return bq.Axis(scale=scale, label=axis.label, **_ticks(axis), **style)
 
 
 def _ticks(axis: Axis) -> dict[str, Any]:
@@ -132,26 +120,14 @@ def _positions(mark: Mark, shape: Shape) -> Shape:
     return x, y
 
 
-def _mark(mark: Mark, shape: Shape, scales: dict[str, bq.LinearScale]) -> bq.Mark:
+def _mark(scales: dict[str, bq.LinearScale], mark: Mark, shape: Shape) -> bq.Mark:
     x, y = _positions(mark, shape)
-    colors = [COLORS[name] for name in mark.colors]
+    common = {"x": x, "y": y, "scales": scales, "colors": [COLORS[name] for name in mark.colors]}
     if mark.kind == "points":
-        return bq.Scatter(
-            x=x,
-            y=y,
-            scales=scales,
-            colors=colors,
-            default_size=round(mark.size**2 * np.pi / 4),
-            stroke=COLORS["paper"],
-            apply_clip=False,
-        )
-    style: dict[str, Any] = (
-        {"fill": "inside", "close_path": True, "stroke_width": 0, "fill_opacities": [mark.opacity]}
-        if mark.kind == "area"
-        else {
-            "stroke_width": mark.size,
-            "opacities": [mark.opacity],
-            "line_style": "dashed" if mark.dash else "solid",
-        }
-    )
-    return bq.Lines(x=x, y=y, scales=scales, colors=colors, **style)
+        area = round(mark.size**2 * np.pi / 4)
+        return bq.Scatter(**common, default_size=area, stroke="white", apply_clip=False)
+    if mark.kind == "area":
+        filled = {"fill": "inside", "close_path": True, "fill_opacities": [mark.opacity]}
+        return bq.Lines(**common, **filled, stroke_width=0)
+    style = "dashed" if mark.dash else "solid"
+    return bq.Lines(**common, stroke_width=mark.size, opacities=[mark.opacity], line_style=style)

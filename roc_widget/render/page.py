@@ -9,12 +9,22 @@ from typing import Any
 
 from ..browser.state import plain
 from ..files import write_safely
+from ..panels.palette import LIGHT_AND_DARK
 from ..panels.spec import MARK_DEFAULTS
 
 
 def frontend(name: str) -> str:
     """Read a built file. anywidget gets text, because given a path it keeps widgets alive."""
     return files("roc_widget").joinpath(f"static/{name}").read_text(encoding="utf-8")
+
+
+def style_sheet(name: str) -> str:
+    """A built style sheet, after the palette."""
+    light, dark = (
+        ";".join(f"--rw-{color}:{both[side]}" for color, both in LIGHT_AND_DARK.items())
+        for side in (0, 1)
+    )
+    return f".rw-outer{{{light}}}.rw-outer.rw-dark{{{dark}}}{frontend(name)}"
 
 
 _PAGE = """<!doctype html>
@@ -42,15 +52,13 @@ on an iPhone, ask the sender for a link, or open the file in a browser on a comp
 
 def _without_defaults(content: dict[str, Any]) -> dict[str, Any]:
     """Marks' defaults would be most of a small page's data. ``js/page.ts`` puts them back."""
-    if not content.keys() >= {"source", "colors", *MARK_DEFAULTS}:
+    if not content.keys() >= {"source", "color", *MARK_DEFAULTS}:
         return content
-    return {
-        key: value for key, value in content.items() if (key, value) not in MARK_DEFAULTS.items()
-    }
+    return dict(entry for entry in content.items() if entry not in MARK_DEFAULTS.items())
 
 
 def save_page(
-    path: str | os.PathLike[str], *, title: str, summary: str, state: Any, bundle: str, style: str
+    path: str | os.PathLike[str], title: str, summary: str, state: Any, bundle: str, style: str
 ) -> Path:
     content = json.loads(json.dumps(plain(state, keep_bytes=False)), object_hook=_without_defaults)
     data = json.dumps(content, separators=(",", ":"), allow_nan=False)
@@ -59,7 +67,7 @@ def save_page(
         summary=html.escape(summary),
         # With no "<" in it, no text can end the script element.
         state=data.replace("<", "\\u003c"),
-        style=frontend(style),
+        style=style_sheet(style),
         script=frontend(bundle),
     )
     return write_safely(path, page)

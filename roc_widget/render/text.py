@@ -12,6 +12,8 @@ from ..panels.tracks import CROWD
 from ..panels.view import View
 from ..wording import captions
 
+_LONG_SIGNS = {"≥": ">=", "≤": "<=", "∞": "inf", "±": "+/-"}
+
 
 def summary(model: Model, view: View, classes: pd.DataFrame | None) -> str:
     """``classes`` is the matrix of the view of all classes, which replaces the two-by-two one."""
@@ -19,15 +21,11 @@ def summary(model: Model, view: View, classes: pd.DataFrame | None) -> str:
     if classes is None:
         positive, negative = view.track.record.classes.words
         middle = [] if view.review_from is None else ["to review"]
-        cells = pd.DataFrame(
-            view.matrix,
-            columns=[negative, positive],
-            index=[f"predicted {negative}", *middle, f"predicted {positive}"],
-        ).T
+        heads = [f"predicted {negative}", *middle, f"predicted {positive}"]
+        cells = pd.DataFrame(view.matrix, heads, [negative, positive]).T
     else:
         mark = "≈" if view.rough and view.track.table.squares else view.about("tp")
         cells = classes.map(lambda cases: mark + formats.count(cases))
-    has_labels = not view.track.table.labelling or view.track.table.has_some_labels
     labels = [captions.tile_label(view, name) for name in view.metrics]
     width, remarks = max(map(len, labels), default=0), captions.tile_remarks(model, view)
     metrics = [
@@ -38,7 +36,7 @@ def summary(model: Model, view: View, classes: pd.DataFrame | None) -> str:
     areas = () if view.track.table.has_unknown else ("auc", "average_precision")
     blocks = [
         heading,
-        [cells.to_string(max_rows=20, max_cols=20) if has_labels else ""],
+        ["" if view.track.table.has_no_labels else cells.to_string(max_rows=20, max_cols=20)],
         [*metrics, *(captions.summary_figure(name, view) for name in areas)],
         [comparison(view, CROWD).to_string() if len(view.tracks) > 1 else ""],
     ]
@@ -57,15 +55,17 @@ def comparison(view: View, most: int) -> pd.DataFrame:
         """Labels all have the same cases, and differ in how many are positive."""
         if view.kind.are_labels or is_detector:
             return {"Positives": formats.count(view.tracks[index].record.headcounts.positives)}
-        return (
-            {} if view.kind.same_rows else {"Cases": formats.count(view.tracks[index].table.cases)}
-        )
+        cases = formats.count(view.tracks[index].table.cases)
+        return {} if view.kind.same_rows else {"Cases": cases}
+
+    def figures(index: int) -> dict[str, str]:
+        return {label: captions.figure_text(view, index, name) for name, label in labels.items()}
 
     rows = [
         {
             **size(index),
             "Threshold": captions.bound(view.tracks[index].record, view.thresholds[index]),
-            **{label: captions.figure_text(view, index, name) for name, label in labels.items()},
+            **figures(index),
             area: captions.auc(view.tracks[index].record),
             **_difference(view.tests.get((index, view.selected))),
         }
@@ -74,27 +74,13 @@ def comparison(view: View, most: int) -> pd.DataFrame:
     names = [view.tracks[index].name for index in places]
     if more := len(view.members) - len(places):
         rows, names = [*rows, {"Threshold": "..."}], [*names, f"{more} more"]
+    is_vague = any(track.record.is_vague for track in view.tracks)
     for summed, row in summary_rows(view, [*view.metrics, "auc"]).items():
-        curves = [len(view.members)] if summed == "All" else view.members
-        figures = {
-            label: "–"
-            if math.isnan(row[name])
-            else view.about(name, *curves) + formats.metric_value(name, row[name])
-            for name, label in labels.items()
-        }
         if summed == "All":
-            figures = {
-                label: captions.figure_text(view, curves[0], n) for n, label in labels.items()
-            }
-        rows.append(
-            {
-                **(size(-1) if summed == "All" else {}),
-                **figures,
-                area: ""
-                if any(t.record.is_vague for t in view.tracks)
-                else formats.decimal(row["auc"]),
-            }
-        )
+            texts = size(-1) | figures(-1)
+        else:
+            texts = {labels[n]: captions.marked(view, n, row[n], *view.members) for n in labels}
+        rows.append(texts | {area: "" if is_vague else formats.decimal(row["auc"])})
         names.append(view.tracks[-1].name if summed == "All" else summed)
     return pd.DataFrame(rows, index=names).fillna("")
 
@@ -113,15 +99,4 @@ def _difference(test: DeLongTest | None) -> dict[str, str]:
 
 def plain_signs(text: str) -> str:
     """Our own signs in ASCII, which a stream in any encoding can print."""
-    signs = {
-        "≥": ">=",
-        "≤": "<=",
-        "−": "-",
-        "–": "-",
-        "∞": "inf",
-        "≈": "~",
-        "±": "+/-",
-        "“": '"',
-        "”": '"',
-    }
-    return text.translate(str.maketrans(signs))
+    return text.translate(str.maketrans("−–≈“”", '--~""') | str.maketrans(_LONG_SIGNS))

@@ -146,11 +146,8 @@ def _sides(view: View) -> pd.DataFrame:
     record, outcome, about = view.track.record, view.outcome, view.about("precision")
     positive, negative = record.classes.words
     cells = np.array(outcome.columns, dtype=float)
-    names = (
-        ["Set aside", "Answered"]
-        if view.overview
-        else [f"Predicted {negative}", f"Predicted {positive}"]
-    )
+    names = [f"Predicted {negative}", f"Predicted {positive}"]
+    names = ["Set aside", "Answered"] if view.overview else names
     low, high = outcome.interval("npv")
     rates = [(1 - high, 1 - low), outcome.interval("precision")]
     ratios = [outcome.interval("lr_negative"), outcome.interval("lr_positive")]
@@ -160,25 +157,19 @@ def _sides(view: View) -> pd.DataFrame:
             ends.insert(1, (math.nan, math.nan))
 
     def with_interval(value: float, ends: tuple[float, float]) -> str:
-        text, interval = (
-            "–" if math.isnan(value) else about + formats.decimal(value),
-            formats.interval("", *ends),
-        )
+        text = "–" if math.isnan(value) else about + formats.decimal(value)
+        interval = formats.interval("", *ends)
         return f"{text} ({interval})" if interval else text
 
     of_class, sizes = cells / cells.sum(axis=0), cells.sum(axis=1)
+    shares = [view.about("flagged_share") + formats.percent(size / sizes.sum()) for size in sizes]
+    chances, odds = ratio(cells[:, 1], sizes), ratio(of_class[:, 1], of_class[:, 0])
     columns = {
-        "Share of cases": [
-            view.about("flagged_share") + formats.percent(size / sizes.sum()) for size in sizes
-        ],
-        f"Chance of {positive} (95% interval)": map(
-            with_interval, ratio(cells[:, 1], sizes).tolist(), rates
-        ),
-        "Likelihood ratio (95% interval)": map(
-            with_interval, ratio(of_class[:, 1], of_class[:, 0]).tolist(), ratios
-        ),
+        "Share of cases": shares,
+        f"Chance of {positive} (95% interval)": list(map(with_interval, chances.tolist(), rates)),
+        "Likelihood ratio (95% interval)": list(map(with_interval, odds.tolist(), ratios)),
     }
-    return pd.DataFrame({name: list(column) for name, column in columns.items()}, index=names)
+    return pd.DataFrame(columns, index=names)
 
 
 def _batch(view: View, per: int) -> Iterator[str | pd.DataFrame]:

@@ -75,9 +75,7 @@ def _data(model: Model, view: View) -> Iterator[str]:
 
 def _choice(model: Model, view: View) -> Iterator[str]:
     yield from origin_sentences(model, view)
-    if any(view.scenarios[model.shown.index(index)].searched for index in model.ruled) or (
-        view.scenario.searched
-    ):
+    if view.scenario.searched or any(model.scenario(index).searched for index in model.ruled):
         yield (
             "A search flatters its result, so intervals on the rows that were searched were "
             "computed at a nominal 98%, to keep 95% coverage."

@@ -78,9 +78,8 @@ class Report:
         """
         target = Path(path)
         if target.suffix.lower() in (".html", ".htm"):
-            return write_safely(
-                path, _PAGE.format(title=html.escape(self._title), body=self._repr_html_())
-            )
+            page = _PAGE.format(title=html.escape(self._title), body=self._repr_html_())
+            return write_safely(path, page)
         if target.suffix.lower() != ".md":
             raise ValueError(
                 f'{target.name!r} must end in ".html" or ".md". For a PDF, print the HTML page.'
@@ -94,11 +93,7 @@ class Report:
         parts.append(f"<h1>{html.escape(self._title)}</h1>")
         for heading, blocks in self._sections:
             parts.append(f"<section><h2>{html.escape(heading)}</h2>")
-            parts += [
-                f"<p>{html.escape(one)}</p>" if isinstance(one, str) else _html_table(one)
-                for one in blocks
-            ]
-            parts.append("</section>")
+            parts += [*map(_as_html, blocks), "</section>"]
             if heading == _FIGURE_AFTER:
                 address = f"data:image/png;base64,{base64.b64encode(self._png).decode('ascii')}"
                 image = f'<img src="{address}" alt="The figure">'
@@ -108,10 +103,7 @@ class Report:
     def _markdown(self, figure: str) -> str:
         parts = [f"# {_literal(self._title)}"]
         for heading, blocks in self._sections:
-            parts.append(f"## {_literal(heading)}")
-            parts += [
-                _paragraph(one) if isinstance(one, str) else _markdown_table(one) for one in blocks
-            ]
+            parts += [f"## {_literal(heading)}", *map(_as_markdown, blocks)]
             if heading == _FIGURE_AFTER and figure:
                 parts.append(figure)
         return "\n\n".join(parts) + "\n"
@@ -124,26 +116,24 @@ def _lines(table: pd.DataFrame) -> list[list[str]]:
     return [["", *map(str, table.columns)], *(list(map(str, row)) for row in table.itertuples())]
 
 
-def _html_table(table: pd.DataFrame) -> str:
+def _as_html(block: str | pd.DataFrame) -> str:
+    if isinstance(block, str):
+        return f"<p>{html.escape(block)}</p>"
     rows = []
-    for nth, line in enumerate(_lines(table)):
-        tags = ["td" if bool(nth) == bool(place) else "th" for place in range(len(line))]
-        cells = (
-            f"<{tag}>{html.escape(text)}</{tag}>" for tag, text in zip(tags, line, strict=True)
-        )
+    for nth, line in enumerate(_lines(block)):
+        tags = ("td" if bool(nth) == bool(place) else "th" for place in range(len(line)))
+        cells = map("<{0}>{1}</{0}>".format, tags, map(html.escape, line))
         rows.append(f"<tr>{''.join(cells)}</tr>")
     return f"<div><table><thead>{rows[0]}</thead>{''.join(rows[1:])}</table></div>"
 
 
-def _markdown_table(table: pd.DataFrame) -> str:
-    head, *body = ([_literal(text) for text in line] for line in _lines(table))
+def _as_markdown(block: str | pd.DataFrame) -> str:
+    if isinstance(block, str):
+        # Two spaces end a line, which keeps the lines of a list apart.
+        return "  \n".join(_literal(line) for line in block.splitlines() if line.strip())
+    head, *body = ([_literal(text) for text in line] for line in _lines(block))
     lines = [head, ["---", *["---:"] * (len(head) - 1)], *body]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
-
-
-def _paragraph(text: str) -> str:
-    """Two spaces end a line in Markdown, which keeps the lines of a list apart."""
-    return "  \n".join(_literal(line) for line in text.splitlines() if line.strip())
 
 
 def _literal(text: str) -> str:

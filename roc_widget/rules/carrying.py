@@ -1,7 +1,6 @@
 """Move a rule to a retrained model's scores, so that it flags and reviews the same shares."""
 
 import math
-import warnings
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +11,7 @@ from ..choosing.verdicts import Policy
 from ..curves.curve import Curve
 from ..curves.families import group_curves
 from ..curves.record import Record
-from ..inputs.checks import Hint
+from ..inputs.checks import give_hint
 from ..inputs.columns import read_column
 from . import new_data
 from .fields import RuleFields
@@ -31,10 +30,10 @@ def carried(
     """The fields for each of the rule's parts, and under None those for all rows."""
     old = {}
     if old_scores is not None:
-        unweighted = dict.fromkeys(rule.read_with) | (
-            {"group": group} if rule.by == "group" else {}
+        grouped = {"group": group} if rule.by == "group" else {}
+        old = new_data.records_for(
+            rule, None, old_scores, **dict.fromkeys(rule.read_with), **grouped
         )
-        old = new_data.records_for(rule, None, old_scores, **unweighted)
     elif rule.prevalence or "sample_weight" in rule.read_with:
         setting = "prevalence=" if rule.prevalence else "sample_weight="
         raise ValueError(
@@ -68,18 +67,14 @@ def _records(rule: RuleFields, scores: Any, group: Any, direction: str) -> dict[
     options: dict[str, Any] = {"direction": direction}
     if rule.by == "label":
         columns = in_order_of_labels(rule, "new_scores", scores).values.T
-        return {
-            n: Curve(None, one, **options)._record
-            for n, one in zip(rule.parts, columns, strict=True)
-        }
+        records = (Curve(None, one, **options)._record for one in columns)
+        return dict(zip(rule.parts, records, strict=True))
     column = read_column("new_scores", scores, matrix=True)
     options["pos_label"] = rule.pos_label
     if column.values.ndim == 2:
         options["classes"] = rule.scoring.columns
     if rule.by:
-        return new_data.with_all(
-            group_curves(None, column, groups_of(rule, group, None), **options)
-        )
+        return new_data.with_all(group_curves(None, column, groups_of(rule, group), **options))
     return {None: Curve(None, column, **options)._record}
 
 
@@ -99,18 +94,13 @@ def _threshold_for(record: Record, share: float, cases_before: float) -> float:
     table, wanted = record.table, share * record.table.cases
     row = int(np.abs(table.fp - wanted).argmin())
     if 0 < wanted < _FEWEST and table.cases < cases_before:
-        warnings.warn(
+        give_hint(
             f"With only {table.cases:,} new scores, the share of {share:.2%} is {wanted:.1f} "
-            "cases, "
-            f"which cannot place a threshold. Pass at least {math.ceil(_FEWEST / share):,}.",
-            Hint,
-            stacklevel=5,
+            f"cases, which cannot place a threshold. Pass at least {math.ceil(_FEWEST / share):,}."
         )
     elif abs(table.fp[row] - wanted) > _NEAR * wanted + 1:
-        warnings.warn(
+        give_hint(
             f"The new scores have ties, so the nearest that a threshold comes to {share:.2%} of "
-            f"cases is {table.fp[row] / table.cases:.2%}.",
-            Hint,
-            stacklevel=5,
+            f"cases is {table.fp[row] / table.cases:.2%}."
         )
     return table.short_threshold(row)

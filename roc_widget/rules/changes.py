@@ -57,9 +57,8 @@ def _change(rule: RuleFields, policy: Policy, name: Any, metric: str, risk: floa
     else:
         now = [figure / sizes[1] for figure in policy.outcome.figures(metric, 1 - risk)]
         differs = _are_apart(was, now, risk)
-    return (
-        Change(name, metric, was[0], policy.outcome.value(metric) / sizes[1]) if differs else None
-    )
+    change = Change(name, metric, was[0], policy.outcome.value(metric) / sizes[1])
+    return change if differs else None
 
 
 def _are_apart(was: list[float], now: list[float], risk: float) -> bool:

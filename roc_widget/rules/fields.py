@@ -56,10 +56,8 @@ class RuleFields:
     read_with: tuple[str, ...] = ()
 
     @classmethod
-    def _joined(
-        cls, parts: Mapping[Any, "Self"], by: str, crossed: Any, prevalence: float | None
-    ) -> "Self":
-        """One rule from those of several groups or labels, with no figures for all rows."""
+    def _of_labels(cls, parts: Mapping[Any, "Self"], prevalence: float | None) -> "Self":
+        """One rule from those of several labels. It has no figures of its own."""
         first = next(iter(parts.values()))
         return cls(
             threshold=None,
@@ -70,9 +68,8 @@ class RuleFields:
             scoring=first.scoring,
             within_unit_range=all(part.within_unit_range for part in parts.values()),
             prevalence=prevalence,
-            by=by,
+            by="label",
             parts=dict(parts),
-            crossed=tuple(crossed),
             read_with=first.read_with,
         )
 
@@ -84,11 +81,9 @@ class RuleFields:
     @property
     def _goal(self) -> Goal | None:
         """What was asked for, to judge on other data."""
-        if self.search is None:
+        if (goal := self.search) is None:
             return None
-        return replace(
-            self.search, confidence=self.asked_confidence, per=self.search.per or self._total
-        )
+        return replace(goal, confidence=self.asked_confidence, per=goal.per or self._total)
 
     def _standing(self, limit: Limit) -> str:
         """How a limit stood on the rule's own data, unless it was met there."""

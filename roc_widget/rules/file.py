@@ -3,16 +3,16 @@
 docs/reference/files.md describes the format, and every later release must read it.
 """
 
-import datetime
 import json
 import math
 import os
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -30,46 +30,28 @@ from .upgrades import upgraded
 
 FORMAT = "roc_widget rule"
 VERSION = 3
+_FIGURE = ("estimate", "low", "high")
 #: Labels that JSON has no type for: how each is told, written and read.
 _TYPES: dict[str, tuple[Any, Callable[[Any], Any], Callable[[Any], Any]]] = {
-    "timestamp": (
-        datetime.datetime | np.datetime64,
-        lambda v: pd.Timestamp(v).isoformat(),
-        pd.Timestamp,
-    ),
-    "date": (datetime.date, str, datetime.date.fromisoformat),
+    "timestamp": (datetime | np.datetime64, lambda v: pd.Timestamp(v).isoformat(), pd.Timestamp),
+    "date": (date, str, date.fromisoformat),
     "float": (float, str, float),
     "decimal": (Decimal, str, Decimal),
-    "period": (
-        pd.Period,
-        lambda v: [str(v.start_time), v.freqstr],
-        lambda v: pd.Period(v[0], v[1]),
-    ),
-    "tuple": (
-        tuple,
-        lambda v: _each(_label_as_json, v),
-        lambda v: tuple(_each(_label_from_json, v)),
-    ),
+    "period": (pd.Period, lambda v: [str(v.start_time), v.freqstr], lambda v: pd.Period(*v)),
+    "tuple": (tuple, lambda v: _labels_as_json(v), lambda v: tuple(_labels_from_json(v))),
     "bytes": (bytes, bytes.hex, bytes.fromhex),
     "interval": (
         pd.Interval,
-        lambda v: [*_each(_label_as_json, map(plain, (v.left, v.right))), v.closed],
+        lambda v: [*_labels_as_json(map(plain, (v.left, v.right))), v.closed],
         lambda v: pd.Interval(_interval_end(v[0]), _interval_end(v[1]), v[2]),
     ),
-    "duration": (
-        datetime.timedelta | np.timedelta64,
-        lambda v: str(pd.Timedelta(v)),
-        pd.Timedelta,
-    ),
+    "duration": (timedelta | np.timedelta64, lambda v: str(pd.Timedelta(v)), pd.Timedelta),
 }
 
 
 def _label_as_json(label: Any) -> Any:
-    if (
-        label is None
-        or type(label) in (bool, int, str)
-        or (type(label) is float and math.isfinite(label))
-    ):
+    is_finite = type(label) is float and math.isfinite(label)
+    if label is None or type(label) in (bool, int, str) or is_finite:
         return label
     for name, (kind, write, _) in _TYPES.items():
         if isinstance(label, kind):
@@ -92,17 +74,20 @@ def _interval_end(end: Any) -> Any:
     return pd.Timestamp(end) if ":" in end else float(end)
 
 
-def _each(convert: Callable[[Any], Any], labels: Any) -> Any:
-    return None if labels is None else list(map(convert, labels))
+def _labels_as_json(labels: Any) -> Any:
+    return None if labels is None else list(map(_label_as_json, labels))
+
+
+def _labels_from_json(labels: Any) -> Any:
+    return None if labels is None else list(map(_label_from_json, labels))
 
 
 def save(rule: RuleFields, path: str | os.PathLike[str]) -> Path:
     parts = [{"name": _label_as_json(name), **_content(part)} for name, part in rule.parts.items()]
     split = {"by": rule.by, "crossed": rule.crossed, "parts": parts} if rule.by else {}
     content = {"format": FORMAT, "version": VERSION, **_content(rule), **split}
-    return write_safely(
-        path, json.dumps(content, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
-    )
+    text = json.dumps(content, indent=2, ensure_ascii=False, allow_nan=False)
+    return write_safely(path, f"{text}\n")
 
 
 def _content(rule: RuleFields) -> dict[str, Any]:
@@ -120,8 +105,8 @@ def _content(rule: RuleFields) -> dict[str, Any]:
             "name": scoring.name,
             "precision": rule.score_type,
             "within_unit_range": rule.within_unit_range,
-            "levels": _each(_label_as_json, scoring.levels),
-            "columns": _each(_label_as_json, scoring.columns),
+            "levels": _labels_as_json(scoring.levels),
+            "columns": _labels_as_json(scoring.columns),
             "kind": scoring.kind,
             "method": scoring.method,
             "provenance": scoring.provenance,
@@ -145,26 +130,17 @@ def _content(rule: RuleFields) -> dict[str, Any]:
         "cases": rule.cases,
         "labelled": rule.labelled,
         "counts": dict(rule.counts),
-        "figures": {
-            name: dict(zip(("estimate", "low", "high"), figures, strict=True))
-            for name, figures in rule.figures.items()
-        },
+        "figures": {n: dict(zip(_FIGURE, one, strict=True)) for n, one in rule.figures.items()},
         "sizes": dict(rule.sizes),
     }
 
 
-def load(
-    path: str | os.PathLike[str] | IO[Any],
-) -> tuple[dict[str, Any], dict[Any, dict[str, Any]]]:
-    """The rule's own fields, and those of each part."""
+def load(path: Any) -> tuple[dict[str, Any], dict[Any, dict[str, Any]]]:
+    """The rule's own fields, and those of each part. ``path`` may be an open file."""
     is_path = isinstance(path, str | os.PathLike)
     name = repr(str(path if is_path else getattr(path, "name", "The file")))
     try:
-        text = (
-            Path(path).expanduser().read_bytes()
-            if isinstance(path, str | os.PathLike)
-            else path.read()
-        )
+        text = Path(path).expanduser().read_bytes() if is_path else path.read()
         content = json.loads(text, object_pairs_hook=_without_twins)
     except RecursionError:
         raise ValueError(f"{name} is not a rule: it is nested too deeply.") from None
@@ -214,8 +190,8 @@ def _search_fields(search: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _optional(check: Callable[[str, Any], float], name: str, value: Any) -> float | None:
-    return None if value is None else check(name, value)
+def _optional(check: Callable[..., Any], name: str, value: Any, *bounds: int) -> Any:
+    return None if value is None else check(name, value, *bounds)
 
 
 def _fields(content: dict[str, Any]) -> dict[str, Any]:
@@ -225,32 +201,19 @@ def _fields(content: dict[str, Any]) -> dict[str, Any]:
     threshold = _optional(as_number, "threshold", content["threshold"])
     if (review_from := _optional(as_number, "review_from", content["review_from"])) is not None:
         check_order(review_from, as_number("threshold", threshold), direction)
-    classes = Classes(
-        _label_from_json(labels["positive"]), _label_from_json(labels["negative"]), labels["column"]
-    )
-    columns, levels = (
-        _each(_label_from_json, scores["columns"]),
-        _each(_label_from_json, scores["levels"]),
-    )
-    if classes.positive in (None, classes.negative) or (
-        columns and classes.positive not in columns
-    ):
-        raise ValueError(f"{classes.positive!r} cannot be the positive class.")
+    positive, negative = _labels_from_json([labels["positive"], labels["negative"]])
+    columns, levels = _labels_from_json(scores["columns"]), _labels_from_json(scores["levels"])
+    if positive in (None, negative) or (columns and positive not in columns):
+        raise ValueError(f"{positive!r} cannot be the positive class.")
+    origin = {key: scores[key] for key in ("kind", "method", "provenance")}
     costs, search = content["costs"], content["search"]
     fields: dict[str, Any] = {
         "threshold": threshold,
         "review_from": review_from,
         "direction": direction,
         "score_type": scores["precision"],
-        "classes": classes,
-        "scoring": Scoring(
-            scores["name"],
-            levels and tuple(levels),
-            columns,
-            scores["kind"],
-            scores["method"],
-            scores["provenance"],
-        ),
+        "classes": Classes(positive, negative, labels["column"]),
+        "scoring": Scoring(scores["name"], levels and tuple(levels), columns, **origin),
         "within_unit_range": bool(scores["within_unit_range"]),
         "costs": costs and Costs(**{name: as_number(name, cost) for name, cost in costs.items()}),
         "prevalence": _optional(as_share, "prevalence", content["prevalence"]),
@@ -259,15 +222,11 @@ def _fields(content: dict[str, Any]) -> dict[str, Any]:
         "rough": tuple(content["rough"]),
         "read_with": tuple(content.get("sampling", ())),
         "cases": as_count("cases", plain(content["cases"]), int(threshold is not None), 2**53),
-        "labelled": None
-        if content["labelled"] is None
-        else as_count("labelled", content["labelled"], 0, 2**53),
+        "labelled": _optional(as_count, "labelled", content["labelled"], 0, 2**53),
         "counts": {name: as_number(name, count) for name, count in content["counts"].items()},
         "sizes": {name: as_number(name, size) for name, size in content["sizes"].items()},
         "figures": {
-            name: tuple(
-                _optional(as_number, name, figures[key]) for key in ("estimate", "low", "high")
-            )
+            name: tuple(_optional(as_number, name, figures[key]) for key in _FIGURE)
             for name, figures in content["figures"].items()
         },
     }

@@ -12,12 +12,19 @@ from ..curves.curve import Curve
 from ..curves.families import group_curves, joined, label_curves
 from ..curves.record import Record
 from ..inputs.arrays import is_lazy
-from ..inputs.checks import Hint
+from ..inputs.checks import Hint, give_hint
 from ..inputs.columns import read_column
 from ..inputs.missing import KEEP_SCORED
 from ..inputs.multilabel import columns_for, read_matrix
 from .fields import RuleFields
 from .predicting import groups_of, in_order_of_labels
+
+
+def keywords_for(rule: RuleFields) -> list[str]:
+    """Those that a check of this rule takes."""
+    common = ["sample_weight", "counts", "cluster", "direction", "missing", "data"]
+    own = [] if rule.by == "label" else ["pos_label", "classes", "unit", "n_units", "group"]
+    return [*common, *own, "costs", "prevalence"]
 
 
 def options_for(rule: RuleFields, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -89,12 +96,8 @@ def check_fits(rule: RuleFields, record: Record) -> None:
             f"{levels}. Pass the labels and scores themselves, in place of a curve."
         )
     positive, direction = record.classes.positive, record.table.direction
-    is_all_negative = not record.table.positives and record.classes.negative is not None
-    if (
-        is_all_negative
-        and not record.table.has_unknown
-        and rule.classes.negative not in (None, record.classes.negative)
-    ):
+    is_all_negative = not (record.table.positives or record.table.has_unknown)
+    if is_all_negative and len({rule.classes.negative, record.classes.negative} - {None}) > 1:
         raise ValueError(
             f"Every label is {record.classes.negative!r}, but the rule knows "
             f"{rule.pos_label!r} and {rule.classes.negative!r}. Write the labels as they were then."
@@ -117,14 +120,13 @@ def records_for(rule: RuleFields, y_true: Any, y_score: Any, **options: Any) -> 
         with warnings.catch_warnings():
             # A batch may well hold one class, and the verdicts say what that leaves open.
             warnings.filterwarnings("ignore", "There are no .* cases here", Hint)
-            curve = (
-                y_true if isinstance(y_true, Curve) else curve_of(rule, y_true, y_score, **options)
-            )
+            is_ready = isinstance(y_true, Curve)
+            curve = y_true if is_ready else curve_of(rule, y_true, y_score, **options)
         records = {None: curve._record}
     for name, record in records.items():
         check_fits(rule._part(name), record)
     for doubt in {doubt_about(rule._part(name), record) for name, record in records.items()} - {""}:
-        warnings.warn(doubt, Hint, stacklevel=3)
+        give_hint(doubt)
     return records
 
 
@@ -181,15 +183,11 @@ def curves_of_parts(
         places = columns_for(names, names != list(range(len(names))), truth)
         truth = replace(truth, values=truth.values[:, places], headers=names)
         scores = in_order_of_labels(rule, "y_score", y_score, data)
-        columns = {
-            name: part.scoring.like_before(
-                replace(scores, values=values, headers=None), part.score_type
-            )
-            for (name, part), values in zip(rule.parts.items(), scores.values.T, strict=True)
-        }
+        columns = {}
+        for (name, part), values in zip(rule.parts.items(), scores.values.T, strict=True):
+            column = replace(scores, values=values, headers=None)
+            columns[name] = part.scoring.like_before(column, part.score_type)
         records = label_curves(truth, columns, **options)
-        return {
-            name: replace(one, scoring=rule.parts[name].scoring) for name, one in records.items()
-        }
+        return {n: replace(one, scoring=rule.parts[n].scoring) for n, one in records.items()}
     grouping = groups_of(rule, options.pop("group", None), data)
     return group_curves(y_true, scores_like_before(rule, y_score, options), grouping, **options)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
-from ..inputs.checks import listed, suggests_keywords
+from ..inputs.checks import check_keywords, listed, suggests_keywords
 from ..inputs.scoring import PREMISE
 from ..table.decimals import in_full, level_text
 from . import file
@@ -139,6 +139,7 @@ class Rule(RuleFields):
                 f"The rule was chosen at prevalence={self.prevalence:g}. Pass that to rescale the "
                 "new rows to it too, or prevalence=None to check them as they are."
             )
+        check_keywords("check", options, new_data.keywords_for(self))
         costs, prevalence = options.pop("costs", None), options.pop("prevalence", None)
         records = new_data.records_for(self, y_true, y_score, **options)
         return check_rule(self, new_data.policies_for(self, records, costs, prevalence))
@@ -186,7 +187,7 @@ class Rule(RuleFields):
         parts = carried(self, new_scores, old_scores, group, direction or self.direction)
         rules = {name: Rule(**vars(part)) for name, part in parts.items()}
         if (whole := rules.pop(None, None)) is None:
-            return Rule._joined(rules, "label", (), None)
+            return Rule._of_labels(rules, None)
         return replace(whole, by=self.by, parts=rules, crossed=self.crossed)
 
     def __repr__(self) -> str:

@@ -17,14 +17,8 @@ def upgraded(content: Content, version: int) -> Content:
     if version < 3 and "parts" in content:
         # A rule in parts had no figures for all rows.
         blank: Content = dict.fromkeys(["threshold", "review_from", "costs", "search", "labelled"])
-        blank |= {
-            "searched": False,
-            "cases": 0,
-            "rough": [],
-            "counts": {},
-            "figures": {},
-            "sizes": {},
-        }
+        blank |= {"searched": False, "cases": 0, "rough": []}
+        blank |= {"counts": {}, "figures": {}, "sizes": {}}
         return next(iter(content["parts"]), {}) | blank | content
     return content
 

@@ -22,15 +22,9 @@ _MANY_MISRANKED = 100
 
 def _units(table: Table) -> tuple[float, float]:
     """The effective numbers of independent rows or clusters in each class."""
-    squares = (
-        table.clusters.squares
-        if table.clusters
-        else [column[-1] for column in table.squares or (table.tp, table.fp)]
-    )
-    return (
-        effective_size(table.positives, float(squares[0])),
-        effective_size(table.negatives, float(squares[1])),
-    )
+    of_rows = (column[-1] for column in table.squares or (table.tp, table.fp))
+    positive, negative = map(float, table.clusters.squares if table.clusters else of_rows)
+    return effective_size(table.positives, positive), effective_size(table.negatives, negative)
 
 
 def _scales(table: Table) -> tuple[float, float]:
@@ -120,13 +114,10 @@ def is_degenerate(variance: float) -> bool:
     return not variance > 1e-26
 
 
-def delong_interval(
-    table: Table, auc: float, variance: Variance, level: float
-) -> tuple[float, float]:
+def delong_interval(_: Table, auc: float, variance: Variance, level: float) -> tuple[float, float]:
     half = z_for(level) * math.sqrt(variance.value)
-    if is_degenerate(variance.value):
-        return UNDEFINED
-    return max(auc - half, 0.0), min(auc + half, 1.0)
+    ends = max(auc - half, 0.0), min(auc + half, 1.0)
+    return UNDEFINED if is_degenerate(variance.value) else ends
 
 
 def has_few_misranked(table: Table, auc: float) -> bool:
@@ -172,9 +163,8 @@ def _reach_of_unseen(table: Table, auc: float, z: float) -> tuple[float, float]:
         mass = z * z * max(weights[own] - weights[1 - own], 0)
         ahead = np.diff(table.squares[own]) @ (column[1:] + column[:-1]) / (2 * column[-1])
         placement = float(ahead / table.squares[own][-1])
-        moves.append(
-            ((1 - placement if own else placement) - auc) * mass / (mass + totals[1 - own])
-        )
+        gap = (1 - placement if own else placement) - auc
+        moves.append(gap * mass / (mass + totals[1 - own]))
     return -min(moves), max(moves)
 
 

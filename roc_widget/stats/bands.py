@@ -1,7 +1,6 @@
 """Confidence bands around the ROC curve."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
@@ -63,9 +62,7 @@ def _flagged_at_other(table: Table, held: str, value: float, level: float) -> tu
         column, reach = (table.tp, table.fp)[side], np.linspace(-3, 3, _MOST_ROWS) * z_for(level)
         near = Proportion(value, class_sizes(table, level)[side]).limit(reach) * column[-1]
         starts = table.first_row_reaching(column, near)
-        rows = np.unique(
-            np.concatenate([table.spread_rows(100), starts, np.maximum(starts - 1, 0)])
-        )
+        rows = np.unique(np.concatenate([table.spread_rows(100), starts, (starts - 1).clip(0)]))
     fpr, recall = _ellipses(table, rows, level)
     if held == "fpr":
         low, high = _envelope(fpr, recall, np.array(value))
@@ -77,8 +74,7 @@ def _flagged_at_other(table: Table, held: str, value: float, level: float) -> tu
 
 def _ellipses(table: Table, rows: Array, level: float) -> tuple[Array, Array]:
     """The curve, moved in each direction as far as is just plausible: a line per direction."""
-    by_class = replace(sampling_of(table), by_side=False)
-    rates = rates_at(table.totals(rows), table.overall, by_class, level)
+    rates = rates_at(table.totals(rows), table.overall, sampling_of(table).by_class, level)
     z, shared = z_for(level), rates.correlations[:, 0, 1]
     across = np.cos(_ANGLES)
     up = shared * across + np.sqrt(1 - shared**2) * np.sin(_ANGLES)

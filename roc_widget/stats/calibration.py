@@ -9,6 +9,7 @@ from ..inputs.arrays import Array
 from ..inputs.cases import Cases
 from ..table.counting import rows_of_cases
 from ..table.table import Table
+from .metrics import ratio
 from .proportions import Proportion, z_for
 from .rates import effective_size, few_clusters_penalty
 
@@ -87,12 +88,9 @@ def calibration(table: Table, cases: Cases | None, bins: int, strategy: str, lev
         places = np.searchsorted(bounds, rows_of_cases(table, cases.scores)) - 1
         order = np.argsort(places)
         members = np.split(order, np.searchsorted(places[order], np.arange(1, bins)))
-        sizes = np.array(
-            [
-                _clustered_size(cases.take(members[place]), rate, size, level)
-                for place, rate, size in zip(filled, observed, sizes, strict=True)
-            ]
-        )
+        for nth, place in enumerate(filled):
+            own = cases.take(members[place])
+            sizes[nth] = _clustered_size(own, observed[nth], sizes[nth], level)
     low, high = (Proportion(observed, sizes).wilson(way * z_for(level)) for way in (-1, 1))
     starts = (bins - 1 - filled) / bins
     return Bins(starts, score_sums[filled] / totals, observed, totals, low, high)
@@ -116,13 +114,12 @@ def _effective_sizes(steps: dict[str, Array], observed: Array) -> Array:
     """The size at which a simple sample would give each bin's rate as precisely."""
     tp, fp = steps["tp"], steps["fp"]
     of_tp, of_fp = steps.get("tp_squares", tp), steps.get("fp_squares", fp)
-    # A class that is absent from a bin is taken to weigh what it does elsewhere.
-    tp_weight, fp_weight = (
-        np.divide(
-            squares, total, np.full(len(tp), squares.sum() / (total.sum() or 1)), where=total > 0
-        )
-        for squares, total in ((of_tp, tp), (of_fp, fp))
-    )
+
+    def mean_weight(squares: Array, total: Array) -> Array:
+        """A class that is absent from a bin is taken to weigh what it does elsewhere."""
+        return np.where(total > 0, ratio(squares, total), squares.sum() / (total.sum() or 1))
+
+    tp_weight, fp_weight = mean_weight(of_tp, tp), mean_weight(of_fp, fp)
     typical = (1 - observed) * tp_weight + observed * fp_weight
     return (tp + fp) / np.where(typical > 0, typical, tp_weight + fp_weight)
 

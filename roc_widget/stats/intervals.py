@@ -24,12 +24,12 @@ from .rates import Rates, Sampling, Totals, effective_size, rates_at, sampling_o
 
 UNDEFINED = (math.nan, math.nan)
 #: Stands in for an empty cell, so that a ratio over it is huge instead of undefined.
-_TRACE = 1e-100
-_HUGE = 1e50
+TRACE = 1e-100
+HUGE = 1e50
 _CLASSES = ({"tp", "fn"}, {"fp", "tn"})
 _SIDES = ({"tp", "fp"}, {"fn", "tn"})
 #: Read by side, one heavy case can outweigh so few, and Wilson's limits then cover too seldom.
-_FEW_CASES = 10
+FEW_CASES = 10
 
 
 def _sphere(around: int) -> Array:
@@ -57,14 +57,14 @@ def plausible_cells(rates: Rates, z: float, careful: bool = False) -> Array:
     limits = Proportion(shares, sizes).limit(steps)
     if by_side:
         exact = Proportion(shares, sizes).careful_limit(steps)
-        limits = np.where(careful | (sizes < _FEW_CASES), exact, limits)
+        limits = np.where(careful | (sizes < FEW_CASES), exact, limits)
     # Rows that no label speaks for count both ways.
     limits = limits * (1 - unknown) + unknown * (steps > -1e-9)
     first, second, split = np.vstack([shares, limits]).T
     cells = np.array(
         [first * split, second * (1 - split), (1 - first) * split, (1 - second) * (1 - split)]
     )
-    return np.maximum(cells[[0, 2, 1, 3]] if by_side else cells, _TRACE)
+    return np.maximum(cells[[0, 2, 1, 3]] if by_side else cells, TRACE)
 
 
 class Evidence(NamedTuple):
@@ -149,7 +149,7 @@ class Intervals:
             return UNDEFINED
         values = metric.compute(self._plausible)
         # A likelihood ratio over an empty cell has no value, but it has a lower limit.
-        is_unbounded = values[0] > _HUGE and all(self._classes)
+        is_unbounded = values[0] > HUGE and all(self._classes)
         is_hidden = is_estimated and name != "cost" and self._has_unknown_cell(name)
         if math.isnan(estimate) and not (is_unbounded or is_hidden):
             return UNDEFINED
@@ -191,7 +191,7 @@ class Intervals:
 
     def of_proportion(self, proportion: Proportion) -> tuple[float, float]:
         # A search is drawn to a few lucky cases, where Wilson's limits are too near.
-        is_careful = self.searched or (self.sampling.by_side and proportion.size < _FEW_CASES)
+        is_careful = self.searched or (self.sampling.by_side and proportion.size < FEW_CASES)
         limit = proportion.careful_limit if is_careful else proportion.limit
         low, high = limit(np.array([-1, 1]) * z_for(self.tested_level)).tolist()
         return low, high
@@ -220,11 +220,8 @@ class Intervals:
             return float(self.rates.sizes[_CLASSES.index(among)])
         if not among or self.rescaled or is_resized or not self.sampling.simple:
             return None
-        cases = (
-            self.row.everyone
-            if name == "flagged_share"
-            else sum(getattr(self.row, c) for c in among)
-        )
+        cases = sum(getattr(self.row, cell) for cell in among)
+        cases = self.row.everyone if name == "flagged_share" else cases
         return float(cases / self._classes.sum() * self.kish_size)
 
     @property
@@ -247,9 +244,7 @@ class Intervals:
         else:
             cells = cells * self.overall.get("cases", self._classes.sum()) * factors
         tp, fp, fn, tn = cells
-        return Rows(
-            self.row.risk, tp, fp, fn, tn, np.array(list(map(self.mean_cost, CELLS))) @ cells
-        )
+        return Rows(self.row.risk, tp, fp, fn, tn, list(map(self.mean_cost, CELLS)) @ cells)
 
     def mean_cost(self, cell: str) -> float:
         return float(cost.mean if isinstance(cost := self.costs[cell], Amounts) else cost)
@@ -268,11 +263,10 @@ def _square_root(correlations: Array) -> Array:
     a, b, c = correlations[0, 1], correlations[0, 2], correlations[1, 2]
     second = math.sqrt(max(1 - a * a, 0))
     shared = float(np.clip((c - a * b) / second, -1, 1)) if second > 1e-6 else 0.0
-    return np.array(
-        [[1, 0, 0], [a, second, 0], [b, shared, math.sqrt(max(1 - b * b - shared * shared, 0))]]
-    )
+    third = math.sqrt(max(1 - b * b - shared * shared, 0))
+    return np.array([[1, 0, 0], [a, second, 0], [b, shared, third]])
 
 
 def _tidied(end: float) -> float:
     """Take out what the traces in empty cells left."""
-    return math.inf if end > _HUGE else 0.0 if abs(end) < 1e-40 else end
+    return math.inf if end > HUGE else 0.0 if abs(end) < 1e-40 else end

@@ -1,7 +1,9 @@
-"""Every metric, declared once. ``js/core/metrics.ts`` holds the same list."""
+"""Every metric, declared once. ``js/core/metrics.ts`` computes them in the browser."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import reduce
+from operator import add
 from typing import Any
 
 import numpy as np
@@ -46,17 +48,13 @@ class Metric:
     #: 1 if more is better, -1 if less is, 0 if optimising it would mean nothing.
     better: int
     compute: Callable[[Rows], Any]
-    #: For a proportion, the cells of its denominator.
-    among: tuple[str, ...] = ()
+    #: The cells that it needs to know. The number flagged is known without any.
+    cells: tuple[str, ...] = CELLS
     #: Whether it always lies between 0 and 1.
-    unit: bool = True
-
-    @property
-    def cells(self) -> tuple[str, ...]:
-        """The cells that it needs to know. The number flagged is known without any."""
-        if self.label in ("Flagged", "Share flagged"):
-            return ()
-        return tuple(cell for cell in CELLS if cell.upper() in self.formula)
+    is_share: bool = False
+    #: For a proportion, the cells of its numerator and those of its denominator.
+    hits: tuple[str, ...] = ()
+    among: tuple[str, ...] = ()
 
 
 def ratio(numerator: Any, denominator: Any) -> Any:
@@ -65,22 +63,21 @@ def ratio(numerator: Any, denominator: Any) -> Any:
         return np.where(denominator == 0, np.nan, np.divide(numerator, denominator))
 
 
-def _proportion(label: str, better: int, hits: str, among: str) -> Metric:
-    def total(rows: Rows, cells: str) -> Any:
-        first, *rest = (getattr(rows, cell) for cell in cells.split())
-        return sum(rest, first)
+def _proportion(label: str, better: int, numerator: str, denominator: str) -> Metric:
+    hits, among = tuple(numerator.split()), tuple(denominator.split())
 
-    def as_sum(cells: str) -> str:
-        terms = " + ".join(cells.upper().split())
-        return f"({terms})" if " " in cells else terms
+    def compute(rows: Rows) -> Any:
+        return ratio(*(reduce(add, map(vars(rows).get, cells)) for cells in (hits, among)))
 
-    return Metric(
-        label,
-        f"{as_sum(hits)} / {as_sum(among)}",
-        better,
-        lambda rows: ratio(total(rows, hits), total(rows, among)),
-        tuple(among.split()),
-    )
+    sums = (cells[0] if len(cells) == 1 else f"({' + '.join(cells)})" for cells in (hits, among))
+    return Metric(label, " / ".join(sums).upper(), better, compute, among, True, hits, among)
+
+
+def _f_score(beta: int, formula: str) -> Metric:
+    def compute(r: Rows) -> Any:
+        return ratio((1 + beta**2) * r.tp, (1 + beta**2) * r.tp + r.fp + beta**2 * r.fn)
+
+    return Metric(f"F{beta}", formula, 1, compute, ("tp", "fp", "fn"), is_share=True)
 
 
 def _recall(r: Rows) -> Any:
@@ -123,80 +120,61 @@ METRICS: dict[str, Metric] = {
         "(TP / (TP + FN) + TN / (TN + FP)) / 2",
         1,
         lambda r: (_recall(r) + _specificity(r)) / 2,
+        is_share=True,
     ),
-    "f1": Metric(
-        "F1", "2 × TP / (2 × TP + FP + FN)", 1, lambda r: ratio(2 * r.tp, 2 * r.tp + r.fp + r.fn)
-    ),
-    "f2": Metric(
-        "F2",
-        "5 × TP / (5 × TP + FP + 4 × FN)",
-        1,
-        lambda r: ratio(5 * r.tp, 5 * r.tp + r.fp + 4 * r.fn),
-    ),
+    "f1": _f_score(1, "2 × TP / (2 × TP + FP + FN)"),
+    "f2": _f_score(2, "5 × TP / (5 × TP + FP + 4 × FN)"),
     "mcc": Metric(
-        "MCC",
-        "(TP × TN − FP × FN) / √((TP + FP) × (TP + FN) × (TN + FP) × (TN + FN))",
-        1,
-        _mcc,
-        unit=False,
+        "MCC", "(TP × TN − FP × FN) / √((TP + FP) × (TP + FN) × (TN + FP) × (TN + FN))", 1, _mcc
     ),
     "kappa": Metric(
         "Cohen's kappa",
         "2 × (TP × TN − FP × FN) / ((TP + FP) × (FP + TN) + (TP + FN) × (FN + TN))",
         1,
         _kappa,
-        unit=False,
     ),
     "youden": Metric(
-        "Youden's J",
-        "TP / (TP + FN) − FP / (FP + TN)",
-        1,
-        lambda r: _recall(r) - _fpr(r),
-        unit=False,
+        "Youden's J", "TP / (TP + FN) − FP / (FP + TN)", 1, lambda r: _recall(r) - _fpr(r)
     ),
     "closest_topleft": Metric(
         "Distance to top left",
         "√((FN / (TP + FN))² + (FP / (FP + TN))²)",
         -1,
         lambda r: np.sqrt(_fnr(r) ** 2 + _fpr(r) ** 2),
-        unit=False,
     ),
     "lr_positive": Metric(
         "Likelihood ratio +",
         "(TP / (TP + FN)) / (FP / (FP + TN))",
         1,
         lambda r: ratio(_recall(r), _fpr(r)),
-        unit=False,
     ),
     "lr_negative": Metric(
         "Likelihood ratio −",
         "(FN / (TP + FN)) / (TN / (FP + TN))",
         -1,
         lambda r: ratio(_fnr(r), _specificity(r)),
-        unit=False,
     ),
     "lift": Metric(
         "Lift",
         "(TP / (TP + FP)) / ((TP + FN) / (TP + FP + FN + TN))",
         1,
         lambda r: ratio(r.tp * r.everyone, (r.tp + r.fp) * (r.tp + r.fn)),
-        unit=False,
     ),
-    "flagged": Metric("Flagged", "TP + FP", 0, lambda r: r.flagged, unit=False),
+    "flagged": Metric("Flagged", "TP + FP", 0, lambda r: r.flagged, cells=()),
     "flagged_share": replace(
         _proportion("Share flagged", 0, "tp fp", "tp fp fn tn"),
         compute=lambda r: ratio(r.flagged, r.everyone),
+        cells=(),
     ),
     "fp_per_unit": Metric(
-        "False alarms per unit", "FP / units", -1, lambda r: r.fp / r.units, unit=False
+        "False alarms per unit", "FP / units", -1, lambda r: r.fp / r.units, ("fp",)
     ),
-    "cost": Metric("Cost", "the costs of TP, FP, FN and TN", -1, lambda r: r.cost, unit=False),
+    "cost": Metric("Cost", "the costs of TP, FP, FN and TN", -1, lambda r: r.cost),
     "net_benefit": Metric(
         "Net benefit",
         "(TP − FP × t / (1 − t)) / (TP + FP + FN + TN)",
         0,
         lambda r: ratio(r.tp - r.fp * ratio(r.risk, 1 - r.risk), r.everyone),
-        unit=False,
     ),
 }
 

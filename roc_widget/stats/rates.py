@@ -58,8 +58,10 @@ class Sampling:
     #: How many clusters hold a positive, a negative, and any case.
     holding: tuple[int, int, int] | None = None
     by_side: bool = False
-    #: Whether the rows can stand for other cases at all. Lopsided dropping ends that.
-    is_fair: bool = True
+
+    @property
+    def by_class(self) -> "Sampling":
+        return replace(self, by_side=False)
 
     def penalties(self, level: float) -> list[float]:
         if self.clusters is None:
@@ -72,9 +74,9 @@ _SAMPLINGS: "WeakKeyDictionary[Table, Sampling]" = WeakKeyDictionary()
 
 
 def sampling_of(table: Table) -> Sampling:
-    if (sampling := _SAMPLINGS.get(table)) is None:
-        sampling = _SAMPLINGS[table] = replace(_sampling(table), is_fair=not table.is_lopsided)
-    return sampling
+    if table not in _SAMPLINGS:
+        _SAMPLINGS[table] = _sampling(table)
+    return _SAMPLINGS[table]
 
 
 def sample_like(pooled: Table, table: Table) -> None:
@@ -94,9 +96,8 @@ def _sampling(table: Table) -> Sampling:
     by_side = is_read_by_side(table)
     if table.clusters is None:
         size = effective_size(positives + negatives, float(sum(_squares(overall))))
-        return Sampling(
-            size > table.cases * (1 - 1e-9) and not table.is_estimated, (1.0, 1.0), by_side=by_side
-        )
+        is_simple = size > table.cases * (1 - 1e-9) and not table.is_estimated
+        return Sampling(is_simple, (1.0, 1.0), by_side=by_side)
     # Kish's formula again, since a few large clusters count for fewer than their number.
     pp, pn, nn = (float(overall[name]) for name in ("tp_p", "tp_n", "fp_n"))
     clusters = (
@@ -110,7 +111,7 @@ def _sampling(table: Table) -> Sampling:
 
 def class_sizes(table: Table, level: float = 0.95) -> tuple[float, float]:
     """The effective numbers of positives and of negatives, over all thresholds."""
-    sampling, squares = replace(sampling_of(table), by_side=False), _squares(table.overall)
+    sampling, squares = sampling_of(table).by_class, _squares(table.overall)
     inflation = np.multiply(sampling.inflation, sampling.penalties(level)[:2]).tolist()
     totals = table.positives, table.negatives
     sizes = np.array([effective_size(n, float(s)) for n, s in zip(totals, squares, strict=True)])
@@ -195,9 +196,7 @@ def rates_at(at: Totals, overall: Totals, sampling: Sampling, level: float) -> R
     kish[..., 2] = np.where(spreads[..., 2] > 1e-14, np.inf, kish[..., 2])
     inverse_sizes = np.maximum(inverse_sizes, 1 / kish)
     if "tp_squares" in at and not sampling.by_side and overall["tp"] and overall["fp"]:
-        inverse_sizes[..., :2] = np.maximum(
-            inverse_sizes[..., :2], _with_unseen_weights(at, overall)
-        )
+        inverse_sizes[..., :2] = inverse_sizes[..., :2].clip(_with_unseen_weights(at, overall))
     if "tp_tp" in at:
         matrix, clustered = covariances(at, overall)
         # A few events cannot show how much they cluster, so there the other thresholds speak.
@@ -213,9 +212,8 @@ def rates_at(at: Totals, overall: Totals, sampling: Sampling, level: float) -> R
     # Rounded to what float32 holds exactly, so that the browser draws the same intervals.
     correlations = np.round(correlations.clip(-1, 1) * 2**20) / 2**20
     correlations = np.where(np.eye(3, dtype=bool), 1, correlations)
-    return Rates(
-        shares, 1 / (inverse_sizes * sampling.penalties(level)), correlations, sampling.by_side
-    )
+    sizes = 1 / (inverse_sizes * sampling.penalties(level))
+    return Rates(shares, sizes, correlations, sampling.by_side)
 
 
 def _from_some_labels(at: Totals, overall: Totals) -> Rates:

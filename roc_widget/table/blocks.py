@@ -52,14 +52,8 @@ def known_stretches(places: Array, length: int) -> list[tuple[float, float, Arra
     is_long = gaps > np.where(is_end, _LONG_GAP_AT_AN_END, _LONG_GAP) * np.maximum(before, after)
     # A gap among a hundred times as many rows above it could move no figure by much.
     unknown = np.flatnonzero(is_long & (gaps > edges[:-1] / 100))
-    starts: list[tuple[float, Any]] = [
-        (0.0, 0),
-        *((edges[n + 1] - _reach(after[n]), n) for n in unknown),
-    ]
-    ends: list[tuple[float, Any]] = [
-        *((edges[n] + _reach(before[n]), n) for n in unknown),
-        (float(length), len(places)),
-    ]
+    starts: Any = [(0.0, 0), *((edges[n + 1] - _reach(after[n]), n) for n in unknown)]
+    ends: Any = [*((edges[n] + _reach(before[n]), n) for n in unknown), (length, len(places))]
     return [(a, b, places[m:n]) for (a, m), (b, n) in zip(starts, ends, strict=True) if n > m]
 
 

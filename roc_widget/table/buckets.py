@@ -99,9 +99,8 @@ def _with_terms(rows: Any, extremes: tuple[float, float], unit: bool) -> tuple[A
         size = score.abs().clip(lower_bound=_TINY).log() + 746
         position = size * (1 - 2 * (score < 0).cast(nw.Int32))
     # Buckets also break at round numbers, so that thresholds such as 0.35 are exact.
-    digits = int(
-        np.clip(np.floor(np.log10(2000) - np.log10(extremes[1] - extremes[0] or 1)), -300, 300)
-    )
+    width = extremes[1] - extremes[0] or 1
+    digits = int(np.clip(np.floor(np.log10(2000) - np.log10(width)), -300, 300))
     grid = (score * 10.0**digits if digits >= 0 else score / 10.0**-digits).floor()
     return rows.select("y_score", position=position, grid=grid, **terms), list(terms)
 
@@ -119,16 +118,9 @@ def _key(level: int) -> Any:
 
 
 def _group(rows: Any, level: int, sums: list[str]) -> pd.DataFrame:
-    grouped = (
-        rows.with_columns(key=_key(level))
-        .group_by("key", "grid")
-        .agg(
-            *(nw.col(name).sum() for name in sums),
-            low=nw.col("y_score").min(),
-            high=nw.col("y_score").max(),
-            rows=nw.len(),
-        )
-    )
+    score, totals = nw.col("y_score"), (nw.col(name).sum() for name in sums)
+    by_key = rows.with_columns(key=_key(level)).group_by("key", "grid")
+    grouped = by_key.agg(*totals, low=score.min(), high=score.max(), rows=nw.len())
     return collect(grouped).astype(dict.fromkeys([*sums, "low", "high"], float))
 
 
@@ -138,12 +130,10 @@ def _finer_level(buckets: pd.DataFrame, level: int, unit: bool) -> int:
     widths = np.abs(_position(high, unit) - _position(low, unit))
     if level >= _LAST_LEVEL:
         return level + 1
-    level = min(level + 2, _LAST_LEVEL)
-    while (
-        level < _LAST_LEVEL and np.minimum(rows, widths * 2.0 ** (level + 1)).sum() <= _MOST_BUCKETS
-    ):
-        level += 1
-    return level
+    for finer in range(level + 2, _LAST_LEVEL):
+        if np.minimum(rows, widths * 2.0 ** (finer + 1)).sum() > _MOST_BUCKETS:
+            return finer
+    return _LAST_LEVEL
 
 
 def _as_table(buckets: pd.DataFrame, direction: str, score_type: Any) -> Table:
@@ -161,9 +151,7 @@ def _as_table(buckets: pd.DataFrame, direction: str, score_type: Any) -> Table:
     tp, fp = running("tp"), running("fp")
     cases = int(buckets.get("cases", buckets["rows"]).sum())
     if "tp_squares" not in buckets:
-        return Table(
-            near, tp.astype(np.int64), fp.astype(np.int64), direction, cases, None, far_ends
-        )
+        return Table(near, tp.astype(int), fp.astype(int), direction, cases, None, far_ends)
     squares = running("tp_squares"), running("fp_squares")
     unweighted = running("tp_cases").astype(np.int64), running("fp_cases").astype(np.int64)
     return Table(near, tp, fp, direction, cases, squares, far_ends, unweighted=unweighted)

@@ -20,9 +20,9 @@ def with_clusters(table: Table, cases: Cases) -> Table:
     clusters, masses = cases.design.clusters, cases.design.masses
     if clusters is None:
         return table
-    positives = np.bincount(clusters, cases.positive if masses is None else masses * cases.positive)
-    negatives = np.bincount(
-        clusters, ~cases.positive if masses is None else masses * ~cases.positive
+    positives, negatives = (
+        np.bincount(clusters, side if masses is None else masses * side)
+        for side in (cases.positive, ~cases.positive)
     )
     found = Clusters(
         int(np.count_nonzero(positives + negatives)),

@@ -43,9 +43,8 @@ def _count(positive: Array, scores: Array, direction: str) -> Table:
         flagged = np.arange(len(scores) + 1, dtype=count_type)
     else:
         ascending = ascending[bounds[:-1]]
-        flagged = (len(scores) - bounds[::-1] if direction == "higher" else bounds).astype(
-            count_type
-        )
+        flagged = len(scores) - bounds[::-1] if direction == "higher" else bounds
+        flagged = flagged.astype(count_type)
 
     positives_are_fewer = 2 * np.count_nonzero(positive) <= len(scores)
     fewer = np.compress(positive if positives_are_fewer else ~positive, scores)

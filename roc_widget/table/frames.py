@@ -1,6 +1,7 @@
 """Check and count a frame inside its own engine, with the same rules as in memory."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple
@@ -78,17 +79,14 @@ def as_lazy(frame: Any) -> Any:
     return wrapped.lazy()
 
 
-def count_in_engine(
-    data: Any, names: FrameColumns, pos_label: Any, classes: Any, direction: str, missing: str
-) -> Counted:
+@contextmanager
+def engine_errors_explained(data: Any) -> Iterator[None]:
     try:
-        return _count(data, names, pos_label, classes, direction, missing)
+        yield
     except Exception as error:
         # Ibis speaks to many databases, and each fails in its own way at what it lacks.
-        is_foreign = wrap_frame(data).implementation.is_ibis() and type(error) not in (
-            ValueError,
-            TypeError,
-        )
+        is_ours = type(error) in (ValueError, TypeError)
+        is_foreign = wrap_frame(data).implementation.is_ibis() and not is_ours
         if not is_foreign and not isinstance(error, NotImplementedError):
             raise
         raise ValueError(
@@ -97,7 +95,7 @@ def count_in_engine(
         ) from error
 
 
-def _count(
+def count_in_engine(
     data: Any, names: FrameColumns, pos_label: Any, classes: Any, direction: str, missing: str
 ) -> Counted:
     in_memory = "Collect the label and score columns, and pass them as data=."
@@ -119,8 +117,7 @@ def _count(
     @cache
     def count_empty() -> int:
         """This reads every column, so it waits until a value is found missing."""
-        is_empty = nw.all_horizontal(nw.all().is_null(), ignore_nulls=True)
-        return int(collect(everything.filter(is_empty).select(nw.len()))["len"].sum())
+        return _count_where(everything, nw.all_horizontal(nw.all().is_null(), ignore_nulls=True))
 
     titles = {argument: f"{argument} (column {name!r})" for argument, name in given.items()}
     numeric = [argument for argument in given if argument != "y_true"]
@@ -129,13 +126,8 @@ def _count(
     with progress_bar(
         desc="Counting", bar_format="{desc}: pass {n} done [{elapsed}]", delay=2, leave=False
     ) as progress:
-        rows = frame.select(
-            "y_true",
-            *(
-                _as_float(frame, argument, schema[argument], given[argument])
-                for argument in numeric
-            ),
-        )
+        floats = (_as_float(frame, name, schema[name], given[name]) for name in numeric)
+        rows = frame.select("y_true", *floats)
         by_label = _survey(rows, numeric)
         progress.update()
         truth = Column("y_true", by_label["y_true"].to_numpy(), name=names.y_true)
@@ -147,14 +139,11 @@ def _count(
             # Integers just past the limit round down to it.
             check_exact_integers(titles["y_score"], int(low) - 1, int(high) + 1)
 
-        scored, is_labelled = (
-            rows.filter(_counts(numeric)),
-            nw.col("y_true").is_in(counted["y_true"].tolist()),
-        )
+        scored = rows.filter(_counts(numeric))
+        is_labelled = nw.col("y_true").is_in(counted["y_true"].tolist())
         rows = scored.filter(is_labelled)
-        rows = rows.with_columns(
-            positive=nw.col("y_true").is_in(positive) if positive else nw.lit(False)
-        )
+        is_positive = nw.col("y_true").is_in(positive) if positive else nw.lit(False)
+        rows = rows.with_columns(positive=is_positive)
         score_type = np.float32 if schema["y_score"] == nw.Float32 else np.float64
         total = int(counted["counted"].sum())
         check_total_count(titles.get("counts", ""), float(counted["cases"].sum()))
@@ -163,9 +152,8 @@ def _count(
         scoring = scoring if scoring.kind else replace(scoring, hint=about_range(low, high))
         table = bucket_table(rows, (low, high), total, direction, score_type, progress.update)
         if unlabelled := int(by_label["counted"].sum()) - total:
-            table = replace(
-                table, is_lopsided=_is_lopsided(scored, is_labelled, table, total, unlabelled)
-            )
+            is_lopsided = _is_lopsided(scored, is_labelled, table, total, unlabelled)
+            table = replace(table, is_lopsided=is_lopsided)
     labelled = by_label[read_labels(truth).codes >= 0]
     dropped = int(by_label["cases"].sum() - labelled["complete_cases"].sum())
     return Counted(table, sides, scoring, dropped)
@@ -173,11 +161,8 @@ def _count(
 
 def _is_lopsided(scored: Any, is_labelled: Any, table: Table, kept: int, dropped: int) -> bool:
     """One more pass counts the rows with and without a label under a few cuts."""
-    everyone = table.tp + table.fp
-    cuts = table.last_scores(
-        table.first_row_reaching(everyone, np.multiply(CUT_SHARES, everyone[-1])).clip(1)
-    )
-    score = nw.col("y_score")
+    rows = table.first_row_reaching(table.flagged, np.multiply(CUT_SHARES, table.everyone))
+    cuts, score = table.last_scores(rows.clip(1)), nw.col("y_score")
     sides = [side for cut in cuts.tolist() for side in (score < cut, score <= cut)]
     flags = {f"under_{nth}": side.cast(nw.Int64) for nth, side in enumerate(sides)}
     marked = scored.select(kept=is_labelled.fill_null(False).cast(nw.Int64), **flags)
@@ -231,13 +216,9 @@ def _one_score(
             collect(complete.filter(nw.col("y_true") == one).head(500)) for one in labels.tolist()
         ]
         first = pd.concat(rows, ignore_index=True)
-        sample = read_sample(
-            first["y_true"].rename(names.y_true),
-            {"y_score": first["y_score"].rename(names.y_score)},
-            pos_label=pos_label,
-            missing="drop",
-        )
-        cases = sample.binary(pos_label=pos_label, classes=classes)
+        truth, scores = first["y_true"].rename(names.y_true), first["y_score"].rename(names.y_score)
+        reading = {"pos_label": pos_label, "classes": classes, "missing": "drop"}
+        cases = read_sample(truth, {"y_score": scores}, **reading).binary()
         place = (cases.scoring.columns or [cases.classes.positive]).index(cases.classes.positive)
         return frame.with_columns(score.cast(nw.List(dtype.inner)).list.get(place)), cases.scoring
     if classes is not None:
@@ -255,10 +236,12 @@ def _check_weights(rows: Any, counted: pd.DataFrame, title: str) -> None:
     largest, least = float(counted["heaviest"].max()), NEGLIGIBLE * float(counted["weight"].sum())
     check_weight_size(title, largest)
     if counted["lightest"].min() < least:
-        lost = collect(rows.filter(nw.col("sample_weight") < least).select(nw.len()))
-        check_none_lost(
-            title, int(lost["len"].sum()), int(counted["counted"].sum()), least, largest
-        )
+        lost = _count_where(rows, nw.col("sample_weight") < least)
+        check_none_lost(title, lost, int(counted["counted"].sum()), least, largest)
+
+
+def _count_where(rows: Any, condition: Any) -> int:
+    return int(collect(rows.filter(condition).select(nw.len()))["len"].sum())
 
 
 def _as_float(frame: Any, argument: str, dtype: Any, name: str) -> Any:
@@ -267,11 +250,8 @@ def _as_float(frame: Any, argument: str, dtype: Any, name: str) -> Any:
         # Let the reader for memory explain what is wrong with these values, if anything is.
         text, odd = column, frame.select(column).drop_nulls()
         if dtype in (nw.String, nw.Categorical, nw.Enum):
-            text = (
-                column.cast(nw.String)
-                .str.strip_chars()
-                .str.replace_all("\N{MINUS SIGN}", "-", literal=True)
-            )
+            text = column.cast(nw.String).str.strip_chars()
+            text = text.str.replace_all("\N{MINUS SIGN}", "-", literal=True)
             odd = odd.filter(~text.str.contains(_PLAIN_NUMBER)).unique()
         read_numbers(Column(argument, collect(odd.head(1000))[argument].to_numpy(), name=name))
         column = nw.when(text != "").then(text)
@@ -311,17 +291,14 @@ def _survey(rows: Any, numeric: list[str]) -> pd.DataFrame:
     weight = nw.col("sample_weight") if "sample_weight" in numeric else sums["cases"]
     sums["weight"] = nw.when(_counts(numeric)).then(weight)
     sums["complete_cases"] = sums["cases"] * sums["complete"]
-    summary = (
-        rows.select("y_true", **sums, **values)
-        .group_by("y_true")
-        .agg(
-            *(nw.col(name).sum() for name in sums),
-            *(nw.col(name).min().alias(f"{name}_low") for name in values),
-            y_score_high=nw.col("y_score").max(),
-            lightest=nw.col("weight").min(),
-            heaviest=nw.col("weight").max(),
-            rows=nw.len(),
-        )
+    by_label = rows.select("y_true", **sums, **values).group_by("y_true")
+    summary = by_label.agg(
+        *(nw.col(name).sum() for name in sums),
+        *(nw.col(name).min().alias(f"{name}_low") for name in values),
+        y_score_high=nw.col("y_score").max(),
+        lightest=nw.col("weight").min(),
+        heaviest=nw.col("weight").max(),
+        rows=nw.len(),
     )
     return collect(summary.head(_MOST_LABELS + 1))
 
@@ -362,5 +339,5 @@ def _check(
     check_classes_survive(truth, labels, labels.codes[lines])
     labels, counted = labels.take(lines), by_label.iloc[lines]
     check_class_names(truth.title, labels.values)
-    classes = choose_classes(truth.title, labels.values, pos_label, name=truth.name, rest=rest)
+    classes = choose_classes(truth, labels.values, pos_label, rest=rest)
     return counted, classes, counted["y_true"][labels.mask(classes.positive)].tolist()

@@ -83,6 +83,11 @@ class Labelling:
     #: Whether nothing shows that some rows were more likely to get a label than others.
     is_even: bool = False
 
+    @property
+    def labelled(self) -> Array:
+        """The number of flagged rows that have a label."""
+        return self.columns["tp_labelled"] + self.columns["fp_labelled"]
+
 
 @dataclass(frozen=True, eq=False)
 class Table:
@@ -191,6 +196,10 @@ class Table:
         return bool(self.labelling and self.labelling.count)
 
     @property
+    def has_no_labels(self) -> bool:
+        return bool(self.labelling and not self.labelling.count)
+
+    @property
     def is_weighted(self) -> bool:
         return self.squares is not None and not self.is_estimated
 
@@ -282,9 +291,8 @@ class Table:
         )
         is_known = (seen_positive + seen_negative > 1e-9) & (unknown <= MOST_UNKNOWN * cases)
         share = positives / np.where(is_known, positives + negatives, np.nan)
-        positive = np.where(
-            cases > 0, (share * cases).clip(seen_positive, cases - seen_negative), 0
-        )
+        possible = (share * cases).clip(seen_positive, cases - seen_negative)
+        positive = np.where(cases > 0, possible, 0)
         return Outcomes(positive[0], cases[0] - positive[0], positive[1], cases[1] - positive[1])
 
     @property
@@ -306,15 +314,8 @@ class Table:
         labelling = self.labelling and replace(
             self.labelling, columns={name: columns[name] for name in self.labelling.columns}
         )
-        return replace(
-            self,
-            labelling=labelling,
-            tp=columns["tp"],
-            fp=columns["fp"],
-            squares=squares,
-            clusters=clusters,
-            unweighted=None,
-        )
+        table = replace(self, tp=columns["tp"], fp=columns["fp"], unweighted=None)
+        return replace(table, labelling=labelling, squares=squares, clusters=clusters)
 
     def totals(self, rows: Any) -> dict[str, Any]:
         return {name: np.asarray(column[rows], float) for name, column in self.columns.items()}
@@ -374,12 +375,10 @@ class Table:
         """Pick about ``count`` rows along both classes, densest in the tails."""
         picked = [np.array([0, len(self) - 1])]
         for column in (self.tp, self.flagged if self.labelling else self.fp):
-            total = column[-1]
             tail = np.geomspace(min(0.5 / len(self), 0.01), 0.05, max(count // 12, 2))
             shares = np.concatenate([tail, np.linspace(0.05, 0.95, max(count // 3, 2)), 1 - tail])
-            rows, hits = np.unique(
-                self.first_row_reaching(column, shares * total), return_counts=True
-            )
+            reaching = self.first_row_reaching(column, shares * column[-1])
+            rows, hits = np.unique(reaching, return_counts=True)
             # A row hit twice ends a long step: keep its start too.
             picked += [rows, np.maximum(rows[hits > 1] - 1, 0)]
         return np.unique(np.concatenate(picked))

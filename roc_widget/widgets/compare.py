@@ -1,6 +1,5 @@
 """Several curves in one explorer: data sets, models, groups, periods, labels or folds."""
 
-import warnings
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NoReturn
@@ -13,7 +12,7 @@ from ..curves import families
 from ..curves.curve import Bounds, Curve
 from ..curves.record import Record
 from ..curves.swaps import Swaps, swaps_between
-from ..inputs.checks import Hint, listed, suggests_keywords
+from ..inputs.checks import give_hint, listed, suggests_keywords
 from ..inputs.grouping import Grouping, read_groups
 from ..inputs.periods import read_periods
 from ..model import searches
@@ -122,9 +121,7 @@ class CompareWidget(Explorer):
             super().__init__(data, split("CompareWidget", options, Comparing)[1])
 
     @classmethod
-    def _of(
-        cls, curves: dict[Any, Record], kind: kinds.Kind, view: Any, **about: Any
-    ) -> "CompareWidget":
+    def _of(cls, curves: Any, kind: kinds.Kind, view: Any, **about: Any) -> "CompareWidget":
         data: Any = Data({}, kind, **about).with_records(curves)
         return cls(data, **view)
 
@@ -134,12 +131,12 @@ class CompareWidget(Explorer):
     ) -> "CompareWidget":
         reading, view = split(f"by_{kind.name}", options, GroupOptions)
         argument, places = grouping.column.argument, grouping.places
-        remedy = (
-            "Pass a longer every=."
-            if places
-            else "Is it an ID or a measurement? Merge or bin its values."
+        remedy, most = (
+            "Is it an ID or a measurement? Merge or bin its values.",
+            families.MOST_GROUPS,
         )
-        most = families.MOST_CURVES if places else families.MOST_GROUPS
+        if places:
+            remedy, most = "Pass a longer every=.", families.MOST_CURVES
         families.check_curve_count(argument, max(len(grouping.keys), 2), remedy, most)
         if (rule := checked_rule(reading.pop("rule", None))) is not None:
             new_data.check_split(rule, kind.name)
@@ -151,9 +148,8 @@ class CompareWidget(Explorer):
         if reading.get("missing") == "missed" and not places:
             kind = replace(kind, summaries=("All", "Macro"))
         by_key = places and dict(zip(grouping.keys, places, strict=True))
-        return cls._of(
-            curves, kind, with_decisions(rule, view), places=by_key, crossed=grouping.crossed
-        )
+        view = with_decisions(rule, view)
+        return cls._of(curves, kind, view, places=by_key, crossed=grouping.crossed)
 
     @classmethod
     def by_model(
@@ -234,9 +230,8 @@ class CompareWidget(Explorer):
         >>> len(w.points)
         8
         """
-        return cls._split(
-            y_true, y_score, read_periods(when, every, options.get("data")), kinds.PERIODS, options
-        )
+        grouping = read_periods(when, every, options.get("data"))
+        return cls._split(y_true, y_score, grouping, kinds.PERIODS, options)
 
     @classmethod
     def by_label(
@@ -281,9 +276,8 @@ class CompareWidget(Explorer):
         >>> list(rw.CompareWidget.by_fold("poor_health", "score", "fold", data=people).points)
         [1, 2, 3, 4, 5]
         """
-        return cls._split(
-            y_true, y_score, read_groups("fold", fold, options.get("data")), kinds.FOLDS, options
-        )
+        grouping = read_groups("fold", fold, options.get("data"))
+        return cls._split(y_true, y_score, grouping, kinds.FOLDS, options)
 
     @classmethod
     def from_cv_results(
@@ -350,7 +344,7 @@ class CompareWidget(Explorer):
                     message = (
                         f"{problem} for {listed(keys, 30)}, so no threshold was changed there."
                     )
-                    warnings.warn(message, Hint, stacklevel=3)
+                    give_hint(message)
         return self.points
 
     def swaps(self, challenger: Any) -> Swaps:
@@ -372,10 +366,8 @@ class CompareWidget(Explorer):
             raise ValueError(
                 f"{challenger!r} is the selected model. Name another, or select another."
             )
-        curves, thresholds = (
-            [model.tracks[i].record for i in pair],
-            [model.current[i] for i in pair],
-        )
+        curves = [model.tracks[i].record for i in pair]
+        thresholds = [model.current[i] for i in pair]
         return swaps_between((self.selected, challenger), curves, thresholds)
 
     @property
@@ -383,11 +375,8 @@ class CompareWidget(Explorer):
         """The rows under the table, such as All and Gap or Micro and Macro, with every metric."""
         view = view_of(self._now)
         is_detector = view.track.table.detector is not None
-        names = [
-            "average_precision" if is_detector else "auc",
-            *CELLS,
-            *listed_metrics(is_detector),
-        ]
+        area = "average_precision" if is_detector else "auc"
+        names = [area, *CELLS, *listed_metrics(is_detector)]
         if view.review_from is not None:
             names.append("reviewed")
         return pd.DataFrame.from_dict(summary_rows(view, names), "index", columns=names)
@@ -415,9 +404,7 @@ class CompareWidget(Explorer):
         """
         view = view_of(self._now)
         rows: list[dict[Any, Any]] = []
-        for index, (track, point) in zip(
-            view.members, zip(view.tracks, view.points, strict=True), strict=False
-        ):
+        for index, track, point in zip(view.members, view.tracks, view.points, strict=False):
             low, high = track.record.auc_interval()
             area = {"auc": track.record.auc, "auc_low": low, "auc_high": high}
             if is_detector := track.table.detector is not None:
@@ -433,12 +420,9 @@ class CompareWidget(Explorer):
                 }
             outcome = view.policies[index].outcome
             if view.review_from is not None:
-                rows[-1] |= (
-                    view.scenarios[index].triage(view.review_from, point.threshold).to_dict()
-                )
+                triage = view.scenarios[index].triage(view.review_from, point.threshold)
+                rows[-1] |= triage.to_dict()
             for name in listed_metrics(is_detector):
                 rows[-1][f"{name}_low"], rows[-1][f"{name}_high"] = outcome.interval(name)
-        data = self._now.data
-        return pd.DataFrame(
-            rows, index=pd.Index(list(data.own_records), name=data.kind.name, tupleize_cols=False)
-        )
+        names = list(self._now.data.own_records)
+        return pd.DataFrame(rows, pd.Index(names, name=view.kind.name, tupleize_cols=False))

@@ -27,18 +27,8 @@ from .traits import for_browser, refusing
 #: These two say the same thing, so the browser must get both or neither.
 _THRESHOLD_KEYS = {"threshold", "_thresholds"}
 #: What the pooled table's stops and Python's exact rows depend on.
-_MOVES = {
-    "_thresholds",
-    "_limits",
-    "_matched",
-    "selected",
-    "match",
-    "pinned",
-    "_pinned_from",
-    "review_from",
-    "costs",
-    "prevalence",
-}
+_MOVES = {"_thresholds", "review_from", "pinned", "_pinned_from", "_limits", "costs", "prevalence"}
+_MOVES |= {"selected", "match", "_matched"}
 #: Things to send that are no single trait.
 _FINE = "the fine table"
 _ROWS = "exact rows"
@@ -120,11 +110,8 @@ class Connected(Holder):
     def _tell_if_watched(self) -> None:
         # traitlets adds a class's own observers before the widget is made.
         if "_model" in vars(self):
-            self._watched = any(
-                any(observers.values())
-                for name, observers in self._trait_notifiers.items()
-                if name != "comm"
-            )
+            observed = self._trait_notifiers.items()
+            self._watched = any(any(each.values()) for name, each in observed if name != "comm")
 
     def _for_browser(self, key: str) -> Any:
         """The value of one key of the browser's state."""
@@ -149,7 +136,7 @@ class Connected(Holder):
             self._pool_again.start(_SETTLED)
         # This leaves out what the browser has just sent, and what hold_sync is to send later.
         keys = {
-            k for k in keys if k in self._heard and self._should_send_property(k, getattr(self, k))
+            k for k in keys & self._heard.keys() if self._should_send_property(k, getattr(self, k))
         }
         self._outbox.post(keys | also)
 
@@ -158,9 +145,8 @@ class Connected(Holder):
         described = self._model.catalog([*self._charts, *self._model.drawn_panels])
         for key in self._model.drawn_panels:
             if key not in self._charts:
-                self._charts[key] = Chart(
-                    described[key], self._savable(self._told).pooled, self._pool_again.finish
-                )
+                view = self._savable(self._told).pooled
+                self._charts[key] = Chart(described[key], view, self._pool_again.finish)
         return {described[key].name: chart.ids for key, chart in self._charts.items()}
 
     def send_state(self, key: str | Iterable[str] | None = None) -> None:

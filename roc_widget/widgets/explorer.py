@@ -1,7 +1,6 @@
 """What a user can do with any of the widgets."""
 
 import os
-import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -16,7 +15,7 @@ from ..choosing.goal import Goal
 from ..choosing.point import OperatingPoint
 from ..choosing.triage import Triage
 from ..curves.curve import Bounds, Curve
-from ..inputs.checks import Hint, as_count, nearest, suggests_keywords
+from ..inputs.checks import as_count, give_hint, nearest, suggests_keywords
 from ..inputs.labels import plain
 from ..model import changes, searches
 from ..model.data import Data
@@ -26,7 +25,7 @@ from ..model.shipping import estimator_of, rule_of, with_rule
 from ..model.showing import view_of
 from ..panels.catalog import PanelKey, panel_key
 from ..pooling.saved import class_matrix, has_private_totals
-from ..render.page import frontend, save_page
+from ..render.page import frontend, save_page, style_sheet
 from ..render.text import plain_signs, summary
 from ..report.report import Report
 from ..rules.rule import Rule
@@ -51,9 +50,8 @@ def _with_curve(model: Model, curve: Any) -> Model:
         raise ValueError("All follows from the other curves. Select one, or assign to curves.")
     if data.fixed:
         raise ValueError(f"This widget's curve cannot be replaced: {data.fixed}.")
-    return changes.with_data(
-        model, data.with_records({**data.own_records, data.keys[model.selected]: curve._record})
-    )
+    records = data.own_records | {data.keys[model.selected]: curve._record}
+    return changes.with_data(model, data.with_records(records))
 
 
 def page_state(widget: Connected) -> dict[str, Any]:
@@ -70,7 +68,7 @@ _RULES: "WeakKeyDictionary[Model, Rule]" = WeakKeyDictionary()
 class Explorer(Connected):
     """The base of all widgets. With several curves, these members speak for the selected one."""
 
-    _css = frontend("explorer.css")
+    _css = style_sheet("explorer.css")
     #: The frontend in a notebook and on a page, and the page's style sheet.
     _files = ("widget.js", "page.js", "page.css")
 
@@ -146,9 +144,8 @@ class Explorer(Connected):
     @property
     def figures(self) -> dict[PanelKey, Any]:
         """The bqplot figure of each panel on show, to add marks to or restyle."""
-        return Fixed(
-            {key: self._charts[key].figure for key in self._now.drawn_panels if key in self._charts}
-        )
+        shown = (key for key in self._now.drawn_panels if key in self._charts)
+        return Fixed({key: self._charts[key].figure for key in shown})
 
     @property
     def rule(self) -> Rule:
@@ -181,9 +178,7 @@ class Explorer(Connected):
         if self.comm is None:
             raise ValueError("This widget is closed, so it has no parts. Make a new one.")
         model = self._now
-        key = (
-            name if name in PARTS else panel_key(name, [*model.catalog(), *PARTS, "metrics_chart"])
-        )
+        key = panel_key(name, [*model.catalog(), *PARTS, "metrics_chart"])
         if key == "table" and len(model.tracks) == 1:
             raise ValueError('A single curve has no table. For its figures, use part("metrics").')
         if key == "timeline" and model.data.places is None:
@@ -236,7 +231,7 @@ class Explorer(Connected):
             lambda model, result: searches.with_found(model, goal, result[0]),
         )
         if hint:
-            warnings.warn(hint, Hint, stacklevel=3)
+            give_hint(hint)
         return self.triage or self.point
 
     def _search(self, search: Callable[[Model], T], record: Callable[[Model, T], Model]) -> T:
@@ -453,22 +448,13 @@ class Explorer(Connected):
         ...     rw.ROCWidget([0, 1], [0.2, 0.7]).save_html(f"{folder}/threshold.html").name
         'threshold.html'
         """
-        _, bundle, style = self._files
-        title = self.title or "Threshold explorer"
-        return save_page(
-            path,
-            title=title,
-            summary=plain_signs(self._savable_summary()),
-            state=page_state(self),
-            bundle=bundle,
-            style=style,
-        )
+        title, text = self.title or "Threshold explorer", plain_signs(self._savable_summary())
+        return save_page(path, title, text, page_state(self), *self._files[1:])
 
     def __repr__(self) -> str:
-        model, classes = self._now, self._now.data.multiclass
-        matrix = (
-            classes.confusion_matrix(model.threshold) if classes and model.is_overview else None
-        )
+        model = self._now
+        classes = model.data.multiclass if model.is_overview else None
+        matrix = classes.confusion_matrix(model.threshold) if classes else None
         return plain_signs(summary(model, view_of(model), matrix))
 
     def _savable_summary(self) -> str:

@@ -113,11 +113,10 @@ class Holder(Widget):
     def _validated(self, old: Model, new: Model, given: Any = ()) -> Model:
         """Put each value that was given or has changed to its ``@validate`` method."""
         for name, trait in self._model_traits.items():
-            if name in self._trait_validators and (
-                name in given or trait.read(old) != trait.read(new)
-            ):
+            validator = self._trait_validators.get(name)
+            if validator and (name in given or trait.read(old) != trait.read(new)):
                 proposal = traitlets.Bunch(trait=trait, value=trait.read(new), owner=self)
-                if (value := self._trait_validators[name](self, proposal)) is not proposal.value:
+                if (value := validator(self, proposal)) is not proposal.value:
                     new = trait.write(new, value)
         return new
 

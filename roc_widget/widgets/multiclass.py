@@ -12,11 +12,11 @@ from ..curves.multiclass import Multiclass
 from ..model.changes import with_data
 from ..model.data import Data, Panels
 from ..model.model import Model
-from ..panels.catalog import DEFAULT_PANELS, reference, with_marks_behind
+from ..panels.catalog import DEFAULT_PANELS, reference
 from ..panels.formats import told_apart
 from ..panels.kinds import CLASSES
 from ..panels.palette import SERIES, series_color
-from ..panels.spec import Mark
+from ..panels.spec import Mark, Panel
 from ..panels.tracks import Series, calibration_bins
 from .explorer import SEVERAL_FILES, Explorer
 from .options import ClassEstimatorOptions, ClassOptions, check_nothing_else, split
@@ -29,7 +29,7 @@ _RATES = np.linspace(0, 1, 61) ** 2
 _AVERAGE = Mark(
     "line",
     "series",
-    ("series1",),
+    "series1",
     "class_average",
     size=1.5,
     dash=(2, 2),
@@ -39,37 +39,21 @@ _AVERAGE = Mark(
 
 def _class_panels(names: list[str], panels: Panels) -> Panels:
     """Up to ten classes each get a colour. The marks are the same whatever the number."""
-    keys = told_apart(names, 18) if len(names) <= SERIES else []
+    keys = dict(enumerate(told_apart(names, 18) if len(names) <= SERIES else []))
     lines = [
-        Mark(
-            "line",
-            "series",
-            (series_color(i),),
-            f"class_{i}",
-            size=1.25,
-            legend=keys[i] if i < len(keys) else None,
-        )
+        Mark("line", "series", series_color(i), f"class_{i}", size=1.25, legend=keys.get(i))
         for i in range(SERIES)
     ]
     marks = (
         reference("diagonal"),
-        Mark("line", "series", ("muted",), "other_classes", size=1, opacity=0.4),
+        Mark("line", "series", "muted", "other_classes", size=1, opacity=0.4),
         *lines,
-        Mark("line", "series", ("ink",), "micro", size=2.5, dash=(1, 3), legend="micro average"),
-        Mark("line", "series", ("ink",), "macro", size=2, legend="macro average"),
+        Mark("line", "series", "ink", "micro", size=2.5, dash=(1, 3), legend="micro average"),
+        Mark("line", "series", "ink", "macro", size=2, legend="macro average"),
     )
-    roc = replace(
-        panels["roc"],
-        name="class_roc",
-        title="ROC of each class",
-        marks=marks,
-        figure=None,
-        of_all_classes=True,
-    )
-    return panels | {
-        "calibration": with_marks_behind(panels["calibration"], _AVERAGE),
-        "class_roc": roc,
-    }
+    x, y, bins = panels["roc"].x, panels["roc"].y, panels["calibration"]
+    roc = Panel("class_roc", "ROC of each class", x, y, marks, of_all_classes=True)
+    return panels | {"calibration": replace(bins, marks=(_AVERAGE, *bins.marks)), "class_roc": roc}
 
 
 def _class_lines(classes: Multiclass) -> Series:
@@ -79,12 +63,8 @@ def _class_lines(classes: Multiclass) -> Series:
     *own, micro, macro = lines
     each = {f"class_{i}": (x, line) for i, line in enumerate(own)}
     if len(own) > SERIES:
-        each = {
-            "other_classes": (
-                np.tile([*x, np.nan], len(own)),
-                np.ravel([[*line, np.nan] for line in own]),
-            )
-        }
+        broken = np.ravel([[*line, np.nan] for line in own])
+        each = {"other_classes": (np.tile([*x, np.nan], len(own)), broken)}
     return each | {"micro": (x, micro), "macro": (x, macro)}
 
 
@@ -96,19 +76,11 @@ def _data_of(classes: Any) -> Data:
         count = calibration_bins(classes.confidence.n_rows)
         bins = classes.calibration("macro", bins=count, strategy="quantile")
         series["class_average"] = bins["predicted"].to_numpy(), bins["observed"].to_numpy()
-    curves = {
-        None: classes.confidence._record,
-        **{label: classes.curve(label)._record for label in classes.classes},
-    }
-    return Data(
-        curves,
-        CLASSES,
-        classes,
-        series,
-        partial(_class_panels, list(map(str, classes.classes))),
-        fixed="assign to multiclass instead",
-        first_series=_class_lines(classes),
-    )
+    curves = {None: classes.confidence._record}
+    curves |= zip(classes.classes, classes._records, strict=True)
+    panels = partial(_class_panels, list(map(str, classes.classes)))
+    fixed, lines = "assign to multiclass instead", _class_lines(classes)
+    return Data(curves, CLASSES, classes, series, panels, fixed=fixed, first_series=lines)
 
 
 def _classes_of(model: Model) -> Multiclass:

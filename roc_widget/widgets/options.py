@@ -1,7 +1,7 @@
 """A widget's keywords, declared once for editors, type checkers and the check at run time."""
 
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, Literal, TypedDict
 
@@ -111,15 +111,8 @@ class ClassEstimatorOptions(ResponseOptions, Selecting, total=False):
 
 
 #: What a widget is made from, and so cannot be assigned to it.
-DATA_NAMES = (
-    "y_true",
-    "y_score",
-    "proba",
-    "scores",
-    "group",
-    "multiclass",
-    *Reading.__annotations__,
-)
+DATA_NAMES = {"y_true", "y_score", "proba", "scores", "group", "multiclass"}
+DATA_NAMES.update(Reading.__annotations__)
 
 
 def split(where: str, options: Mapping[str, Any], known: type) -> tuple[dict[str, Any], Any]:
@@ -130,11 +123,7 @@ def split(where: str, options: Mapping[str, Any], known: type) -> tuple[dict[str
 
 
 def curve_and_options(
-    where: str,
-    y_true: Any,
-    y_score: Any,
-    options: Mapping[str, Any],
-    make: Callable[..., Curve] = Curve,
+    where: str, y_true: Any, y_score: Any, options: Mapping[str, Any], make: Any = Curve
 ) -> tuple[Curve, Any]:
     """Accept a ready curve or what makes one, and return it with the view options."""
     reading, view = split(where, options, CurveOptions)

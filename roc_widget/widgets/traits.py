@@ -102,10 +102,8 @@ class Fixed(dict[Any, V]):
     def __missing__(self, key: Any) -> V:
         """A period is also known by the text that names it."""
         for own, value in self.items():
-            if isinstance(own, datetime.datetime) and str(key) in (
-                str(own),
-                str(own).removesuffix(" 00:00:00"),
-            ):
+            names = str(own), str(own).removesuffix(" 00:00:00")
+            if isinstance(own, datetime.datetime) and str(key) in names:
                 return value
         raise KeyError(key)
 

@@ -22,6 +22,7 @@ _AVERAGED = (
     "class's average stands in for them. For the exact figure read w.point, or set w.min_cases = 1 "
     "if the data may be shown."
 )
+_SIGNS = {1: "≥", -1: "≤"}
 _OUTCOMES = {"fn": "a miss", "fp": "a false alarm", "tp": "a catch", "tn": "a right all-clear"}
 
 
@@ -38,9 +39,7 @@ def tile_remarks(model: Model, view: View) -> dict[str, str]:
     for judged in judged_limits(model):
         limit, verdict = judged.limit, judged.verdicts.get(model.selected)
         if verdict and verdict.standing == "promised":
-            remarks[limit.metric] = (
-                f"promised {'≥' if limit.sign > 0 else '≤'} {in_full(limit.bound)}"
-            )
+            remarks[limit.metric] = f"promised {_SIGNS[limit.sign]} {in_full(limit.bound)}"
     return remarks
 
 
@@ -56,8 +55,12 @@ def figure_text(view: View, index: int, name: str) -> str:
     outcome = view.policies[index].outcome
     if ends := outcome.range_if_vague(name):
         return interval(name, *ends)
-    value = outcome.value(name)
-    return "–" if math.isnan(value) else view.about(name, index) + metric_value(name, value)
+    return marked(view, name, outcome.value(name), index)
+
+
+def marked(view: View, name: str, value: float, *curves: int) -> str:
+    """A figure from these curves, with ≈ unless it is exact."""
+    return "–" if math.isnan(value) else view.about(name, *curves) + metric_value(name, value)
 
 
 def tile_label(view: View, name: str) -> str:
@@ -107,16 +110,13 @@ def summary_figure(name: str, view: View) -> str:
 
 
 def bound(record: Record, threshold: float) -> str:
-    return (
-        f"{'≥' if record.table.direction == 'higher' else '≤'} {record.threshold_text(threshold)}"
-    )
+    return f"{_SIGNS[record.table.sign]} {record.threshold_text(threshold)}"
 
 
 def counted_as(view: View) -> str:
     """What the counts are, where they are not plain counts of the sample."""
-    parts = ["weighted"] * view.track.table.is_weighted + [
-        "estimated"
-    ] * view.track.table.is_estimated
+    table = view.track.table
+    parts = ["weighted"] if table.is_weighted else ["estimated"] if table.is_estimated else []
     if prevalence := view.scenario.prevalence:
         share = f"{in_full(to_digits(100 * prevalence, 4))}% {view.track.record.classes.words[0]}"
         parts.append(f"rescaled to {share}{' overall' if view.scenario.population else ''}")
@@ -125,32 +125,27 @@ def counted_as(view: View) -> str:
 
 def about_cases(view: View) -> list[str]:
     """How many cases there are, and how many of them are positive."""
-    classes, table = view.track.record.classes, view.track.table
+    record, table, classes = view.track.record, view.track.table, view.track.record.classes
     if detector := table.detector:
         place = f" in {plural(detector.units, detector.unit)}" if detector.units else ""
-        predictions = plural(table.cases - table.missed, "prediction") + place
-        return [
-            predictions,
-            table.never_proposed if table.missed else f"{count(table.positives)} to find",
-        ]
+        wanted = table.never_proposed if table.missed else f"{count(table.positives)} to find"
+        return [plural(table.cases - table.missed, "prediction") + place, wanted]
     positive, share = classes.words[0], percent(table.prevalence)
     clusters = f" in {plural(table.clusters.count, 'cluster')}" if table.clusters else ""
-    parts = [
-        f"{count(table.cases)} cases{clusters}",
-        f"{share} {positive} by weight"
-        if table.is_weighted
-        else f"{count(table.positives)} {positive} ({share})",
-    ]
+    parts = [f"{count(table.cases)} cases{clusters}"]
+    if table.has_no_labels:
+        return [*parts, "no labels in use"]
     if table.labelling:
-        if not table.labelling.count:
-            return [parts[0], "no labels in use"]
         parts = [f"{count(table.labelling.count)} of {count(table.cases)} labelled"]
-        record = view.track.record
         share = (
             span(*map(percent, record.prevalence_interval())) if record.is_vague else f"≈{share}"
         )
         parts += [] if table.has_unknown else [f"{share} {positive}"]
-    if view.track.record.scoring.provenance == "out of fold":
+    elif table.is_weighted:
+        parts.append(f"{share} {positive} by weight")
+    else:
+        parts.append(f"{count(table.positives)} {positive} ({share})")
+    if record.scoring.provenance == "out of fold":
         parts.append("scored out of fold")
     return [*parts, f"{positive}: {classes.definition}"] if classes.definition else parts
 
@@ -201,9 +196,8 @@ def circumstances(model: Model, view: View) -> list[str]:
         sentences.append(f"Grey marks the pinned threshold, {pin_text(view)}.")
     if view.shaded is not None:
         sentences.append("Shaded: {:.3g} to {:.3g}.".format(*view.shaded))
-    if model.is_matched or any(
-        one and one["source"] != "opening" for one in model.decision.searches
-    ):
+    was_searched = any(one and one["source"] != "opening" for one in model.decision.searches)
+    if model.is_matched or was_searched:
         sentences += origin_sentences(model, view)
     if view.overview and model.data.multiclass:
         macro = decimal(model.data.multiclass.auc())
@@ -211,8 +205,5 @@ def circumstances(model: Model, view: View) -> list[str]:
     limits, changes = judged_limits(model), about_rule(model.data)
     verdicts = [verdict_sentence(judged, model, view) for judged in limits]
     is_broken = any(one.standing == "broken" for each in limits for one in each.verdicts.values())
-    return [
-        *([*verdicts, *changes] if is_broken else [*changes, *verdicts]),
-        " ".join(filter(None, sentences)),
-        *notes_on_curves(view),
-    ]
+    leading = [*verdicts, *changes] if is_broken else [*changes, *verdicts]
+    return [*leading, " ".join(filter(None, sentences)), *notes_on_curves(view)]

@@ -20,14 +20,14 @@ ESTIMATED = f"Figures marked ≈ are estimates. They assume that {ASSUMPTION}."
 
 def notes_on(record: Record) -> list[str]:
     table = record.table
-    notes = [
-        hints.about_scores(table, record.scoring),
-        hints.about_auc(record.auc, table, record.classes),
-    ]
+    notes = [hints.about_scores(record), hints.about_auc(record)]
     if len(table) == 2 and not table.detector:
         notes.append("Every score is the same, so a threshold flags either all cases or none.")
-    notes.append(hints.about_labels(table, record.classes))
-    notes += [ESTIMATED if table.is_estimated else "", _about_unknown(record)]
+    notes += [
+        hints.about_labels(record),
+        ESTIMATED if table.is_estimated else "",
+        _about_unknown(record),
+    ]
     if table.far_ends is not None:
         low, high = record.auc_bounds
         bounds = f"{math.floor(low * 1e6) / 1e6} and {math.ceil(high * 1e6) / 1e6}"
@@ -55,21 +55,17 @@ def _about_unknown(record: Record) -> str:
         return "No case has a label, so only the number flagged is known."
     unknown, last = table.labelling.columns["unknown"], len(table) - 1
     first = int(np.searchsorted(unknown, 0, side="right")) - 1
-    labels = table.labelling.columns["tp_labelled"] + table.labelling.columns["fp_labelled"]
-    start, end = (
-        np.searchsorted(labels, labels[first]),
-        np.searchsorted(labels, labels[first], "right") - 1,
-    )
+    labels = table.labelling.labelled
+    start = np.searchsorted(labels, labels[first])
+    end = np.searchsorted(labels, labels[first], "right") - 1
     inside = [first, (first + end + 1) // 2]
     is_stretch = np.ptp(unknown[inside]) == np.ptp(table.flagged[inside])
     if labels[first + 1] > labels[first] or not (is_stretch and table.has_unknown):
         cases = plural(int(table.unknown), "case")
         return f"No label speaks for {cases}, so the intervals count those both ways."
     inset = (end - start) // 50
-    near, far = (
-        _round_threshold(table, start, start + inset),
-        _round_threshold(table, end - inset, end),
-    )
+    near = _round_threshold(table, start, start + inset)
+    far = _round_threshold(table, end - inset, end)
     below, above = ("under", "over")[:: table.sign]
     if end == last:
         return f"No case {below} {in_full(near)} has a label, so recall is unknown."
@@ -86,13 +82,10 @@ def _round_threshold(table: Table, first: int, last: int) -> float:
 
 
 def auc_interval_note(record: Record) -> str:
-    if (
-        record.table.has_unknown
-        or record.table.detector
-        or not math.isnan(record.auc_interval()[0])
-    ):
+    table = record.table
+    if table.has_unknown or table.detector or not math.isnan(record.auc_interval()[0]):
         return ""
-    return f"no interval: too few {'clusters' if record.table.clusters else 'cases'}"
+    return f"no interval: too few {'clusters' if table.clusters else 'cases'}"
 
 
 def some_names(names: list[str], most: int = 10) -> str:

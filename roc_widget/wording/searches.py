@@ -16,7 +16,7 @@ _SINCE = {
     "costs": "under other costs",
     "prevalence": "at another prevalence",
 }
-_AIMS = {
+AIMS = {
     "flagged": "most cases flagged",
     "cost": "lowest total cost",
     "youden": "best balance of the two errors (Youden's J)",
@@ -30,8 +30,8 @@ def limit_text(limit: Limit, view: View) -> str:
 
 def aim_text(goal: Goal, view: View) -> str:
     aim = "fewest reviews" if goal.metric in OF_ZONE else "most nearly equal error rates"
-    if goal.metric in _AIMS:
-        aim = _AIMS[goal.metric]
+    if goal.metric in AIMS:
+        aim = AIMS[goal.metric]
     elif goal.metric in METRICS:
         extreme = "highest" if METRICS[goal.metric].better > 0 else "lowest"
         aim = f"{extreme} {view.named(goal.metric)}"

@@ -31,11 +31,9 @@ def verdict_sentence(judged: Judged, model: Model, view: View) -> str:
         """On other data, a total is said as a share of the cases or as so much for each."""
         if per is None:
             return metric_value(limit.metric, value)
-        return (
-            f"{count(value / per)} per case"
-            if limit.metric == "cost"
-            else f"{percent(value / per)} of cases"
-        )
+        if limit.metric == "cost":
+            return f"{count(value / per)} per case"
+        return f"{percent(value / per)} of cases"
 
     def who(*standings: str) -> str | None:
         """The words that name the curves with these standings; None if there are none."""
@@ -61,10 +59,8 @@ def verdict_sentence(judged: Judged, model: Model, view: View) -> str:
     if (names := who("met")) is not None:
         clauses.append(f"is met on this sample{names}{_doubt(judged, first, model, view)}")
     if (names := who("promised")) is not None and judged.confidence:
-        about = (
-            "" if all(is_exact(model.scenario(index)) for index in verdicts) else "approximately "
-        )
-        level = f"{about}{level_text(judged.confidence)} confidence"
+        is_rough = not all(is_exact(model.scenario(index)) for index in verdicts)
+        level = f"{'approximately ' if is_rough else ''}{level_text(judged.confidence)} confidence"
         level += "" if is_alone else " for each by itself"
         level += PREMISE if model.tracks[first].record.scoring.provenance == "fitted model" else ""
         clauses.append(f"holds on new cases like these{names}, with {level}")

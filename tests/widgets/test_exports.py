@@ -36,8 +36,8 @@ def test_the_frontend_is_small_and_holds_no_lessons():
 
 
 def test_print_and_screen_share_their_colours():
-    light = (Path(__file__).parents[2] / "js/styles/theme.css").read_text().split(".rw-dark")[0]
-    assert dict(re.findall(r"--rw-(\w+):.*(#\w+)", light)).items() >= COLORS.items()
+    light = rw.ROCWidget([0, 1], [0.2, 0.7])._css.split(".rw-dark")[0]
+    assert dict(re.findall(r"--rw-(\w+):(#\w+)", light)) == COLORS
 
 
 def test_no_row_reaches_a_page_or_the_saved_state(tmp_path, cancer):

@@ -1,5 +1,7 @@
 """A check raises real alarms, and false ones no more often than it says."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -35,7 +37,7 @@ def test_small_weeks_at_the_very_limit_seldom_raise_an_alarm(metric):
     rule = widget.rule
     # Forty weeks of ten cases share the risk, which tries the tests far out in their tails.
     weeks = np.arange(400) % 40
-    rule = rw.Rule._joined(dict.fromkeys(range(40), rule), "group", (), None)
+    rule = replace(rw.Rule._of_labels(dict.fromkeys(range(40), rule), None), by="group")
     alarms = [bool(rule.check(*normal(400, seed, 0.3), group=weeks).broken) for seed in range(12)]
     assert sum(alarms) <= 2
 

@@ -1,9 +1,10 @@
 // A task that Python has set. roc_widget/classroom/marking.py marks in the same way.
-import { slack } from "../../core/best";
+
+import { isMetBy } from "../../core/best";
 import { metricValue } from "../../core/format";
 import { flagged, GOALS } from "../../core/metrics";
 import type { Task } from "../../core/protocol";
-import { button, group, h } from "../../dom";
+import { button, buttonRow, group, h } from "../../dom";
 import type { Snapshot } from "../../snapshot";
 import { comparison } from "../../views/comparison";
 import { matrix } from "../../views/matrix";
@@ -13,44 +14,35 @@ import { tiles } from "../../views/tiles";
 import { limitText } from "../../wording/searches";
 import { about, labelOf } from "../../wording/words";
 import { MEANINGS } from "../dots";
-import { type Lesson, stepper, type Verdict } from "../lesson";
+import { type Lesson, right, stepper, type Verdict, wrong } from "../lesson";
 import { FINDINGS } from "./findings";
 
 export function mark({ goal, answer, best, leeway, topic, curve }: Task, now: Snapshot): Verdict {
   const [point, scenario] = [now.points[curve], now.scenarios[curve]];
   const isTooFew = flagged(point) < flagged(scenario.row(scenario.table.rowAt(answer)));
   const way = isTooFew === scenario.table.sign > 0 ? "Lower" : "Raise";
-  const wrong = (why: string) => ({
-    solved: false,
-    message: `${why}. ${way} the threshold, to flag ${isTooFew ? "more" : "fewer"} cases.`,
-  });
+  const hint = `${way} the threshold, to flag ${isTooFew ? "more" : "fewer"} cases.`;
   for (const limit of goal.limits) {
-    const { metric, sign, bound } = limit;
-    const value = GOALS[metric].compute(point);
-    if (!((value - bound) * sign >= -slack(metric, bound, Math.abs(bound))))
-      return wrong(
-        `The task asks for ${limitText(limit, now)}, and here it is ${metricValue(metric, value)}`,
-      );
+    const value = GOALS[limit.metric].compute(point);
+    if (isMetBy(limit, value, Math.abs(limit.bound))) continue;
+    const here = `here it is ${metricValue(limit.metric, value)}`;
+    return wrong(`The task asks for ${limitText(limit, now)}, and ${here}. ${hint}`);
   }
   const value = GOALS[goal.metric].compute(point);
   const said = about(goal.metric, now.outcomes[curve]) + metricValue(goal.metric, value);
-  const [found, ideal] = [
-    `${labelOf(goal.metric, now)} is ${said}`,
-    metricValue(goal.metric, best),
-  ];
+  const found = `${labelOf(goal.metric, now)} is ${said}`;
+  const ideal = metricValue(goal.metric, best);
   const against = topic === "fairness" && `${found}, against the other group's ${ideal}`;
   if (!(Math.abs(value - best) <= leeway + 1e-9 * Math.abs(best)))
-    return wrong(against || `${found}, and better is possible`);
-  return { solved: true, message: `Right. ${against || `${found}, and the best is ${ideal}`}.` };
+    return wrong(`${against || `${found}, and better is possible`}. ${hint}`);
+  return right(`Right. ${against || `${found}, and the best is ${ideal}`}.`);
 }
 
 /** The mark, and for a lesson what the student's own answer shows. */
 export function verdictOn(task: Task, now: Snapshot): Verdict {
   const { solved, message } = mark(task, now);
-  return {
-    solved,
-    message: solved && task.topic ? `${message} ${FINDINGS[task.topic](now)}` : message,
-  };
+  const finding = solved && task.topic ? ` ${FINDINGS[task.topic](now)}` : "";
+  return { solved, message: message + finding };
 }
 
 export const exercise = (task: Task): Lesson => ({
@@ -74,19 +66,14 @@ export const exercise = (task: Task): Lesson => ({
           control.setAttribute("disabled", "");
       },
     };
+    const pictures = () =>
+      group("rw-pair", panelGrid(session, signal), matrix({ asides: MEANINGS }));
+    const results = locked ?? group("rw-pairs", pictures(), tiles(session));
+    const whose = isAlone ? "" : session.now.curve.name;
     return {
-      stage: [
-        stepper(session, isAlone ? "" : session.now.curve.name),
-        slider(session, signal),
-        locked ??
-          group(
-            "rw-pairs",
-            group("rw-pair", panelGrid(session, signal), matrix({ asides: MEANINGS })),
-            tiles(session),
-          ),
-      ],
+      stage: [stepper(session, whose), slider(session, signal), results],
       task: task.prompt,
-      answer: h("div", "rw-buttons", button("Submit", submit, { class: "rw-primary" })),
+      answer: buttonRow(button("Submit", submit, "rw-primary")),
       check(now) {
         if (submitted !== session.threshold) submitted = undefined;
         return submitted === undefined || now.awaited !== null ? null : verdictOn(task, now);

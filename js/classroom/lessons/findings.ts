@@ -12,12 +12,10 @@ const GROWN = 0.03;
 function aboutCosts(now: Snapshot): string {
   const { scenario, point } = now;
   const even = new Scenario(scenario.table, UNIT_COSTS, scenario.prevalence, false);
-  const sizes = bestRows(even, { metric: "cost", limits: [] }).map((row) => flagged(even.row(row)));
+  const sizes = bestRows(even, "cost").map((row) => flagged(even.row(row)));
   const made = `Your misses come to ${cases(now, point.fn)}, and your false alarms to ${cases(now, point.fp)}.`;
-  const [isMore, isFewer] = [
-    Math.min(...sizes) > flagged(point),
-    Math.max(...sizes) < flagged(point),
-  ];
+  const isMore = Math.min(...sizes) > flagged(point);
+  const isFewer = Math.max(...sizes) < flagged(point);
   if (!isMore && !isFewer)
     return `${made} About the same would be best if both cost the same, so this data cannot show costs moving the threshold.`;
   const other = sizes[0] ? `${isMore ? "more" : "fewer"} cases` : "nothing";
@@ -29,9 +27,7 @@ function aboutFairness(now: Snapshot): string {
   const [mine, theirs] = [now.outcomes[own], now.outcomes[other]];
   const before = now.outcomeAt(own, theirs.ruleIn.threshold, null) ?? mine;
   const gap = (metric: string, one: Outcome) => Math.abs(one.value(metric) - theirs.value(metric));
-  const grown = ["precision", "fpr"].find(
-    (metric) => gap(metric, mine) > gap(metric, before) + GROWN,
-  );
+  const grown = ["precision", "fpr"].find((name) => gap(name, mine) > gap(name, before) + GROWN);
   if (mine.value("flagged") === before.value("flagged"))
     return "That is the shared threshold, so nothing had to be given up.";
   const price = "The same score now gets different answers";

@@ -1,15 +1,15 @@
 // The lesson's data stands for everyone. The student's sample and the new ones are drawn from it.
-import { percent } from "../../core/format";
+
+import { counted, percent } from "../../core/format";
 import { range } from "../../core/numbers";
-import { button, h, set, still, swatch, type View, write } from "../../dom";
+import { button, buttonRow, h, image, set, stressed, swatch, type View, write } from "../../dom";
 import type { Snapshot } from "../../snapshot";
 import { slider } from "../../views/slider";
-import { stressed } from "../../views/tiles";
 import { masked } from "../../wording/words";
 import { uniform } from "../binormal";
-import { type Case, casesOf, dotStrip } from "../dots";
-import { type Lesson, onceMoved, stepper, term, type Verdict } from "../lesson";
-import { counted, wayTo } from "./phrases";
+import { byClass, type Case, casesOf, dotStrip } from "../dots";
+import { type Lesson, onceMoved, right, stepper, term, type Verdict, wrong } from "../lesson";
+import { wayTo } from "./phrases";
 
 /** A sample's cases of each class, and the catches that make 90% of them. */
 const [SIZE, NEEDED] = [50, 45];
@@ -56,34 +56,26 @@ function recallChart(catches: (now: Snapshot) => number[]): View {
     "div",
     "rw-legend",
     h("span", {}, swatch("series7", [], 10), "short of the target"),
-    h("span", {}, swatch("series1", [], 10), "reaches it"),
   );
-  const chart = h(
-    "div",
-    { class: "rw-recalls", role: "img", "aria-label": "How many new samples have each recall" },
-    ...bars.map((bar, nth) => h("div", levels[nth] === NEEDED ? "rw-aim" : "", bar)),
-    ...ticks,
-  );
+  key.append(h("span", {}, swatch("series1", [], 10), "reaches it"));
+  const slots = bars.map((bar, nth) => h("div", levels[nth] === NEEDED ? "rw-aim" : "", bar));
+  const chart = image("rw-recalls", "How many new samples have each recall", ...slots, ...ticks);
   return {
     el: h("div", "rw-samples", tally, chart, axisName, key),
     update(now) {
       const caught = catches(now);
-      const heights = levels.map(
-        (level) => caught.filter((one) => Math.max(one, FEWEST) === level).length,
-      );
+      const heights = levels.map(() => 0);
+      for (const one of caught) heights[Math.max(one - FEWEST, 0)]++;
       const tallest = Math.max(...heights, 20);
-      bars.forEach((bar, nth) => {
-        set(bar, {
-          style: `height:${(100 * heights[nth]) / tallest}%`,
-          "data-count": heights[nth] || undefined,
+      for (const [nth, height] of heights.entries())
+        set(bars[nth], {
+          style: `height:${(100 * height) / tallest}%`,
+          "data-count": height || false,
         });
-      });
       const short = caught.filter((one) => one < NEEDED).length;
       const said = `${masked(now, `${short}`)} of ${counted(caught.length, "new sample")} ${short === 1 ? "falls" : "fall"} short of 90%.`;
-      write(
-        set(tally, { "data-short": short }),
-        caught.length ? said : "No new sample is drawn yet.",
-      );
+      set(tally, { "data-short": short });
+      write(tally, caught.length ? said : "No new sample is drawn yet.");
     },
   };
 }
@@ -97,10 +89,7 @@ export const newData: Lesson = {
   ],
   build(session, signal, _words, recheck) {
     const { table } = session.now.scenario;
-    const everyone = casesOf(table);
-    const [positives, negatives] = [true, false].map((side) =>
-      everyone.filter((one) => one.positive === side),
-    );
+    const [positives, negatives] = byClass(casesOf(table));
     const [mine, others] = [typical(positives), typical(negatives)];
     const rowOf = (now: Snapshot) => table.rowAt(now.point.threshold);
     const towards = (now: Snapshot, row: number) =>
@@ -114,81 +103,56 @@ export const newData: Lesson = {
     function onMine(now: Snapshot): string[] {
       const [caught, alarms] = [flaggedIn(mine, rowOf(now)), flaggedIn(others, rowOf(now))];
       const recall = masked(now, `${percent(caught / SIZE)} (${caught} of ${SIZE})`);
-      return [
-        "",
-        "Your sample. ",
-        "Recall ",
-        recall,
-        ", false alarms ",
-        masked(now, `${alarms}`),
-        ".",
-      ];
+      const raised = masked(now, `${alarms}`);
+      return ["", "Your sample. ", "Recall ", recall, ", false alarms ", raised, "."];
     }
     const own = h("p", "rw-own-sample");
     const chart = recallChart((now) => fresh.map((sample) => flaggedIn(sample, rowOf(now))));
-    const drawing = (label: string, size: number, attributes = {}) =>
-      button(
-        label,
-        () => {
-          const drawn = range(size).map(() => draw(positives, Math.random));
-          fresh = [...fresh, ...drawn].slice(-SAMPLES);
-          const row = rowOf(session.now);
-          if (fresh.length === SAMPLES && hasNoMargin(row)) withNoMargin = shortAt(row);
-          chart.update(session.now);
-          recheck();
-        },
-        attributes,
-      );
+    function drawMore(size: number): void {
+      const drawn = range(size).map(() => draw(positives, Math.random));
+      fresh = [...fresh, ...drawn].slice(-SAMPLES);
+      const row = rowOf(session.now);
+      if (fresh.length === SAMPLES && hasNoMargin(row)) withNoMargin = shortAt(row);
+      chart.update(session.now);
+      recheck();
+    }
 
     function judge(now: Snapshot): Verdict {
       const row = rowOf(now);
-      const hint = (message: string) => ({ solved: false, message });
-      if (withNoMargin === undefined) {
-        return hint(
-          hasNoMargin(row)
-            ? `Your sample just reaches the target. Will new samples? Draw ${SAMPLES}.`
-            : `First just reach 90% in your sample. ${towards(now, enoughFor(mine))}`,
-        );
-      }
+      if (withNoMargin === undefined && hasNoMargin(row))
+        return wrong(`Your sample just reaches the target. Will new samples? Draw ${SAMPLES}.`);
+      if (withNoMargin === undefined)
+        return wrong(`First just reach 90% in your sample. ${towards(now, enoughFor(mine))}`);
       const short = shortAt(row);
       if (short > MAY_FAIL) {
         const enough = fresh.map(enoughFor).sort((a, b) => b - a)[MAY_FAIL];
         const margin = hasNoMargin(row) ? "With no margin" : "Here";
-        return hint(`${margin}, ${short} of ${SAMPLES} fall short. ${towards(now, enough)}`);
+        return wrong(`${margin}, ${short} of ${SAMPLES} fall short. ${towards(now, enough)}`);
       }
       // Past this, a wider margin cannot help any of the samples.
       const ample = Math.max(...fresh.map(enoughFor));
       const isWasteful = flaggedIn(others, row) > flaggedIn(others, ample) || row === table.last;
       if (isWasteful && row > ample)
-        return hint(
+        return wrong(
           `That is more margin than it takes, and each false alarm costs. ${towards(now, ample)}`,
         );
       const price = Math.max(flaggedIn(others, row) - flaggedIn(others, enoughFor(mine)), 0);
-      return {
-        solved: true,
-        message: `Now ${short} of ${SAMPLES} fall short, for ${counted(price, "more false alarm")} in your sample. With no margin it was ${withNoMargin}. A threshold that just reaches a target misses it about half the time.`,
-      };
+      return right(
+        `Now ${short} of ${SAMPLES} fall short, for ${counted(price, "more false alarm")} in your sample. With no margin it was ${withNoMargin}. A threshold that just reaches a target misses it about half the time.`,
+      );
     }
 
     const judgeMoves = onceMoved(session, judge);
-    const strip = dotStrip(
-      session,
-      signal,
-      [...mine, ...others].sort((a, b) => a.row - b.row),
-    );
+    const sampled = [...mine, ...others].sort((a, b) => a.row - b.row);
+    const strip = dotStrip(session, signal, sampled);
+    const one = button("Draw one new sample", () => drawMore(1));
+    const many = button(`Draw ${SAMPLES} new samples`, () => drawMore(SAMPLES), "rw-primary");
     return {
       stage: [
         stepper(session),
         slider(session, signal, { ...strip, spoken: (now) => onMine(now).join("") }),
         { el: own, update: (now) => stressed(own, onMine(now)) },
-        still(
-          h(
-            "div",
-            "rw-buttons",
-            drawing("Draw one new sample", 1),
-            drawing(`Draw ${SAMPLES} new samples`, SAMPLES, { class: "rw-primary" }),
-          ),
-        ),
+        buttonRow(one, many),
         chart,
       ],
       task: `Just reach 90% in your sample, and draw ${SAMPLES} new samples. Then add just enough margin, so that at most ${MAY_FAIL} of them fall short.`,

@@ -1,8 +1,9 @@
 import { bestRows } from "../../core/best";
+import { counted } from "../../core/format";
 import { slider } from "../../views/slider";
 import { dotMatrix, dotStrip } from "../dots";
-import { type Lesson, onceMoved, stepper, term } from "../lesson";
-import { counted, wayTo } from "./phrases";
+import { type Lesson, onceMoved, right, stepper, term, wrong } from "../lesson";
+import { wayTo } from "./phrases";
 
 export const outcomes: Lesson = {
   title: "A threshold makes four outcomes",
@@ -20,14 +21,13 @@ export const outcomes: Lesson = {
     task: "Make as few mistakes as you can: missed cases plus false alarms.",
     check: onceMoved(session, (now) => {
       const { fp, fn } = now.point;
-      const best = bestRows(now.scenario, { metric: "accuracy", limits: [] });
+      const best = bestRows(now.scenario, "accuracy");
       const made = `${counted(fn, "miss", "misses")} and ${counted(fp, "false alarm")}`;
-      if (!best.includes(Number(now.point.source))) {
-        return { solved: false, message: `${made}: fewer is possible. ${wayTo(now, best)}` };
-      }
+      if (!best.includes(Number(now.point.source)))
+        return wrong(`${made}: fewer is possible. ${wayTo(now, best)}`);
       const why =
         fp + fn ? ` Some ${negative} cases score like ${positive} ones, so mistakes remain.` : "";
-      return { solved: true, message: `${made}: no threshold does better.${why}` };
+      return right(`${made}: no threshold does better.${why}`);
     }),
   }),
 };

@@ -1,9 +1,5 @@
 import { shareOf } from "../../core/axis";
-import { count } from "../../core/format";
 import type { Snapshot } from "../../snapshot";
-
-export const counted = (number: number, one: string, many = `${one}s`): string =>
-  `${count(number)} ${number === 1 ? one : many}`;
 
 /** Say how to get from the current threshold to the nearest of these rows. */
 export function wayTo({ scenario: { table }, point, curve }: Snapshot, rows: number[]): string {

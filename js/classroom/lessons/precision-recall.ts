@@ -1,55 +1,37 @@
 import { bestRows } from "../../core/best";
-import { count, decimal, percent } from "../../core/format";
+import { count, counted, decimal, percent } from "../../core/format";
 import { METRICS, measure } from "../../core/metrics";
-import { group, h, set, type View, write } from "../../dom";
+import { range } from "../../core/numbers";
+import { group, h, onAttention, set, type View, write } from "../../dom";
 import { matrix } from "../../views/matrix";
 import { slider } from "../../views/slider";
 import { masked } from "../../wording/words";
 import { MEANINGS } from "../dots";
-import { type Lesson, onceMoved, stepper, term } from "../lesson";
-import { counted, wayTo } from "./phrases";
+import { type Lesson, onceMoved, right, stepper, term, wrong } from "../lesson";
+import { wayTo } from "./phrases";
 
 /** A metric as a fraction in words, then in the current counts, with a bar. */
 function formula(name: string, other: "fp" | "fn"): View {
   const fraction = (top: HTMLElement, bottom: HTMLElement) => h("span", "rw-fraction", top, bottom);
-  const [top, bottom, excuse, value, bar] = [
-    h("span"),
-    h("span"),
-    h("span"),
-    h("strong"),
-    h("span"),
-  ];
-  const inWords = fraction(
-    h("span", {}, "caught"),
-    h("span", {}, `caught + ${other === "fp" ? "false alarms" : "missed"}`),
-  );
+  const [top, bottom, excuse, bar] = range(4).map(() => h("span"));
+  const value = h("strong");
+  const whole = `caught + ${other === "fp" ? "false alarms" : "missed"}`;
+  const inWords = fraction(h("span", {}, "caught"), h("span", {}, whole));
   const line = h("span", "rw-formula", inWords, "=", fraction(top, bottom), "=", value);
-  const el = h(
-    "div",
-    { "data-metric": name, tabindex: 0 },
-    h("span", "rw-formula-name", h("strong", {}, METRICS[name].label), excuse),
-    line,
-    h("span", "rw-bar", bar),
-  );
-  const light = (on: boolean) => () =>
-    set(el.closest(".rw") ?? el, { "data-lit": on && `tp ${other}` });
-  for (const event of ["pointerenter", "focus"]) el.addEventListener(event, light(true));
-  for (const event of ["pointerleave", "blur"]) el.addEventListener(event, light(false));
+  const title = h("span", "rw-formula-name", h("strong", {}, METRICS[name].label), excuse);
+  const el = h("div", { "data-metric": name, tabindex: 0 }, title, line, h("span", "rw-bar", bar));
+  onAttention(el, (isOn) => set(el.closest(".rw") ?? el, { "data-lit": isOn && `tp ${other}` }));
   return {
     el,
     update(now) {
-      const [caught, rest] = [now.point.tp, now.point[other]].map((cases) =>
-        masked(now, count(cases)),
-      );
+      const [caught, rest] = [now.point.tp, now.point[other]].map((n) => masked(now, count(n)));
       const amount = measure(name, now.point);
       set(el, { "data-value": amount });
       write(top, caught);
       write(bottom, `${caught} + ${rest}`);
       write(value, masked(now, decimal(amount, 2)));
-      write(
-        excuse,
-        Number.isNaN(amount) && !now.state.hide_numbers ? " is undefined: nothing is flagged" : "",
-      );
+      const isUndefined = Number.isNaN(amount) && !now.state.hide_numbers;
+      write(excuse, isUndefined ? " is undefined: nothing is flagged" : "");
       bar.style.transform = `scaleX(${(!now.state.hide_numbers && amount) || 0})`;
     },
   };
@@ -76,24 +58,19 @@ export const precisionRecall: Lesson = {
     task: "Reach 90% recall (0.90) with the fewest false alarms.",
     check: onceMoved(session, (now) => {
       const { point } = now;
-      const best = bestRows(now.scenario, {
-        metric: "fpr",
-        limits: [{ metric: "recall", sign: 1, bound: 0.9 }],
-      });
+      const best = bestRows(now.scenario, "fpr", [{ metric: "recall", sign: 1, bound: 0.9 }]);
       const recall = measure("recall", point);
       if (best.includes(Number(point.source))) {
         const price = `${counted(point.fp, "false alarm")}, so precision is ${percent(measure("precision", point))}`;
-        return {
-          solved: true,
-          message: `Recall is ${percent(recall)}. That takes ${now.scenario.table.complete ? "at least" : "about"} ${price}.`,
-        };
+        const about = now.scenario.table.complete ? "at least" : "about";
+        return right(`Recall is ${percent(recall)}. That takes ${about} ${price}.`);
       }
       const needed = Math.ceil(0.9 * (point.tp + point.fn) - 1e-9);
       const state =
         point.tp < needed
           ? `You catch ${count(point.tp)} of ${count(point.tp + point.fn)}, and 90% takes ${count(needed)}`
           : `Recall is high enough, but ${counted(point.fp, "false alarm")} is more than it takes`;
-      return { solved: false, message: `${state}. ${wayTo(now, best)}` };
+      return wrong(`${state}. ${wayTo(now, best)}`);
     }),
   }),
 };

@@ -8,7 +8,7 @@ import { costControls, prevalenceControl } from "../../views/settings";
 import { slider } from "../../views/slider";
 import { tiles } from "../../views/tiles";
 import { masked } from "../../wording/words";
-import { type Lesson, onceMoved, stepper, term, type Verdict } from "../lesson";
+import { type Lesson, onceMoved, right, stepper, term, type Verdict, wrong } from "../lesson";
 import { wayTo } from "./phrases";
 
 const RARE = 0.05;
@@ -28,32 +28,22 @@ function uselessModel(): View {
 
 function judge(now: Snapshot): Verdict {
   const { scenario, point } = now;
-  if ((scenario.prevalence ?? 1) > RARE) {
-    return {
-      solved: false,
-      message: "First drag the prevalence down to 5% or less. Which chart stays put?",
-    };
-  }
-  if (!((scenario.costs.fp ?? 1) > 0 && (scenario.costs.fn ?? 1) > 0)) {
-    return { solved: false, message: "Give both mistakes a cost above zero." };
-  }
-  const best = bestRows(scenario, { metric: "cost", limits: [] });
+  if ((scenario.prevalence ?? 1) > RARE)
+    return wrong("First drag the prevalence down to 5% or less. Which chart stays put?");
+  if (!((scenario.costs.fp ?? 1) > 0 && (scenario.costs.fn ?? 1) > 0))
+    return wrong("Give both mistakes a cost above zero.");
+  const best = bestRows(scenario, "cost");
   const lowest = scenario.row(best[0]).cost;
-  if (point.cost - lowest > NEAR_ENOUGH * lowest) {
-    return {
-      solved: false,
-      message: `A cost of ${count(point.cost)} is not the lowest. ${wayTo(now, best)}`,
-    };
-  }
+  if (point.cost - lowest > NEAR_ENOUGH * lowest)
+    return wrong(`A cost of ${count(point.cost)} is not the lowest. ${wayTo(now, best)}`);
   const place =
     count(point.cost) === count(lowest) ? "the lowest" : `close to the lowest, ${count(lowest)}`;
   const among = scenario.table.complete ? "" : " among the thresholds that this page has";
   const beaten = measure("accuracy", point) < measure("accuracy", scenario.row(0));
   const moral = beaten ? "Flagging nothing is more accurate, yet costs more. " : "";
-  return {
-    solved: true,
-    message: `A cost of ${count(point.cost)} is ${place}${among}. ${moral}Now change the cost of a miss.`,
-  };
+  return right(
+    `A cost of ${count(point.cost)} is ${place}${among}. ${moral}Now change the cost of a miss.`,
+  );
 }
 
 export const rarePositives: Lesson = {

@@ -1,13 +1,13 @@
 import { bestRows } from "../../core/best";
-import { percent } from "../../core/format";
+import { counted, percent } from "../../core/format";
 import { measure } from "../../core/metrics";
 import { group, h, type View, write } from "../../dom";
 import { panelGrid } from "../../views/panels";
 import { slider } from "../../views/slider";
 import { tiles } from "../../views/tiles";
 import { dotStrip } from "../dots";
-import { type Lesson, onceMoved, stepper, term, type Words } from "../lesson";
-import { counted, wayTo } from "./phrases";
+import { type Lesson, onceMoved, right, stepper, term, type Words, wrong } from "../lesson";
+import { wayTo } from "./phrases";
 
 /** Says which way the curve's last step went, and why. */
 function lastStep({ positive, negative }: Words): View {
@@ -18,11 +18,8 @@ function lastStep({ positive, negative }: Words): View {
       const row = Number(point.source);
       const before = scenario.row(Math.max(row - 1, 0));
       const [up, right] = [point.tp - before.tp, point.fp - before.fp];
-      const cases = [
-        up && counted(up, `${positive} case`),
-        right && counted(right, `${negative} case`),
-      ];
-      const flagged = cases.filter(Boolean).join(" and ");
+      const cases = [counted(up, `${positive} case`), counted(right, `${negative} case`)];
+      const flagged = cases.filter((_, nth) => [up, right][nth]).join(" and ");
       write(arrow, up && right ? "↗ Diagonal" : up ? "↑ Up" : right ? "→ Right" : "The start");
       const tie = up && right ? ", tied at the same score" : "";
       write(why, row ? `The last step flagged ${flagged}${tie}.` : "Nothing is flagged yet.");
@@ -49,18 +46,11 @@ export const rocCurve: Lesson = {
     ],
     task: "A perfect model would reach the top left corner. Stop at the point closest to it.",
     check: onceMoved(session, (now) => {
-      const best = bestRows(now.scenario, { metric: "closest_topleft", limits: [] });
+      const best = bestRows(now.scenario, "closest_topleft");
       const [recall, fpr] = ["recall", "fpr"].map((name) => percent(measure(name, now.point)));
-      if (best.includes(Number(now.point.source))) {
-        return {
-          solved: true,
-          message: `That is the closest: ${recall} recall for a false positive rate of ${fpr}.`,
-        };
-      }
-      return {
-        solved: false,
-        message: `Another point is closer to the corner. ${wayTo(now, best)}`,
-      };
+      if (!best.includes(Number(now.point.source)))
+        return wrong(`Another point is closer to the corner. ${wayTo(now, best)}`);
+      return right(`That is the closest: ${recall} recall for a false positive rate of ${fpr}.`);
     }),
   }),
 };

@@ -4,14 +4,14 @@ import textwrap
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.transforms import Bbox, TransformedBbox
 
 from ...panels import formats
+from ...panels.catalog import series_line
 from ...panels.palette import COLORS, series_color, series_dash
 from ...panels.shapes import Shape, draw
-from ...panels.spec import Axis, Mark, Panel, forward
+from ...panels.spec import Axis, Mark, Panel
 from ...panels.ticks import thinned
 from ...panels.view import View
 from ...stats.calibration import why_not_probabilities
@@ -33,8 +33,8 @@ def draw_chart(ax: Axes, panel: Panel, scene: Scene, alone: bool) -> None:
     is_keyed = view.kind.layout == "compare" and view.shows("few")
     in_legend = panel.figure == "auc" and alone and bool(earlier or is_keyed)
     for mark, shape in zip(panel.marks, drawing.shapes, strict=True):
-        if earlier and mark.colors == ("curve",):
-            mark = replace(mark, colors=(series_color(earlier),), dash=series_dash(earlier))
+        if earlier and mark.color == "curve":
+            mark = replace(mark, color=series_color(earlier), dash=series_dash(earlier))
         if mark.source == "curve" and view.track.record.is_vague and panel.x.metric != "threshold":
             mark = replace(mark, opacity=mark.opacity / 4)
         if len(shape[0]):
@@ -54,18 +54,12 @@ def draw_chart(ax: Axes, panel: Panel, scene: Scene, alone: bool) -> None:
         return
     ax.set_axisbelow(True)
     ax.grid(color=COLORS["grid"], linewidth=0.5)
-    figure = (
-        captions.summary_figure(panel.figure, view)
-        if panel.figure and not (earlier or in_legend)
-        else ""
-    )
-    lines = [panel.title, figure, captions.counted_as(view) if alone else ""]
-    ax.set_title(
-        "\n".join(textwrap.fill(line, 46 if alone else 32) for line in lines if line), loc="left"
-    )
-    if panel.needs_probabilities and (
-        reason := why_not_probabilities(view.track.table, exactly=False)
-    ):
+    named = None if earlier or in_legend else panel.figure
+    figure = captions.summary_figure(named, view) if named else ""
+    lines = filter(None, [panel.title, figure, captions.counted_as(view) if alone else ""])
+    ax.set_title("\n".join(textwrap.fill(line, 46 if alone else 32) for line in lines), loc="left")
+    reason = why_not_probabilities(view.track.table, exactly=False)
+    if panel.needs_probabilities and reason:
         message = textwrap.fill(f"Needs probabilities, but {reason}.", 28)
         ax.text(0.5, 0.5, message, transform=ax.transAxes, ha="center", va="center")
     _legend(ax, panel)
@@ -75,8 +69,7 @@ def draw_key(ax: Axes, scene: Scene) -> None:
     """Each curve's line and name, where no table shows them."""
     ax.set_axis_off()
     lines = [
-        ax.plot([], **line_style(Mark("line", "curve", (series_color(n),), dash=series_dash(n))))[0]
-        for n in scene.view.members
+        ax.plot([], **line_style(series_line(n, "curve", None)))[0] for n in scene.view.members
     ]
     ax.legend(lines, [f" {name}" for name in scene.names(26)], loc="center", ncols=3, frameon=False)
 
@@ -89,23 +82,25 @@ def _legend(ax: Axes, panel: Panel) -> None:
     if 0 < keys <= FEW_KEYS and panel.name != "metrics":
         ax.legend(loc="best", **style)
     elif keys and (is_ours or keys <= _MOST_KEYS_IN_OWN_AXES):
-        ax.legend(
-            loc="upper center",
-            bbox_to_anchor=(0.45, -0.22),
-            ncols=2 if max(map(len, labels)) < 20 else 1,
-            columnspacing=1,
-            **style,
-        )
+        style |= {"ncols": 2 if max(map(len, labels)) < 20 else 1, "columnspacing": 1}
+        ax.legend(loc="upper center", bbox_to_anchor=(0.45, -0.22), **style)
+
+
+def _marked_thresholds(view: View) -> list[tuple[str, str, Any, str]]:
+    """Those that are set, each with its dot's source, its name and its colour."""
+    marked = [
+        ("point", "threshold", view.threshold, "ink"),
+        ("review_point", "review from", view.review_from, "review"),
+        ("pinned", "pinned", view.pinned, "pinned"),
+    ]
+    return [one for one in marked if one[2] is not None]
 
 
 def _key(mark: Mark, scene: Scene, with_auc: bool) -> str | None:
     view = scene.view
-    if mark.source == "point":
-        return f"threshold {view.track.record.threshold_text(view.threshold)}"
-    if mark.source == "review_point" and view.review_from is not None:
-        return f"review from {view.track.record.threshold_text(view.review_from)}"
-    if mark.source == "pinned" and view.pinned is not None:
-        return f"pinned {view.track.record.threshold_text(view.pinned)}"
+    for source, name, threshold, _ in _marked_thresholds(view):
+        if mark.source == source:
+            return f"{name} {view.track.record.threshold_text(threshold)}"
     if mark.curve == "all" or (mark.source != "curve" and mark.curve is None):
         return None
     index = mark.curve if isinstance(mark.curve, int) else view.selected
@@ -120,10 +115,8 @@ def _mark(ax: Axes, mark: Mark, shape: Shape, label: str | None) -> None:
     # matplotlib hides labels that start with an underscore.
     label = f" {label}" if label and label.startswith("_") else label
     if mark.kind == "points":
-        edge: Any = {"edgecolors": "white", "linewidths": 0.6}
-        ax.scatter(
-            *shape, (mark.size / 2) ** 2, colors, clip_on=False, zorder=4, label=label, **edge
-        )
+        style: Any = {"edgecolors": "white", "linewidths": 0.6, "clip_on": False, "zorder": 4}
+        ax.scatter(*shape, (mark.size / 2) ** 2, colors, label=label, **style)
     elif mark.kind == "area":
         ax.fill(*shape, color=colors[0], alpha=mark.opacity, linewidth=0, label=label)
     else:
@@ -140,17 +133,10 @@ def _axis(target: Any, axis: Axis) -> None:
 
 def _label_distributions(ax: Axes, view: View) -> None:
     track = view.track
-
-    def position(threshold: float) -> float:
-        return float(np.clip(forward(track.axis.transform, threshold), *track.axis.domain))
-
-    ax.axvline(position(view.threshold), color=COLORS["ink"], linewidth=1)
-    if view.review_from is not None:
-        ax.axvline(position(view.review_from), color=COLORS["review"], linewidth=1)
-    if view.pinned is not None:
-        ax.axvline(position(view.pinned), color=COLORS["pinned"], linewidth=1)
+    for _, _, threshold, color in _marked_thresholds(view):
+        ax.axvline(track.axis.position(threshold), color=COLORS[color], linewidth=1)
     if view.shaded is not None:
-        low, high = map(position, view.shaded)
+        low, high = track.axis.position(view.shaded)
         ax.axvspan(low, high, color=COLORS["curve"], alpha=0.12, linewidth=0, zorder=0)
     words, colors = track.record.classes.words, ("positive", "negative")
     remark = " (bar heights are scaled by class)"
@@ -158,8 +144,7 @@ def _label_distributions(ax: Axes, view: View) -> None:
         words, colors = ("labelled", "all cases"), ("ink", "muted")
         remark = f" (below, {fit(track.record.classes.words[0], 20)} cases are orange)"
     elif track.table.labelling:
-        words, remark = ("", "all cases"), ""
-        colors = ("ink", "muted")
+        words, colors, remark = ("", "all cases"), ("ink", "muted"), ""
     ax.set_yticks([-0.5, 0.5], [fit(word, 16, 3) for word in words])
     for label, color in zip(ax.get_yticklabels(), colors, strict=True):
         label.set_color(COLORS[color])

@@ -42,9 +42,8 @@ def _figure(rows: list[tuple[float, list[_Drawer]]], heading: str) -> Figure:
         figure = new_figure(WIDTH, sum(heights) + 0.15 * heading.count("\n") + 0.3)
         parts: Any = figure.subfigures(len(rows), height_ratios=heights, squeeze=False)
         for (part,), (_, drawers) in zip(parts, rows, strict=True):
-            for ax, drawer in zip(
-                part.subplots(1, len(drawers), squeeze=False)[0], drawers, strict=True
-            ):
+            (axes,) = part.subplots(1, len(drawers), squeeze=False)
+            for ax, drawer in zip(axes, drawers, strict=True):
                 drawer(ax)
         figure.suptitle(heading, x=0.01, ha="left", fontsize=8)
         keep_text_literal(figure)
@@ -64,8 +63,8 @@ def _rows(scene: Scene, with_tables: bool) -> list[tuple[float, list[_Drawer]]]:
     if view.places:
         rows.append((2, [partial(draw_timeline, scene=scene)]))
     squares = list(charts.values())
-    has_labels = not view.track.table.labelling or view.track.table.has_some_labels
-    if classes is None and has_labels and not (scene.is_of_rule and view.kind.are_labels):
+    is_of_labels = scene.is_of_rule and view.kind.are_labels
+    if classes is None and not (view.track.table.has_no_labels or is_of_labels):
         squares.insert(2, partial(tables.draw_matrix, view=view))
     across = 2 if len(squares) in (1, 2, 4) else 3
     squares += [Axes.set_axis_off] * (-len(squares) % across)
@@ -98,9 +97,9 @@ def plot_panel(scene: Scene, panel: Panel | None, ax: Axes | None) -> Figure:
             size = 3.5, 3.6 + (0.14 * keys + 0.4 if keys >= FEW_KEYS else 0)
             if classes is not None:
                 size = _side_for(classes) + 0.5, _side_for(classes)
-            ax = new_figure(
-                *((WIDTH, 2) if panel and panel.name == "distributions" else size)
-            ).add_subplot()
+            elif panel and panel.name == "distributions":
+                size = WIDTH, 2
+            ax = new_figure(*size).add_subplot()
         if panel:
             draw_chart(ax, panel, scene, alone=True)
         elif classes is None:

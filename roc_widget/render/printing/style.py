@@ -35,9 +35,7 @@ class PrintFigure(Figure):
 
 def new_figure(width: float, height: float) -> Figure:
     # Through pyplot, so that notebooks know how to show it; closed, so that they show it once.
-    figure = plt.figure(
-        figsize=(width, height), dpi=130, layout="constrained", FigureClass=PrintFigure
-    )
+    figure = plt.figure(None, (width, height), 130, layout="constrained", FigureClass=PrintFigure)
     plt.close(figure)
     return figure
 
@@ -77,4 +75,4 @@ def fit(name: str, width: int, lines: int = 1) -> str:
 
 def line_style(mark: Mark) -> dict[str, Any]:
     dashes = (0, [length / mark.size for length in mark.dash]) if mark.dash else "-"
-    return {"color": COLORS[mark.colors[0]], "linewidth": mark.size * 0.65, "linestyle": dashes}
+    return {"color": COLORS[mark.color], "linewidth": mark.size * 0.65, "linestyle": dashes}

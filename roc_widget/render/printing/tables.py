@@ -43,33 +43,18 @@ def draw_matrix(ax: Axes, view: View) -> None:
         if x or side or not view.track.table.detector
     ]
     longest = max(len(text) for column in texts for text in column)
+    size = "x-large" if longest * len(heads) < 13 else "medium"
     for x, y, name, text, share, color in cells:
-        shade = 0.05 + 0.35 * np.nan_to_num(share)
-        ax.add_patch(
-            Rectangle(
-                (x + 0.02, y + 0.02), 0.96, 0.96, color=COLORS[color], alpha=shade, linewidth=0
-            )
-        )
+        shade: Any = {"color": COLORS[color], "alpha": 0.05 + 0.35 * np.nan_to_num(share)}
+        ax.add_patch(Rectangle((x + 0.02, y + 0.02), 0.96, 0.96, linewidth=0, **shade))
         ax.text(x + 0.5, y + 0.76, name, fontsize="small", **_CENTRED)
-        ax.text(
-            x + 0.5,
-            y + 0.49,
-            text,
-            fontsize="x-large" if longest * len(heads) < 13 else "medium",
-            **_CENTRED,
-        )
-        ax.text(
-            x + 0.5,
-            y + 0.23,
-            "" if np.isnan(share) else formats.percent(share),
-            fontsize="small",
-            **_CENTRED,
-        )
+        ax.text(x + 0.5, y + 0.49, text, fontsize=size, **_CENTRED)
+        of_row = "" if np.isnan(share) else formats.percent(share)
+        ax.text(x + 0.5, y + 0.23, of_row, fontsize="small", **_CENTRED)
     ax.set(xlim=(0, len(heads)), ylim=(0, 2), xlabel="Predicted", ylabel="Actual")
     about_counts = ", ".join(filter(None, [view.track.short_name, captions.counted_as(view)]))
-    ax.set_title(
-        f"Confusion matrix\n{fit(about_counts, 32, 2) or 'with shares of each row'}", loc="left"
-    )
+    subtitle = fit(about_counts, 32, 2) or "with shares of each row"
+    ax.set_title(f"Confusion matrix\n{subtitle}", loc="left")
     ax.set_xticks(np.arange(len(heads)) + 0.5, heads)
     ax.set_yticks([1.5, 0.5], [negative, positive], rotation=90, va="center", ma="center")
     ax.tick_params(length=0)
@@ -118,20 +103,11 @@ def draw_tiles(ax: Axes, scene: Scene) -> None:
     ax.set_axis_off()
     ax.set(xlim=(0, across), ylim=(lines, 0))
     for place, name in enumerate(view.metrics):
-        parts = [
-            captions.tile_label(view, name),
-            captions.figure_text(view, view.selected, name),
-            remarks[name],
-        ]
-        for text, drop, size in zip(parts, (0, 0.27, 0.66), (6.5, 9, 6), strict=True):
-            ax.text(
-                place % across,
-                place // across + drop,
-                text,
-                va="top",
-                fontsize=size,
-                in_layout=False,
-            )
+        y, x = divmod(place, across)
+        write = partial(ax.text, x, va="top", in_layout=False)
+        write(y, captions.tile_label(view, name), fontsize=6.5)
+        write(y + 0.27, captions.figure_text(view, view.selected, name), fontsize=9)
+        write(y + 0.66, remarks[name], fontsize=6)
 
 
 def comparison_blocks(
@@ -141,10 +117,8 @@ def comparison_blocks(
     view = scene.view
     # Periods have their chart, and every other curve may have a threshold of its own.
     table = comparison(view, 60 if view.places else len(view.members))
-    names = dict(
-        zip((track.name for track in view.tracks), scene.names(_NAME_LETTERS), strict=False)
-    )
-    table = table.rename(index=names)
+    names = (track.name for track in view.tracks)
+    table = table.rename(index=dict(zip(names, scene.names(_NAME_LETTERS), strict=False)))
     lines = {
         mark.curve: mark
         for panel in panels
@@ -175,11 +149,7 @@ def _heading_lines(widths: dict[str, float]) -> int:
 
 
 def _draw_block(
-    ax: Axes,
-    table: pd.DataFrame,
-    widths: dict[str, float],
-    start: float,
-    lines: dict[Any, Mark],
+    ax: Axes, table: pd.DataFrame, widths: dict[str, float], start: float, lines: dict[Any, Mark]
 ) -> None:
     ax.set_axis_off()
     ax.set(xlim=(0, _LETTERS), ylim=(len(table) + 0.6, 0.4 - _heading_lines(widths)))

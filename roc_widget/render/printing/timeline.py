@@ -1,5 +1,7 @@
 """One threshold over time. ``js/views/timeline.ts`` draws the same, live."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 
@@ -24,21 +26,13 @@ def draw_timeline(ax: Axes, scene: Scene) -> None:
     is_count = trend in ("flagged", "reviewed")
     if is_count:
         figures[:, 1:] = np.nan
-    bars = ax.twinx()
-    bars.bar(
-        places,
-        [one.value("flagged") for one in outcomes],
-        color=COLORS["pinned"],
-        alpha=0.45,
-        linewidth=0,
-    )
+    bars, flagged = ax.twinx(), [one.value("flagged") for one in outcomes]
+    bars.bar(places, flagged, color=COLORS["pinned"], alpha=0.45, linewidth=0)
     bars.set_ylabel("Flagged (bars)")
     ax.set_zorder(bars.get_zorder() + 1)
     ax.patch.set_visible(False)
     color, many = COLORS["curve"], len(places) > 80
-    ax.vlines(
-        places, figures[:, 1], figures[:, 2], color=color, alpha=0.3, linewidth=0.6 if many else 2
-    )
+    ax.vlines(places, *figures.T[1:], color=color, alpha=0.3, linewidth=0.6 if many else 2)
     # An empty period breaks the line.
     gaps = np.flatnonzero(np.diff(places) > 1) + 1
     line = (np.insert(values.astype(float), gaps, np.nan) for values in (places, figures[:, 0]))
@@ -46,33 +40,17 @@ def draw_timeline(ax: Axes, scene: Scene) -> None:
 
     def mark(indices: list[int], color: str, label: str) -> None:
         for at in places[indices]:
-            ax.axvspan(
-                at - 0.5, at + 0.5, color=COLORS[color], alpha=0.18, linewidth=0, label=label
-            )
+            ax.axvspan(at - 0.5, at + 0.5, color=COLORS[color], alpha=0.18, lw=0, label=label)
 
     mark(scene.model.data.changed_periods, "series4", "data changed")
     for judged in scene.limits:
         if bounds := _bounds(judged, view):
-            ax.hlines(
-                bounds,
-                places - 0.5,
-                places + 0.5,
-                color=COLORS["ink"],
-                linewidth=0.8,
-                label="limit",
-            )
+            ax.hlines(bounds, places - 0.5, places + 0.5, COLORS["ink"], lw=0.8, label="limit")
         broken = [index for index, one in enumerate(judged.periods) if one.standing == "broken"]
         mark(broken, "series7", "limit broken")
     if keys := dict(zip(*ax.get_legend_handles_labels()[::-1], strict=True)):
-        ax.legend(
-            keys.values(),
-            keys,
-            loc="lower right",
-            bbox_to_anchor=(1, 1),
-            ncols=3,
-            frameon=False,
-            borderaxespad=0,
-        )
+        above: Any = {"loc": "lower right", "bbox_to_anchor": (1, 1), "borderaxespad": 0}
+        ax.legend(keys.values(), keys, ncols=3, frameon=False, **above)
     if view.selected in view.members:
         ax.axvline(places[view.selected], color=COLORS["ink"], linewidth=0.8)
     names = tuple((float(at), track.name) for at, track in zip(places, view.tracks, strict=False))
@@ -92,7 +70,5 @@ def _bounds(judged: Judged, view: View) -> list[float]:
     per = judged.verdicts[len(view.members)].per or view.scenarios[-1].total
     if limit.metric not in TOTALS:
         return [limit.bound] * len(view.members)
-    sizes = [
-        view.scenarios[index].total if view.trend == limit.metric else 1 for index in view.members
-    ]
+    sizes = [one.total if view.trend == limit.metric else 1 for one in view.scenarios[:-1]]
     return [limit.bound / per * size for size in sizes]

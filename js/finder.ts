@@ -10,7 +10,7 @@ import {
   type State,
   ZONE_LABELS,
 } from "./core/protocol";
-import { foundForOne, resultOf } from "./core/results";
+import { asOther, foundForOne, resultOf } from "./core/results";
 import { Search } from "./core/search";
 import { NoKernel } from "./host";
 import { PATIENCE, type Session } from "./session";
@@ -33,6 +33,8 @@ interface Said {
   others?: Other[];
   /** Whether it failed only for want of confidence. */
   isMet?: boolean;
+  /** Beside a promise, what the same limits give without one. */
+  unpromised?: Other;
   /** While Python is at work, where the threshold stood. A move calls the search off. */
   waitingAt?: number;
 }
@@ -88,7 +90,9 @@ export class Finder {
     for (const [index, found] of results) {
       const curve = state._data.curves[index].id;
       _limits[index] = goal.limits.length ? goal : null;
-      _searches[source === "each" ? index : slotOf(state)] = { source, curve, goal, found, basis };
+      const earlier = found ? null : (this.session.now.origins[index] ?? null);
+      const slot = source === "each" ? index : slotOf(state);
+      _searches[slot] = { source, curve, goal, basis, found, earlier };
     }
     return { _limits, _searches, _stability: null };
   }
@@ -140,8 +144,15 @@ export class Finder {
     const asked = { ...query, basis: { ...query.basis, zone: found.reviewFrom !== null } };
     const changes = this.recorded("find", asked, new Map([[query.curve, found]]));
     this.session.move(found.threshold, { review_from: found.reviewFrom, ...changes });
-    this.say({ query: asked, others });
+    const unpromised = asked.goal.confidence ? this.unpromised(asked) : undefined;
+    this.say({ query: asked, others, unpromised });
     this.onAnswer();
+  }
+
+  private unpromised(query: Query): Other | undefined {
+    const search = searchOf(this.session.now, query, query.curve);
+    const choice = search.best();
+    return choice && asOther(search, choice);
   }
 
   find(query: Query): void {

@@ -1,9 +1,10 @@
-import { MARK_DEFAULTS } from "./core/protocol";
+import { AXIS_DEFAULTS, MARK_DEFAULTS } from "./core/protocol";
 
-const withDefaults = (key: string, value: unknown) =>
-  key === "marks" && Array.isArray(value)
-    ? value.map((mark) => ({ ...MARK_DEFAULTS, ...mark }))
-    : value;
+function withDefaults(key: string, value: object): object {
+  if (key === "x" || key === "y") return { ...AXIS_DEFAULTS, ...value };
+  const isMarks = key === "marks" && Array.isArray(value);
+  return isMarks ? value.map((mark) => ({ ...MARK_DEFAULTS, ...mark })) : value;
+}
 
 /** Start a saved page from the state that is written into it. */
 export function showPage<T>(show: (state: T, signal: AbortSignal) => HTMLElement): void {

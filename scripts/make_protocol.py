@@ -29,7 +29,7 @@ CONSTANTS = {
     scoring: ["PREMISE"],
     search: ["LOPSIDED"],
     searches: ["AIMS"],
-    spec: ["MARK_DEFAULTS"],
+    spec: ["AXIS_DEFAULTS", "MARK_DEFAULTS"],
     summaries: ["ZERO_IF_UNDEFINED"],
     table: ["MOST_UNKNOWN"],
     tracks: ["CROWD"],

@@ -25,7 +25,7 @@ export function decimal(value: number | null, places = 3, top = 1): string {
 
 export function percent(share: number): string {
   const places = share > 0 && share < 0.095 ? 1 : 0;
-  return Number.isNaN(share) ? DASH : `${decimal(share * 100, places, 100)}%`;
+  return Number.isNaN(share) ? DASH : `${decimal(rounded(share * 100), places, 100)}%`;
 }
 
 export const isCount = (name: string): boolean => TOTALS.includes(name);

@@ -32,8 +32,9 @@ export interface Searched {
   source: "find" | "each" | "opening" | "rule";
   curve: string;
   goal: Goal | null;
-  found: Found | null;
   basis: Basis;
+  found: Found | null;
+  earlier: Searched | null;
 }
 
 export interface Stability {
@@ -517,6 +518,8 @@ export const PREMISE = ", if the model was not trained on these rows";
 export const LOPSIDED = "Rows with no label were dropped more often at some scores, so nothing can be promised.";
 
 export const AIMS: Record<string, string> = {"flagged": "most cases flagged", "cost": "lowest total cost", "youden": "best balance of the two errors (Youden's J)"};
+
+export const AXIS_DEFAULTS = {"label": "", "transform": "linear", "domain": null, "ticks": [], "floor": null, "own": null};
 
 export const MARK_DEFAULTS = {"of": null, "curve": null, "size": 2, "opacity": 1, "dash": [], "when": null, "legend": null};
 

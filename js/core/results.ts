@@ -44,20 +44,24 @@ function neighbours(search: Search, hasResult: boolean): Other[] {
 }
 
 function meaningful(search: Search, bounds: number[], most: number): Other[] {
-  const [others, { metric, zone }] = [[] as Other[], search.terms];
+  const [others, { zone }] = [[] as Other[], search.terms];
   for (const bound of bounds) {
     const limits = search.terms.limits.map((limit) => ({ ...limit, bound }));
     const other = search.with({ limits });
     const choice = others.length < most && other.best();
     if (!choice || forced(other, choice)) continue;
     if (!zone && !(choice[0] && choice[0] < search.scenario.table.last)) break;
-    const outcome = other.outcome(choice);
-    const names = ["flagged_share", "reviewed_share", "recall", "fdr"];
-    const shares = names.map((name) => (outcome.isTold(name) ? outcome.value(name) : null));
-    const goal = { metric, limits, confidence: null, per: null };
-    others.push({ goal, found: found(other, choice) as Found, shares });
+    others.push(asOther(other, choice));
   }
   return others;
+}
+
+export function asOther(search: Search, choice: Choice): Other {
+  const [{ metric, limits }, outcome] = [search.terms, search.outcome(choice)];
+  const names = ["flagged_share", "reviewed_share", "recall", "fdr"];
+  const shares = names.map((name) => (outcome.isTold(name) ? outcome.value(name) : null));
+  const goal = { metric, limits, confidence: null, per: null };
+  return { goal, found: found(search, choice) as Found, shares };
 }
 
 /** A curve's result when each is searched. Null leaves it alone. */

@@ -64,7 +64,7 @@ const answers = {
     const { now } = new Session(memoryHost(state));
     const panels = state.panels.map((key) => state._panels[panelName(key)]);
     const members = now.members.map((index) => now.outcomes[index]);
-    const values = (name) => members.map((one) => one.value(name));
+    const values = (name) => members.map((one) => (one.isTold(name) ? one.value(name) : NaN));
     const interval = (name) => now.outcome.interval(name);
     return {
       thresholds: now.points.map((point) => point.threshold),

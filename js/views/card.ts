@@ -10,7 +10,7 @@ function pictureView(src: string, alt: string): HTMLElement {
   const attributes = { class: "rw-picture", title: "Enlarge" };
   const small = button(h("img", { src, alt }), () => large.showPopover(), attributes);
   large.addEventListener("click", () => large.hidePopover());
-  return h("div", "rw-frame", small, large);
+  return h("div", {}, small, large);
 }
 
 function fieldView({ name, text, picture, sound }: Field): HTMLElement {

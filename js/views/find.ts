@@ -34,13 +34,13 @@ export function findViews(session: Session): [drawer: View, answer: View] {
   const sureness = muted();
   let level = 0.95;
   const limits = limitRows(session, changed);
-  const questions = questionList(changed);
+  const questions = questionList(session.now.curve.table.cases, changed);
   const form = h("div", "rw-form", "Find the", criterion, limits.el);
   const [result, choices] = [h("span", { role: "status", class: "rw-result" }), h("span")];
   const stability = button("How stable is it?", () => run("bootstrap"));
   const go = button("Go", () => run("find"), "rw-primary");
   const forEach = button(`For each ${session.now.kind.name}`, () => run("findEach"));
-  const onSample = button("Take the threshold that meets it on this sample", () => {
+  const onSample = button("", () => {
     sure.input.click();
     run("find");
   });
@@ -109,7 +109,9 @@ export function findViews(session: Session): [drawer: View, answer: View] {
       set(one, { "aria-pressed": `${other.goal === said?.query.goal}` });
       write(one, otherText(other, now));
     }
-    onSample.hidden = !said?.isMet;
+    const price = said?.unpromised && otherText(said.unpromised, now, "Without the promise");
+    write(onSample, price ?? "Take the threshold that meets it on this sample");
+    onSample.hidden = !(said?.isMet || price);
     answer.hidden = !result.textContent;
   }
 

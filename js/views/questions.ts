@@ -19,11 +19,13 @@ import { named } from "../wording/words";
 const areTwoCosts = ({ state: { costs } }: Snapshot) =>
   !costs || (costs.tp === 0 && costs.tn === 0 && costs.fn !== null && (costs.fp ?? 0) > 0);
 
-export function questionList(onChange: () => void) {
+export function questionList(cases: number, onChange: () => void) {
   const group = `question-${Math.random()}`;
   const rows = Object.entries(QUESTIONS).map(([key, question]) => {
     const radio = h("input", { type: "radio", name: group, value: key });
-    const number = textBox({ name: key, value: question.usual });
+    // A capacity for all of a small sample would choose nothing.
+    const most = key === "capacity" ? Math.ceil(rounded(cases / 2.5, 1)) : Infinity;
+    const number = textBox({ name: key, value: question.usual && Math.min(question.usual, most) });
     const [before, after, metric] = [h("span"), h("span"), muted()];
     const el = h("label", {}, radio, h("span", {}, before, " ", number, " ", after, " ", metric));
     for (const event of ["pointerdown", "input"]) {

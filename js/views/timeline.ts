@@ -101,11 +101,14 @@ export function timeline(session: Session, signal: AbortSignal): View {
   const draw = latest((outcomes: Snapshot["outcomes"]) => {
     const { members, state } = session.now;
     const [places, { trend, hide_numbers: hidden }] = [placesOf(session.now), state];
-    const values = members.map((index) => outcomes[index].value(trend));
+    const values = members.map((at) =>
+      outcomes[at].isTold(trend) ? outcomes[at].value(trend) : NaN,
+    );
     const flagged = members.map((index) => outcomes[index].value("flagged"));
     const limits = judgedLimits(session.now);
     const bounds = limits.map((judged) => boundsOf(judged, session.now));
-    const heights = [...values, ...bounds.flat()];
+    const ranges = members.flatMap((index) => outcomes[index].rangeIfVague(trend) ?? []);
+    const heights = [...values, ...ranges, ...bounds.flat()];
     const isPlain = isProportion(trend);
     const [low, high] = span(isPlain ? heights.map((one) => Math.min(one * 1.3, 1)) : heights);
     const [, most] = span(flagged);
@@ -141,8 +144,13 @@ export function timeline(session: Session, signal: AbortSignal): View {
     }
     clearTimeout(resting);
     const isQuick = isPlain && members.length <= MOST_LIVE_INTERVALS && state.prevalence === null;
-    trace(band, isQuick ? known : [], box);
-    if (!isQuick) resting = setTimeout(() => trace(band, known, box), REST);
+    // A period whose labels say little has only its band.
+    const drawBand = () => trace(band, hidden ? [] : members, box);
+    if (isQuick) drawBand();
+    else {
+      set(band, { d: "" });
+      resting = setTimeout(drawBand, REST);
+    }
   });
 
   return {

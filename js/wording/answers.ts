@@ -1,5 +1,5 @@
 // A search's answer and its price, in the words of the question.
-import { count, decimal, levelText, percent } from "../core/format";
+import { count, decimal, levelText, percent, rounded } from "../core/format";
 import type { Outcome } from "../core/outcome";
 import type { Goal, Other, Result, Searched } from "../core/protocol";
 import type { Snapshot } from "../snapshot";
@@ -20,7 +20,8 @@ function purpose(goal: Goal, now: Snapshot): string {
   return `To be ${levelText(goal.confidence)} sure of ${task.replace(/^\w+/, QUESTIONS[key].doing ?? "")}`;
 }
 
-const ofHundred = (share: number) => decimal(100 * share, share < 0.095 && share > 0 ? 1 : 0, 100);
+const ofHundred = (share: number) =>
+  decimal(rounded(100 * share), share < 0.095 && share > 0 ? 1 : 0, 100);
 
 function price({ limits }: Goal, outcome: Outcome, now: Snapshot): string {
   const said = (metric: string, write: (share: number) => string) =>
@@ -62,14 +63,14 @@ function ofEach(goal: Goal, now: Snapshot): string[] {
     searches[index]?.found && outcomes[index].value("flagged_share") === share;
   const left = [
     ...naming("No threshold qualifies for", (index) => isLeft(index, true)),
-    ...naming("Left alone, for want of a class:", (index) => isLeft(index, false)),
+    ...naming("Left alone, for want of positives or negatives:", (index) => isLeft(index, false)),
   ];
-  if (!searches.some((one) => one?.found)) return left;
+  if (!searches.some((one) => one?.found)) return [...left, "Select one and press Go to see why."];
   return [
+    ...left,
     `${purpose(goal, now)}, each ${left.length ? "other " : ""}${kind.name} now has its own threshold.`,
     ...naming("That flags every case in", flags(1)),
     ...naming("It flags no case in", flags(0)),
-    ...left,
     searches.some((one) => one?.found?.complete === false) ? inexactNote(goal, now) : "",
   ];
 }
@@ -99,7 +100,7 @@ export const forcedSentence = (goal: Goal, forced: Result["forced"], now: Snapsh
   `${purpose(goal, now)}, you would have to flag ${forced === "all" ? "every" : "no"} case. The threshold has not moved.`;
 
 /** "80%: flags 22 of 100". A limit on what is caught is paid in flags, and any other in catches. */
-export function otherText({ goal, found, shares }: Other, now: Snapshot): string {
+export function otherText({ goal, found, shares }: Other, now: Snapshot, name?: string): string {
   const [limit, mark] = [goal.limits[0], about("recall", now.outcome)];
   const [flagged, reviewed, recall, wrong] = shares;
   let cost = `${now.overview ? "answers" : "flags"} ${ofHundred(flagged ?? 0)} of 100`;
@@ -108,5 +109,5 @@ export function otherText({ goal, found, shares }: Other, now: Snapshot): string
     cost = `reviews ${ofHundred(reviewed ?? 0)} of 100`;
   else if (recall !== null && !now.overview && !/recall|fnr|npv/.test(limit.metric))
     cost = `catches ${mark}${percent(recall)}`;
-  return `${boundText(limit)}: ${masked(now, cost)}`;
+  return `${name ?? boundText(limit)}: ${masked(now, cost)}`;
 }

@@ -27,8 +27,9 @@ export function verdictSentence(judged: Judged, now: Snapshot): string {
   function say(standings: Standing[], clause: (names: string) => string): void {
     const places = placesWith(verdicts, standings);
     if (!places.length) return;
+    const all = standings.includes("missed") || standings.includes("unknown") ? "any" : "every";
     if (now.shown.length === 1 || !members.includes(first)) clauses.push(clause(""));
-    else if (places.length === members.length) clauses.push(clause(` for every ${kind.name}`));
+    else if (places.length === members.length) clauses.push(clause(` for ${all} ${kind.name}`));
     else clauses.push(clause(` for ${namesOf(places)}`));
   }
 
@@ -66,7 +67,7 @@ export function verdictSentence(judged: Judged, now: Snapshot): string {
   const broken = placesWith(periods, ["broken"]);
   const where = broken.length ? `it is ${word} in ${namesOf(broken)}` : "none breaks it";
   const scaled = isCount(limit.metric) ? ", each for its own size" : "";
-  const open = unknown.length ? ` It cannot be checked in ${namesOf(unknown)}.` : "";
+  const open = unknown.length ? ` The labels leave it open in ${namesOf(unknown)}.` : "";
   return `${sentence} Allowing for chance among ${counted(checked, "period")}${scaled}, ${where}.${open}`;
 }
 

@@ -55,7 +55,7 @@ def _best(model: Model, query: Query) -> protocol.Result:
         found = searches.found_by(model, other, choice)
         outcome = search.scenario.outcome(found["threshold"], found["reviewFrom"])
         names = ("flagged_share", "reviewed_share", "recall", "fdr")
-        shares = [None if outcome.range_if_vague(n) else number(outcome.value(n)) for n in names]
+        shares = [number(outcome.supported(name)) for name in names]
         result["others"].append(protocol.Other(goal=other.goal, found=found, shares=shares))
     return result
 

@@ -30,6 +30,11 @@ def read_goal(sent: Any) -> Goal:
     return Goal(sent["metric"], limits, sent["confidence"], sent["per"])
 
 
+def _read_search(sent: Any) -> Any:
+    goal = sent and sent["goal"] and read_goal(sent["goal"])
+    return sent and sent | {"goal": goal, "earlier": _read_search(sent["earlier"])}
+
+
 def edited(model: Model, edits: Mapping[str, protocol.Edit]) -> Model:
     """Matching and selecting come first, so that the browser's thresholds have the last word."""
     public = [path for path in ("match", "selected", *edits) if path in edits and path[0] != "_"]
@@ -50,8 +55,7 @@ def _edited(model: Model, name: str, value: Any, place: int) -> Model:
         threshold = model.nearest_exact(as_number("threshold", value), None if place < 0 else place)
         return model.with_threshold(place, threshold)
     if name == "_searches":
-        searched = value and value | {"goal": value["goal"] and read_goal(value["goal"])}
-        return model.with_entries(searches={place: searched})
+        return model.with_entries(searches={place: _read_search(value)})
     if name == "_limits":
         return model.with_entries(limits={place: value and read_goal(value)})
     if name == "_matched":

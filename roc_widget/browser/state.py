@@ -234,7 +234,7 @@ def _curve_state(prepared: Prepared, index: int) -> protocol.CurveState:
         averagePrecision=number(record.average_precision),
         prevalenceRange=record.prevalence_interval() if has_range else None,
         brier=record.brier_score if table.holds_probabilities else None,
-        notes=notes_on(record),
+        notes=notes_on(record, prepared.data.kind.has_all and not prepared.data.is_all(index)),
     )
 
 

@@ -96,10 +96,13 @@ class Outcome:
         unit = self.everyone if name == "reviewed" else 1
         return low * unit, high * unit
 
+    def is_estimate(self, name: str) -> bool:
+        return self.end_for(name).is_estimate(cells_of(name))
+
     def range_if_vague(self, name: str) -> tuple[float, float] | None:
         """For an estimate from some labels that says too little to be shown, its interval."""
         end = self.end_for(name)
-        if not end.is_estimate(cells_of(name)) or name == "cost":
+        if not self.is_estimate(name) or name == "cost":
             return None
         if name in CELLS:
             low, high = self.interval("precision" if name in ("tp", "fp") else "npv")
@@ -115,6 +118,13 @@ class Outcome:
     def figures(self, name: str, level: float = 0.95) -> list[float]:
         """A metric's estimate and its interval."""
         return [self.value(name), *self.interval(name, level)]
+
+    def supported(self, name: str) -> float:
+        """The value, or NaN where only its range may be shown."""
+        return math.nan if self.range_if_vague(name) else self.value(name)
+
+    def supported_figures(self, name: str) -> list[float]:
+        return [self.supported(name), *self.interval(name)]
 
     def cost_interval(self) -> tuple[float, float]:
         """The cost is a term for each end of the zone, and their errors add as independent ones."""

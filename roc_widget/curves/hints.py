@@ -48,8 +48,10 @@ def _looks_like_a_tally(table: Table) -> bool:
     return np.count_nonzero(steps) == table.cases and not (steps % 1).any() and steps.max() > 1
 
 
-def about_auc(record: Record) -> str:
-    if not record.auc < 0.5:
+def about_auc(record: Record, is_part: bool = False) -> str:
+    """A small group, or a few labels, may well be ranked the wrong way round by chance."""
+    may_be_chance = is_part or record.table.labelling
+    if not record.auc < 0.5 or (may_be_chance and not record.auc_interval()[1] < 0.5):
         return ""
     other = "lower" if record.table.direction == "higher" else "higher"
     return (

@@ -10,6 +10,7 @@ from .arrays import to_numpy, wrap_frame
 from .checks import check_choice, is_within_unit_range, listed
 from .columns import Column
 from .labels import Classes, plain
+from .scoring import Scoring
 
 RESPONSE_METHODS = ("predict_proba", "decision_function")
 
@@ -136,10 +137,14 @@ def frame_or_none(X: Any) -> Any:
     return X if isinstance(wrap_frame(X), nw.DataFrame | pd.DataFrame) else None
 
 
-def method_behind_scores(known: str | None, given: str) -> str:
+def method_behind_scores(model: Any, scoring: Scoring, given: str) -> str:
     """A threshold only fits the kind of score that it was chosen on."""
     check_choice("response_method", given, ("auto", *RESPONSE_METHODS))
+    known = scoring.method or ("predict_proba" if scoring.kind == "probabilities" else None)
     if known is None and given == "auto":
+        # Probabilities may have been made from a model's margins, so those are not assumed.
+        if not hasattr(model, "decision_function"):
+            return "predict_proba"
         raise ValueError(
             'Say where the scores came from: pass response_method="predict_proba" or '
             'response_method="decision_function".'

@@ -14,7 +14,7 @@ from ..inputs.labels import Classes
 from ..table.estimating import estimated_table
 from ..table.label_weights import ranked_table
 from .draws import Arrivals, arrivals, weights_across
-from .file import AnswerFile
+from .file import AnswerFile, Line
 from .ledger import Ledger
 from .rows import Rows
 
@@ -62,11 +62,12 @@ class Answers:
         ledger = self.ledger
         if ledger.given or not (strays := ledger.absent + ledger.changed):
             return
-        advice = "Pass the same id= as before"
+        known_as = next(one.row for one in ledger.entries if isinstance(one, Line))
+        advice = f"It knows one as {known_as!r}, so pass the same id= or index as before"
         if ledger.changed:
             advice = (
-                "What is shown of them has changed. If the rows were reordered or renumbered, pass "
-                "id= the column that the file knows them by. If show= has changed, change it back"
+                "What is shown of them has changed. If the rows were reordered or renumbered, give "
+                "each the index or id= that it had. If show= has changed, change it back"
             )
         raise ValueError(
             f"None of the {strays:,} rows in {self._file.name} is in this data. {advice}. For "

@@ -52,7 +52,9 @@ class Rows:
             raise ValueError(
                 f"{'The index' if id_column is None else 'id'} has blanks or repeats, such as "
                 f"{listed(list(ids[ids.duplicated()][:2])) or 'a blank'}, so an answer could land "
-                "on the wrong row. Pass id= a column with a different value in each row."
+                "on the wrong row. Pass id= a column with a different value in each row. To add "
+                "rows to a file that was begun without id=, keep the old rows' index, and give the "
+                "new ones other numbers."
             )
         return cls(record, {name: columns[name] for name in names}, ids)
 

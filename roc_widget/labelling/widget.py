@@ -43,7 +43,8 @@ class LabelWidget(Explorer):
     y_score : array-like or str
     data : data frame or dict
     show : list of str
-        The columns to read: text, numbers, lists, images (PIL, arrays or encoded bytes) or sounds.
+        The columns to read: text, numbers, lists, sounds, or images as PIL, arrays, encoded bytes
+        or ``pathlib.Path``.
     file : path or None
         Every answer is added to this JSON Lines file at once, and opening it again resumes. With
         None the answers go when the kernel does.

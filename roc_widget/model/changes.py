@@ -49,6 +49,7 @@ def opened(data: Data, options: Mapping[str, Any]) -> Model:
             goal=model.track.opening_goal,
             found=found_at(threshold),
             basis=model.basis,
+            earlier=None,
         )
         model = model.with_entries(searches={model.slot: searched})
     for name, value in given.items():

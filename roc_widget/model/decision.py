@@ -50,9 +50,11 @@ class Searched(TypedDict):
     curve: str
     #: None where a saved rule does not say.
     goal: Goal | None
+    basis: Basis
     #: None if the threshold was left alone.
     found: Found | None
-    basis: Basis
+    #: In that case, the search that had put it where it stayed.
+    earlier: "Searched | None"
 
 
 class Matched(TypedDict):

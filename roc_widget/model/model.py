@@ -109,7 +109,8 @@ class Model:
 
     def origin(self, index: int) -> Searched | None:
         """The search that put a curve where it is. It may have been a search of another curve."""
-        for searched in filter(None, (self.decision.searches[index], self.decision.searches[-1])):
+        own, shared = self.decision.searches[index], self.decision.searches[-1]
+        for searched in filter(None, (own, own and own["earlier"], shared)):
             is_own = searched["curve"] == self.data.ids[index]
             may_share = self.data.one_scale and not self.is_matched
             if (is_own or may_share) and self._is_at(searched, index):

@@ -77,8 +77,10 @@ def _recorded(
     is_separate, ids, basis = model.decision.match == "separate", model.data.ids, model.basis
     searches = {}
     for index, found in results.items():
-        searched = Searched(source=source, curve=ids[index], goal=goal, found=found, basis=basis)
-        searches[index if is_separate else -1] = searched
+        earlier = None if found else model.origin(index)
+        searches[index if is_separate else -1] = Searched(
+            source=source, curve=ids[index], goal=goal, basis=basis, found=found, earlier=earlier
+        )
     limits = dict.fromkeys(results, goal if goal.limits else None)
     # A bootstrap was for the last question.
     return model.with_settings(stability=None).with_entries(limits=limits, searches=searches)

@@ -82,6 +82,7 @@ def _as_search(model: Model, index: int, rule: Rule) -> Searched:
         goal=None if rule.search and rule.search.limits else rule.search,
         found=found_at(threshold, review_from),
         basis=model.basis | {"version": model.prepared.version if is_own else ""},
+        earlier=None,
     )
 
 
@@ -106,7 +107,7 @@ def estimator_of(model: Model, fitted: Any, response_method: str, pos_label: Any
             'FixedThresholdClassifier cannot express direction="lower". Use predict, or '
             "make the widget from the scores of the positive class."
         )
-    method = method_behind_scores(record.scoring.method, response_method)
+    method = method_behind_scores(fitted, record.scoring, response_method)
     if method == "predict_proba" and not record.table.within_unit_range:
         raise ValueError(
             "These scores do not lie between 0 and 1, so a threshold on them does not fit "

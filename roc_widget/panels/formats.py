@@ -57,7 +57,7 @@ def interval(name: str, low: float, high: float) -> str:
 
 def percent(share: float) -> str:
     places = 1 if 0 < share < 0.095 else 0
-    return "–" if math.isnan(share) else f"{decimal(share * 100, places, 100)}%"
+    return "–" if math.isnan(share) else f"{decimal(to_digits(share * 100, 12), places, 100)}%"
 
 
 def compact(value: float) -> str:

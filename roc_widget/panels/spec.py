@@ -82,12 +82,14 @@ class Mark:
         return list(map(series_color, range(SERIES))) if self.color == "series" else [self.color]
 
 
-#: As JSON has them.
-MARK_DEFAULTS: dict[str, object] = {
-    one.name: [] if one.default == () else one.default
-    for one in fields(Mark)
-    if one.default is not MISSING
-}
+def _defaults(kind: Any) -> dict[str, object]:
+    """As JSON has them."""
+    usual = (one for one in fields(kind) if one.default is not MISSING)
+    return {one.name: [] if one.default == () else one.default for one in usual}
+
+
+MARK_DEFAULTS = _defaults(Mark)
+AXIS_DEFAULTS = _defaults(Axis)
 
 
 @dataclass(frozen=True)

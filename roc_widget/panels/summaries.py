@@ -16,7 +16,7 @@ ZERO_IF_UNDEFINED = ("precision", "recall", "f1", "f2")
 def _values(view: View, name: str) -> "pd.Series":
     if name in _AREAS:
         return pd.Series([view.tracks[index].record.area for index in view.members])
-    return pd.Series([view.policies[index].outcome.value(name) for index in view.members])
+    return pd.Series([view.policies[index].outcome.supported(name) for index in view.members])
 
 
 def _macro(view: View, name: str) -> float:

@@ -14,6 +14,7 @@ from ..choosing.point import OperatingPoint
 from ..choosing.scenario import Scenario
 from ..choosing.verdicts import Policy
 from ..curves.delong import DeLongTest
+from ..stats.intervals import CELLS_BY_SIDE
 from ..stats.metrics import GOALS
 from ..table.table import CELLS
 from .formats import count, in_sentence, span
@@ -127,7 +128,9 @@ class View:
     def cases(self, value: float, *cells: str) -> str:
         """A count with the mark of the cells that it comes from. An estimate is whole too."""
         whole = np.floor(value + 0.5) if self.track.table.is_estimated else value
-        mark = "" if math.isnan(value) else max(map(self.about, cells or CELLS))
+        # Whole sides are counts of rows, whatever their labels.
+        is_of_sides = self.track.table.labelling and set(cells) in (*CELLS_BY_SIDE, set(CELLS))
+        mark = "" if math.isnan(value) or is_of_sides else max(map(self.about, cells or CELLS))
         return mark + count(float(whole))
 
     @property

@@ -60,14 +60,11 @@ def _in_runs(steps: Array, cases: Array, total: float, least: int) -> Array:
 def spread_labels(columns: dict[str, Array], cuts: Sequence[int], least: int) -> dict[str, Array]:
     """Spread what the labels say evenly over the rows of runs that hold ``least`` labels each.
 
-    A run ends at each of ``cuts`` that has enough labels on both sides, so the totals there stay.
+    A run ends at each of ``cuts``, so the totals there stay exact, as plain counts do.
     """
     labels = columns["tp_labelled"] + columns["fp_labelled"]
     ends = [0]
     for cut in [*sorted(cuts), len(labels) - 1]:
-        fewest = min(labels[cut] - labels[ends[-1]], labels[-1] - labels[cut])
-        if cut < len(labels) - 1 and fewest < least:
-            continue
         end = min(int(labels.searchsorted(labels[ends[-1]] + least)), cut)
         while labels[cut] - labels[end] >= least:
             ends.append(end)

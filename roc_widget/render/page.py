@@ -10,7 +10,7 @@ from typing import Any
 from ..browser.state import plain
 from ..files import write_safely
 from ..panels.palette import LIGHT_AND_DARK
-from ..panels.spec import MARK_DEFAULTS
+from ..panels.spec import AXIS_DEFAULTS, MARK_DEFAULTS
 
 
 def frontend(name: str) -> str:
@@ -51,10 +51,11 @@ on an iPhone, ask the sender for a link, or open the file in a browser on a comp
 
 
 def _without_defaults(content: dict[str, Any]) -> dict[str, Any]:
-    """Marks' defaults would be most of a small page's data. ``js/page.ts`` puts them back."""
-    if not content.keys() >= {"source", "color", *MARK_DEFAULTS}:
-        return content
-    return dict(entry for entry in content.items() if entry not in MARK_DEFAULTS.items())
+    """Charts' defaults would be most of a small page's data. ``js/page.ts`` puts them back."""
+    for defaults in (MARK_DEFAULTS, AXIS_DEFAULTS):
+        if content.keys() > defaults.keys():
+            return dict(entry for entry in content.items() if entry not in defaults.items())
+    return content
 
 
 def save_page(

@@ -80,7 +80,10 @@ def comparison(view: View, most: int) -> pd.DataFrame:
             texts = size(-1) | figures(-1)
         else:
             texts = {labels[n]: captions.marked(view, n, row[n], *view.members) for n in labels}
-        rows.append(texts | {area: "" if is_vague else formats.decimal(row["auc"])})
+        rows.append(
+            texts
+            | {area: "" if is_vague else captions.marked(view, "auc", row["auc"], *view.members)}
+        )
         names.append(view.tracks[-1].name if summed == "All" else summed)
     return pd.DataFrame(rows, index=names).fillna("")
 

@@ -33,17 +33,16 @@ def sections(scene: Scene, per: int | None, notes: str) -> list[Section]:
     parts: list[Section] = [("Decision", [*_decision(model, view)])]
     if notes:
         parts.append(("Notes", [*notes.strip().split("\n\n")]))
-    table = [comparison(view, len(view.members))] if len(view.tracks) > 1 else []
     if view.kind.are_labels:
-        parts.append(("Results", [*captions.notes_on_curves(view), table.pop()]))
+        parts.append(("Results", [*captions.notes_on_curves(view), *_each_curve(view)]))
     else:
         parts.append(("Results", [*_results(model, view)]))
         if view.track.table.has_both_classes and not view.track.record.is_vague:
             parts.append(("What each answer means", [_sides(view)]))
     if per:
         parts.append((f"In {per:,} new cases", [*_batch(view, per)]))
-    if table:
-        parts.append((f"Each {view.kind.name}", [*table]))
+    if len(view.tracks) > 1 and not view.kind.are_labels:
+        parts.append((f"Each {view.kind.name}", [*_each_curve(view)]))
     if view.overview:
         parts.append(("Each class", ["Over all cases, with none set aside.", _classes(scene)]))
     return [*parts, ("Methods", [methods(model, view, per)])]
@@ -90,6 +89,18 @@ def _results(model: Model, view: View) -> Iterator[str | pd.DataFrame]:
         yield from _at_fixed_rate(model.decision.limits[model.ruled[0]], view)
 
 
+def _each_curve(view: View) -> Iterator[str | pd.DataFrame]:
+    yield comparison(view, len(view.members))
+    if view.has_several_thresholds:
+        ends = {
+            view.label(name): [captions.metric_interval(one, name) for one in view.outcomes]
+            for name in view.metrics
+        }
+        yield "Their 95% intervals:"
+        table = pd.DataFrame(ends, [track.name for track in view.tracks])
+        yield table.loc[:, (table != "").any()]
+
+
 def _at_fixed_rate(goal: Goal | None, view: View) -> Iterator[str]:
     """What papers quote as the sensitivity at a given specificity, or the reverse."""
     if not goal or goal.confidence or len(goal.limits) > 1:
@@ -107,11 +118,12 @@ def _metrics(view: View) -> pd.DataFrame:
     outcome, rows = view.outcome, {}
     pin = None if view.pinned is None else view.scenario.outcome(view.pinned, view.pinned_from)
     for name in view.metrics:
-        value, cells = outcome.value(name), METRICS[name].among if name in METRICS else ()
+        value, metric = outcome.value(name), METRICS.get(name)
+        hits, cells = (metric.hits, metric.among) if metric else ((), ())
         among = float(sum(getattr(outcome.end_for(name).row, cell) for cell in cells))
         rows[captions.tile_label(view, name)] = row = {
             "Value": captions.figure_text(view, view.selected, name),
-            "n/N": f"{view.cases(round(value * among, 6), *cells)}/{view.cases(among, *cells)}"
+            "n/N": f"{view.cases(round(value * among, 6), *hits)}/{view.cases(among, *cells)}"
             if among > 0 and not outcome.range_if_vague(name)
             else "",
             "95% interval": captions.metric_interval(outcome, name),
@@ -164,6 +176,9 @@ def _sides(view: View) -> pd.DataFrame:
     of_class, sizes = cells / cells.sum(axis=0), cells.sum(axis=1)
     shares = [view.about("flagged_share") + formats.percent(size / sizes.sum()) for size in sizes]
     chances, odds = ratio(cells[:, 1], sizes), ratio(of_class[:, 1], of_class[:, 0])
+    for side, name in ((0, "npv"), (-1, "precision")):
+        if outcome.range_if_vague(name):
+            chances[side] = odds[side] = math.nan
     columns = {
         "Share of cases": shares,
         f"Chance of {positive} (95% interval)": list(map(with_interval, chances.tolist(), rates)),

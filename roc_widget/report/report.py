@@ -44,7 +44,7 @@ _PAGE = """<!doctype html>
 </html>
 """
 _FIGURE_AFTER = "Results"
-_FIGURE_TEXT = "The scores and the curves, with the threshold marked"
+_FIGURE_TEXT = "The charts, with each threshold marked"
 
 
 @dataclass(frozen=True, eq=False, repr=False)

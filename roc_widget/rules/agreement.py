@@ -54,7 +54,7 @@ def _check_limits(rule: RuleFields) -> None:
     for limit in rule.search.limits:
         if limit.metric not in rule.figures:
             raise ValueError(f"it has the limit {limit}, but no figure for it.")
-        estimate, bound = rule.figures[limit.metric][0], limit.bound
+        estimate, bound = rule._best_reading(limit), limit.bound
         if rule.search.per and limit.metric in TOTALS:
             bound *= rule._total / rule.search.per
         is_missed = estimate is None or (

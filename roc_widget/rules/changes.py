@@ -1,7 +1,7 @@
 """Which figures differ between a rule's recorded sample and a new one, beyond chance in both."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from ..choosing.goal import TOTALS
@@ -22,6 +22,14 @@ class Change(NamedTuple):
     #: A total is given for each case.
     was: float
     now: float
+    is_estimate: bool
+    #: Where the labels say too little for a figure, its range.
+    ends: tuple[float, float] | None
+
+    def in_words(self, write: Callable[[float], str]) -> str:
+        now = f"about {write(self.now)}" if self.is_estimate else write(self.now)
+        now = "between {} and {}".format(*map(write, self.ends)) if self.ends else now
+        return f"from {write(self.was)} to {now}{' per case' if self.metric in TOTALS else ''}"
 
 
 def changes_in(
@@ -57,8 +65,10 @@ def _change(rule: RuleFields, policy: Policy, name: Any, metric: str, risk: floa
     else:
         now = [figure / sizes[1] for figure in policy.outcome.figures(metric, 1 - risk)]
         differs = _are_apart(was, now, risk)
-    change = Change(name, metric, was[0], policy.outcome.value(metric) / sizes[1])
-    return change if differs else None
+    if not differs:
+        return None
+    value, ends = policy.outcome.value(metric) / sizes[1], policy.outcome.range_if_vague(metric)
+    return Change(name, metric, was[0], value, policy.outcome.is_estimate(metric), ends)
 
 
 def _are_apart(was: list[float], now: list[float], risk: float) -> bool:

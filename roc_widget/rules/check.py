@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from ..choosing.goal import TOTALS
-from ..choosing.outcome import cells_of
 from ..choosing.verdicts import Policy, Trial, Verdict, can_speak
 from ..inputs.checks import listed
 from ..inputs.missing import ASSUMPTION
@@ -83,11 +82,7 @@ def check_rule(rule: RuleFields, policies: Mapping[Any, Policy]) -> RuleCheck:
     goals = {n: goal for n, one in recorded.items() if (goal := one._goal) and goal.limits}
     changes, broken, sentences = changes_in(rule, compared), [], []
     if changes:
-        each = [
-            f"{whose(one.part, one.metric)} from {_figure_text(one.was)} to {_figure_text(one.now)}"
-            + (" per case" if one.metric in TOTALS else "")
-            for one in changes
-        ]
+        each = [f"{whose(one.part, one.metric)} {one.in_words(_figure_text)}" for one in changes]
         sentences.append(f"The data has changed: {', '.join(each)}.")
     for name, policy in policies.items():
         if name not in goals:
@@ -106,7 +101,8 @@ def check_rule(rule: RuleFields, policies: Mapping[Any, Policy]) -> RuleCheck:
     elif None not in goals and (free := [n for n in compared if n is not None and n not in goals]):
         sentences.append(f"There are no limits to check for {listed(free, 30)}.")
     if unseen := [name for name in goals if name not in policies]:
-        sentences.append(f"The limits of {listed(unseen, 30)} need their rows, named by group=.")
+        why = "these rows have none" if len(policies) > 1 else "name the rows with group="
+        sentences.append(f"The limits of {listed(unseen, 30)} were not checked: {why}.")
     tables = [policy.scenario.table for policy in compared.values()]
     counts = [table.labelling.count for table in tables if table.labelling]
     if any(counts):
@@ -140,7 +136,7 @@ def _sentence(rule: RuleFields, verdict: Verdict, policy: Policy, has_changed: b
         return f"{subject} cannot be checked on this data.{remedy}"
     if ends := outcome.range_if_vague(limit.metric):
         value = "from {} to {}".format(*map(_figure_text, ends))
-    elif outcome.end_for(limit.metric).is_estimate(cells_of(limit.metric)):
+    elif outcome.is_estimate(limit.metric):
         value = f"about {value}"
     if verdict.is_met:
         return f"{subject} is met: it is {value}."
@@ -160,7 +156,11 @@ def _table(rule: RuleFields, policy: Policy) -> pd.DataFrame:
     scenario, rows = policy.scenario, {}
     per = (rule.search and rule.search.per) or rule._total
     for metric, recorded in rule.figures.items():
-        new = policy.outcome.figures(metric) if can_speak(scenario, metric) else [math.nan] * 3
+        new = (
+            policy.outcome.supported_figures(metric)
+            if can_speak(scenario, metric)
+            else [math.nan] * 3
+        )
         scales = [per / rule._total, per / scenario.total] if metric in TOTALS else [1, 1]
         rows[metric] = np.array([*recorded, *new], dtype=float) * np.repeat(scales, 3)
     rows["cases"] = np.array([rule._total, np.nan, np.nan, scenario.total, np.nan, np.nan])

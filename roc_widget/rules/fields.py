@@ -41,7 +41,7 @@ class RuleFields:
     #: How many of them had a label, if not all did.
     labelled: int | None = None
     counts: Mapping[str, float] = field(default_factory=dict)
-    #: None stands for a figure that is undefined or unbounded.
+    #: None stands for a figure that is undefined or unbounded, or that few labels cannot support.
     figures: Mapping[str, tuple[float | None, ...]] = field(default_factory=dict)
     #: For each figure that is a plain proportion, the effective number of cases behind it.
     sizes: Mapping[str, float] = field(default_factory=dict)
@@ -89,7 +89,16 @@ class RuleFields:
         """How a limit stood on the rule's own data, unless it was met there."""
         if limit not in self.not_met:
             return ""
-        return "not checked" if self.figures[limit.metric][0] is None else "not met"
+        best = self._best_reading(limit)
+        is_open = self.figures[limit.metric][0] is None and (
+            best is None or limit.is_met_by(best, 0)
+        )
+        return "not checked" if is_open else "not met"
+
+    def _best_reading(self, limit: Limit) -> float | None:
+        """The figure, or where only its range is known, the end that suits the limit."""
+        estimate, low, high = self.figures[limit.metric]
+        return (high if limit.sign > 0 else low) if estimate is None else estimate
 
     def _part(self, name: Any) -> "Self":
         """The rule of a group or a label if it has one, and otherwise the rule itself."""

@@ -35,10 +35,10 @@ def options_for(rule: RuleFields, given: Mapping[str, Any]) -> dict[str, Any]:
             raise ValueError('The rule is for a detector, so its rows need missing="missed".')
     needed = [name for name in rule.read_with if name != "missed"]
     passed = {*given, "unit"} if "cluster" in given else given
-    if forgotten := [name for name in needed if name not in passed]:
+    if forgotten := [f"{name}=" for name in needed if name not in passed]:
         raise ValueError(
-            f"The rule was chosen on data with {forgotten[0]}=. Pass it for the new rows too, "
-            f"or {forgotten[0]}=None if they need none."
+            f"The rule was chosen on data with {' and '.join(forgotten)}. Pass that for the new "
+            f"rows too, or {forgotten[0]}None if they need none."
         )
     positive = {} if rule.by == "label" else {"pos_label": rule.pos_label}
     options = {**positive, "direction": rule.direction, **given}
@@ -84,7 +84,8 @@ def with_names_of(rule: RuleFields, record: Record) -> Record:
 def check_split(rule: RuleFields, by: str | None) -> None:
     if rule.threshold is None and rule.by != by:
         raise ValueError(
-            f"This rule has a threshold for each {rule.by}. Pass it to CompareWidget.by_{rule.by}."
+            f"This rule has a threshold for each {rule.by}. Pass it to CompareWidget.by_{rule.by}, "
+            f"or pass one {rule.by}'s rows with rule=rule.parts[{next(iter(rule.parts))!r}]."
         )
 
 

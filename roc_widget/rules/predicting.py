@@ -26,11 +26,12 @@ def predict(rule: RuleFields, new_scores: Any, group: Any = None) -> Any:
     column = read_column("new_scores", [new_scores] if is_one else new_scores, matrix=True)
     scores, classes = _scores(rule, column), rule.classes
     if rule.threshold is None:
-        flagged = _flags_by_group(rule, column, scores, group)
+        flagged = _flags_by_group(rule, column, scores, group) if len(scores) else scores > 0
     else:
         flagged = is_flagged(scores, rule.threshold, rule.direction)
     predicted, kind = flagged, None if rule.review_from is None else object
-    if classes.negative is not None:
+    # A detector's answer is whether to keep the prediction, so it can pick rows.
+    if classes.negative is not None and not rule._is_of_detector:
         # NumPy would turn dates into integers to set them beside None.
         labels = pd.Series([classes.negative, classes.positive], dtype=kind)
         predicted = labels.to_numpy()[flagged.view(np.int8)]

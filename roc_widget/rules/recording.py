@@ -75,7 +75,9 @@ def recorded_rule(record: Record, true: Policy, safe: Policy, goal: Goal | None)
         labelled=table.labelling.count if table.labelling else None,
         counts=counts_of(outcome),
         figures={
-            name: tuple(one if math.isfinite(one) else None for one in outcome.figures(name))
+            name: tuple(
+                one if math.isfinite(one) else None for one in outcome.supported_figures(name)
+            )
             for name in metrics
         },
         # Rounded, since with weights they are sums of squares.

@@ -93,9 +93,9 @@ class Rule(RuleFields):
     def predict(self, new_scores: Any, *, group: Any = None) -> Any:
         """Label new scores as the widget would: in your own labels, and None in the review zone.
 
-        Where the negative class has no single label, the answers are True and False. With a
-        threshold per group, ``group`` gives each row's. For labels, a matrix of scores gives a
-        matrix of 0 and 1.
+        For a detector, and where the negative class has no single label, the answers are True and
+        False. With a threshold per group, ``group`` gives each row's. For labels, a matrix of
+        scores gives a matrix of 0 and 1.
 
         Examples
         --------
@@ -134,6 +134,8 @@ class Rule(RuleFields):
         from . import new_data
         from .check import check_rule
 
+        if self._is_of_detector and y_true is None:
+            raise ValueError("All of a detector's figures need labels, so pass y_true.")
         if self.prevalence and "prevalence" not in options:
             raise ValueError(
                 f"The rule was chosen at prevalence={self.prevalence:g}. Pass that to rescale the "

@@ -27,7 +27,7 @@ UNDEFINED = (math.nan, math.nan)
 TRACE = 1e-100
 HUGE = 1e50
 _CLASSES = ({"tp", "fn"}, {"fp", "tn"})
-_SIDES = ({"tp", "fp"}, {"fn", "tn"})
+CELLS_BY_SIDE = ({"tp", "fp"}, {"fn", "tn"})
 #: Read by side, one heavy case can outweigh so few, and Wilson's limits then cover too seldom.
 FEW_CASES = 10
 
@@ -212,7 +212,7 @@ class Intervals:
     def _cases_behind(self, name: str) -> float | None:
         among, is_resized = set(METRICS[name].among), not math.isclose(*self.factors)
         if self.sampling.by_side:
-            place = _SIDES.index(among) if among in _SIDES else 2
+            place = CELLS_BY_SIDE.index(among) if among in CELLS_BY_SIDE else 2
             is_plain = (place < 2 or name == "flagged_share") and not (self.rescaled or is_resized)
             has_unknown = np.broadcast_to(self.rates.unknown, 3)[place]
             return float(self.rates.sizes[place]) if is_plain and not has_unknown else None

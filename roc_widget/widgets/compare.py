@@ -334,17 +334,11 @@ class CompareWidget(Explorer):
             lambda now: searches.find_each(now, goal),
             lambda now, found: searches.with_each(now, goal, found),
         )
-        if missed := [key for key, one in zip(model.data.keys, each, strict=False) if one is None]:
-            tables = {key: model.data.records[key].table for key in missed}
-            for has_both, problem in (
-                (True, "No threshold qualifies"),
-                (False, "A class is absent"),
-            ):
-                if keys := [key for key in missed if tables[key].has_trade_off == has_both]:
-                    message = (
-                        f"{problem} for {listed(keys, 30)}, so no threshold was changed there."
-                    )
-                    give_hint(message)
+        problems = {True: "No threshold qualifies", False: "Positives or negatives are lacking"}
+        missed = [key for key, one in zip(model.data.keys, each, strict=False) if one is None]
+        for has_both, problem in problems.items():
+            if keys := [k for k in missed if model.data.records[k].table.has_trade_off == has_both]:
+                give_hint(f"{problem} for {listed(keys, 30)}, so no threshold was changed there.")
         return self.points
 
     def swaps(self, challenger: Any) -> Swaps:

@@ -354,7 +354,8 @@ class Explorer(Connected):
         model : fitted classifier
             The one that gave the scores. It is frozen, so refitting the result leaves it alone.
         response_method : {"auto", "predict_proba", "decision_function"}
-            Where the scores came from; "auto" works only after ``from_estimator``.
+            Where the scores came from. It is needed only if they came as a single column, and the
+            model has a ``decision_function``.
         pos_label : optional
             The model's name for the positive class, if it differs from the widget's.
 
@@ -432,7 +433,8 @@ class Explorer(Connected):
             model.track.table.check_is_classifier("per=")
         scene = Scene(model, self._savable(model), is_of_rule=True)
         content = sections(scene, size, notes)
-        return Report(self.title or "Choice of threshold", content, charts_as_png(scene))
+        usual = "Check of a saved rule" if model.data.reopened else "Choice of threshold"
+        return Report(self.title or usual, content, charts_as_png(scene))
 
     def save_html(self, path: str | os.PathLike[str]) -> Path:
         """Write the widget as one live page that needs no kernel and no network.

@@ -172,7 +172,7 @@ def costs_sentence(view: View) -> str:
 
 def notes_on_curves(view: View) -> list[str]:
     """A note that not every curve has says whose it is."""
-    by_curve = [notes_on(view.tracks[index].record) for index in view.members]
+    by_curve = [notes_on(view.tracks[index].record, view.kind.has_all) for index in view.members]
     notes = [
         note
         if note == ESTIMATED or all(note in others for others in by_curve)

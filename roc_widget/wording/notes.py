@@ -18,9 +18,9 @@ from ..table.table import Table
 ESTIMATED = f"Figures marked ≈ are estimates. They assume that {ASSUMPTION}."
 
 
-def notes_on(record: Record) -> list[str]:
+def notes_on(record: Record, is_part: bool = False) -> list[str]:
     table = record.table
-    notes = [hints.about_scores(record), hints.about_auc(record)]
+    notes = [hints.about_scores(record), hints.about_auc(record, is_part)]
     if len(table) == 2 and not table.detector:
         notes.append("Every score is the same, so a threshold flags either all cases or none.")
     notes += [
@@ -102,7 +102,7 @@ def _about_changes(data: Data) -> str:
         name = in_sentence(ZONE_LABELS.get(change.metric) or METRICS[change.metric].label)
         whose = "all rows" if change.part is None else data.names[data.keys.index(change.part)]
         name += f" for {whose}" if len(data.names) > 1 else ""
-        each.append(f"{name} from {decimal(change.was)} to {decimal(change.now)}")
+        each.append(f"{name} {change.in_words(decimal)}")
     return (
         f"The data has changed{periods and f' in {periods}'} since the rule was saved. "
         f"At its threshold: {some_names(each, 4)}."

@@ -74,7 +74,7 @@ def _how(model: Model, index: int, view: View) -> str:
         return f"has been changed since a {whose} gave {text}"
     if model.tracks[index].table.has_trade_off:
         return "was left alone, since no threshold qualified"
-    return "was left alone, since it lacks a class"
+    return "was left alone, for want of positives or negatives"
 
 
 def _chosen(model: Model, origin: Searched, index: int, view: View) -> str:

@@ -43,7 +43,8 @@ def verdict_sentence(judged: Judged, model: Model, view: View) -> str:
         if len(view.tracks) == 1 or data.is_all(first):
             return ""
         if len(places) == len(data.members):
-            return f" for every {data.kind.name}"
+            is_denied = "missed" in standings or "unknown" in standings
+            return f" for {'any' if is_denied else 'every'} {data.kind.name}"
         return f" for {some_names([data.names[index] for index in places])}"
 
     vague = view.policies[place].outcome.range_if_vague(limit.metric)
@@ -89,7 +90,7 @@ def _about_periods(judged: Judged, names: list[str], broken: str) -> Iterator[st
         scaled = ", each for its own size" if judged.limit.metric in TOTALS else ""
         yield f"Allowing for chance among {plural(checked, 'period')}{scaled}, {where}."
         if unknown:
-            yield f"It cannot be checked in {some_names(unknown)}."
+            yield f"The labels leave it open in {some_names(unknown)}."
 
 
 def _doubt(judged: Judged, index: int, model: Model, view: View) -> str:

@@ -71,6 +71,22 @@ def test_the_answer_has_a_price_and_neighbours_and_fits_a_laptop(lab, tumours):
     expect(root.locator("input[name=catch]")).to_have_value("80")
 
 
+def test_a_promise_shows_its_own_price_and_one_click_drops_it(lab, tumours):
+    root = lab.show("w = tumours(); w")
+    ask(root, "catch")
+    plain = tumours().curve.best("specificity", at_least={"recall": 0.9})
+    name = f"Without the promise: flags {100 * plain.flagged_share:.0f} of 100"
+    root.get_by_role("button", name=name).click()
+    lab.kernel.until(f"w.threshold == {plain.threshold} and not w.rule.search.confidence")
+    expect(root.get_by_role("button", name=name)).to_be_hidden()
+
+
+def test_the_usual_capacity_leaves_a_choice_on_a_small_sample(open_page):
+    root = open_page(rw.ROCWidget([0, 1] * 50, range(100)))
+    screen.open_drawer(root, "Find")
+    expect(root.locator("input[name=capacity]")).to_have_value("40")
+
+
 def test_a_limit_that_takes_every_case_moves_nothing(lab):
     root = lab.show(FOREST)
     ask(root, "catch")

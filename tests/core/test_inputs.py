@@ -155,3 +155,12 @@ def test_hints_come_as_warnings_from_a_curve_and_as_notes_from_a_widget(recwarn)
         rw.ROCWidget([*Y, None, 1], [*S, 1, None], missing="drop")
     )
     assert not [warning for warning in recwarn if warning.category is rw.Hint]
+
+
+def test_a_hint_points_at_the_users_own_line():
+    with pytest.warns(rw.Hint) as shallow:
+        rw.Curve([0, 1, 0, 1] * 10, [0, 1, 1, 1] * 10)
+    widget = rw.ROCWidget([0, 1] * 20, np.linspace(0, 1, 40))
+    with pytest.warns(rw.Hint) as deep:
+        widget.predict([5.0, 60.0])
+    assert {hint.filename for hint in (*shallow, *deep)} == {__file__}

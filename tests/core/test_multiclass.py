@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics
+from sklearn.calibration import calibration_curve
 from sklearn.datasets import load_iris
 from sklearn.linear_model import LogisticRegression
 
@@ -115,3 +116,13 @@ def test_the_outline_of_several_curves_keeps_their_pooled_areas(data, direction)
     pooled = np.tile(y, 2), np.append(scores, scores / 2) * table.sign
     assert areas.roc_area(table) == pytest.approx(metrics.roc_auc_score(*pooled))
     assert areas.average_precision(table) == pytest.approx(metrics.average_precision_score(*pooled))
+
+
+def test_micro_calibration_pools_every_class_against_the_rest():
+    digits = rw.datasets.digits()
+    scores = digits.filter(like="p_")
+    is_class = digits["digit"].to_numpy()[:, None] == np.arange(10)
+    observed, predicted = calibration_curve(is_class.ravel(), scores.to_numpy().ravel(), n_bins=3)
+    table = rw.Multiclass(digits["digit"], scores).calibration("micro", bins=3)
+    assert table["observed"].tolist() == pytest.approx(observed)
+    assert table["predicted"].tolist() == pytest.approx(predicted)

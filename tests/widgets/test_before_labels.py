@@ -41,7 +41,32 @@ def test_a_week_with_no_labels_shows_its_number_flagged():
     labels = np.where(np.arange(4000) < 3000, np.where(Y, "fraud", "ok"), None)
     w = rw.CompareWidget.by_period(labels, SCORES, weeks, rule=rule_for(), missing="estimate")
     assert w.points[weeks[-1]].flagged == (SCORES[3000:] >= w.threshold).sum()
-    assert "It cannot be checked in 2024-01-22." in repr(w)
+    assert "The labels leave it open in 2024-01-22." in repr(w)
+
+
+def test_an_estimate_too_vague_for_the_screen_is_in_no_table_or_rule(tmp_path):
+    rule = rule_for()
+    labels = np.where(by_chance(np.full(4000, 0.002)), np.where(Y, "fraud", "ok"), None)
+    recall = rule.check(labels, SCORES, missing="estimate").to_frame().loc["recall"]
+    assert np.isnan(recall["new"])
+    assert recall["new_high"] - recall["new_low"] > 0.5
+    w = rw.ROCWidget(labels, SCORES, rule=rule, missing="estimate")
+    saved = rw.Rule.load(w.rule.save(tmp_path / "rule.json"))
+    assert saved.figures["recall"] == (None, *w.point.interval("recall"))
+    assert "Check of a saved rule" in str(w.report())
+
+
+def test_an_audit_reads_the_same_in_its_report_and_counts_flags_exactly():
+    w = rw.ROCWidget(
+        np.where(by_chance(np.full(4000, 0.05)), Y, np.nan), SCORES, missing="estimate"
+    )
+    w.threshold = 0.6
+    assert f"/{(SCORES >= 0.6).sum():,} |" in str(w.report())
+    w.threshold = 0.895  # only three labelled rows are flagged
+    text = str(w.report())
+    assert f"| Recall | ≈{w.point.recall:.3f} |" in text
+    assert "| Precision | 0.29–1.00 |" in text
+    assert "| Predicted positive | 1.6% | – (0.29–1.00) |" in text
 
 
 def test_a_carried_rule_keeps_shares_and_limits_and_nothing_else(tmp_path):

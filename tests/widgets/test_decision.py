@@ -67,7 +67,7 @@ def test_a_groups_own_limit_is_kept_beside_a_shared_threshold():
     w.find("specificity", at_least={"recall": 0.9})
     rule = w.rule
     assert (rule.threshold, list(rule.parts), rule.thresholds) == (w.threshold, ["east"], {})
-    assert "need their rows, named by group=" in repr(rule.check(Y, SCORES))
+    assert "were not checked: name the rows with group=" in repr(rule.check(Y, SCORES))
     worse = np.where(GROUP == "east", SCORES / 3, SCORES)
     assert rule.check(Y, worse, group=GROUP).broken == ("east: recall",)
     assert rule.carried_to(SCORES * 9, group=GROUP).parts["east"].search.limits
@@ -80,14 +80,52 @@ def test_one_limit_for_many_groups_reopens_as_one_line():
     assert repr(groups(group=group, rule=w.rule)).count('The limit "') == 1
 
 
+def test_a_rule_by_group_says_how_to_follow_one_and_which_rows_it_lacked():
+    w = groups()
+    w.find_each("specificity", at_least={"recall": 0.8})
+    weeks = np.datetime64("2025-01-06") + 7 * (np.arange(3000) // 1000)
+    with pytest.raises(ValueError, match=r"rule=rule\.parts\['\w+'\]"):
+        rw.CompareWidget.by_period(Y, SCORES, weeks, rule=w.rule)
+    some = GROUP != "east"
+    check = w.rule.check(Y[some], SCORES[some], group=GROUP[some])
+    assert "The limits of 'east' were not checked: these rows have none." in repr(check)
+    low, high = w.points["east"].interval("precision")
+    assert re.search(rf"\| east \|.*\| {low:.2f}–{high:.2f} \|", str(w.report()))
+    w.thresholds = dict.fromkeys(w.thresholds, 0.99)
+    assert "for any group" in repr(w)
+
+
+def test_all_rows_at_the_groups_thresholds_are_one_classifier_also_with_clusters():
+    cluster = np.arange(3000) // 15
+    w = groups(cluster=cluster)
+    w.find_each("f1")
+    joined = rw.Curve(Y, w.predict(SCORES, group=GROUP) * 1.0, cluster=cluster).at(1)
+    for name in ("recall", "precision"):
+        expected = (getattr(joined, name), *joined.interval(name))
+        assert w.rule.figures[name] == pytest.approx(expected, abs=0.01)
+
+
+def test_a_small_group_is_not_called_upside_down_by_chance():
+    y = np.r_[Y, [True, False] * 3]
+    scores = np.r_[SCORES, [0.2, 0.3, 0.4, 0.5, 0.6, 0.45]]
+    w = rw.CompareWidget.by_group(y, scores, ["large"] * 3000 + ["small"] * 6)
+    assert w.curves["small"].auc < 0.5
+    assert "direction=" not in str(w.report())
+    turned = groups(np.where(GROUP == "east", ~Y, Y))
+    assert "direction=" in str(turned.report())
+
+
 def test_a_group_with_one_class_is_searched_too():
     w = groups(Y & (GROUP != "east"), threshold=0.2, costs=rw.Costs(fp=1, fn=5))
     assert w.find_each("cost", at_most={"flagged_share": 0.1})["east"].cost == 0
     assert w.find_each("recall", at_most={"flagged_share": 0.1})["east"].flagged == 120
-    with pytest.warns(rw.Hint, match="A class is absent for 'east'"):
+    with pytest.warns(rw.Hint, match="Positives or negatives are lacking for 'east'"):
         w.find_each("youden")
     w.find_each("recall", at_least={"precision": 1, "flagged": 500})
-    assert "north, south was left alone, since no threshold qualified" in repr(w)
+    assert "north, south was chosen for the best balance" in repr(w)
+    fresh = groups()
+    fresh.find_each("recall", at_least={"precision": 1, "flagged": 500})
+    assert "each group was left alone, since no threshold qualified" in repr(fresh)
 
 
 def test_periods_agree_with_a_check_and_are_named_and_marked():

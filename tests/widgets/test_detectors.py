@@ -166,7 +166,12 @@ def test_classes_share_the_units_and_keep_their_rows(tmp_path):
     assert w.summary.loc["Macro", "f1"] == np.mean([np.nan_to_num(p.f1) for p in points.values()])
     rule, scored = rw.Rule.load(w.rule.save(tmp_path / "rule.json")), NODULES["score"].notna()
     flags = rule.predict(NODULES["score"][scored], group=kind[scored])
-    assert flags.sum() == sum(point.flagged for point in points.values())
+    assert len(NODULES[scored][flags]) == sum(point.flagged for point in points.values())
+    assert not len(rule.predict([], group=[]))
+    with pytest.raises(ValueError, match="need labels"):
+        rule.check(None, NODULES["score"][scored], group=kind[scored])
+    with pytest.raises(ValueError, match="unit= and n_units="):
+        rule.check("correct", "score", group=kind, data=NODULES, missing="missed")
     assert not rule.check("correct", "score", group=kind, **SCANS).broken
     assert "never there" in str(w.report())
     assert w.plot().axes

@@ -160,6 +160,21 @@ def test_swaps_are_the_discordant_cases_with_mcnemars_exact_test():
     assert swaps.to_frame().loc["positive", "p_value"] == 1
 
 
+@pytest.mark.parametrize("option", ["sample_weight", "cluster"])
+def test_swaps_with_weights_or_clusters_test_each_units_net_gain(option):
+    y, old = normal(900)
+    new = np.clip(old + np.random.default_rng(1).normal(0.02, 0.1, 900), 0, 1)
+    given = {"sample_weight": 1 + np.arange(900) % 7 / 2, "cluster": np.arange(900) // 9}[option]
+    widget = rw.CompareWidget.by_model(y, {"old": old, "new": new}, **{option: given})
+    right = [
+        (scores >= t) == y for scores, t in zip((old, new), widget.thresholds.values(), strict=True)
+    ]
+    gains = pd.Series(right[1] * 1.0 - right[0])
+    gains = gains.groupby(given).sum() if option == "cluster" else gains * given
+    wanted = 2 * stats.norm.sf(abs(gains.sum()) / np.sqrt((gains**2).sum()))
+    assert widget.swaps("new").p_value == pytest.approx(wanted)
+
+
 def test_every_classes_curve_and_their_averages():
     digits = rw.datasets.digits()
     curves = rw.Multiclass(digits["digit"], proba := digits.filter(like="p_")).roc_curves()

@@ -326,6 +326,16 @@ def test_a_photo_is_not_left_in_memory_and_a_broken_one_names_its_row():
     assert re.search(r"picture in row \d is broken", field_of(encoded(GREYS)[:50])["text"])
 
 
+def test_only_a_path_to_an_image_is_opened(tmp_path):
+    photo, notes = tmp_path / "photo.png", tmp_path / "notes.txt"
+    photo.write_bytes(encoded(GREYS))
+    notes.write_text("private")
+    assert field_of(photo)["picture"] == field_of(encoded(GREYS))["picture"]
+    for value in (str(photo), notes):
+        assert (field_of(value)["picture"], field_of(value)["text"]) == (None, str(value))
+    assert "broken or gone" in field_of(tmp_path / "gone.png")["text"]
+
+
 def test_values_are_shown_in_full_and_sounds_play():
     values = [10000.25, np.float32(0.1), np.nan, pd.NA, np.arange(2000)]
     texts = ["10000.25", "0.1", "", "", str(list(range(2000)))]

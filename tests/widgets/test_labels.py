@@ -92,7 +92,8 @@ def test_find_each_is_each_curves_best_and_leaves_the_rest(ecg):
         ecg.find_each("specificity", at_least={"recall": 0.88}, confidence=0.95)
     assert ecg.thresholds["AF"] == before["AF"]
     assert ecg.points["ST"].recall >= 0.97
-    assert "The threshold of SB, AF was left alone, since no threshold qualified." in repr(ecg)
+    assert "The threshold of SB, AF was chosen for the highest F1" in repr(ecg)
+    assert ecg.rule.parts["AF"].searched
     ecg.thresholds = {"ST": 0.9}
     assert "The threshold of ST has been changed since a search gave" in repr(ecg)
 

@@ -5,6 +5,7 @@ import pandas as pd
 import polars as pl
 import pytest
 from sklearn.base import clone
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -116,16 +117,24 @@ def test_predict_refuses_another_kind_of_score(cancer):
         rw.ROCWidget(y, proba[:, 0], pos_label="benign").predict(proba)
 
 
+def test_a_model_without_margins_ships_on_its_probabilities(cancer):
+    X, y = cancer[FEATURES], cancer["diagnosis"] == "malignant"
+    forest = RandomForestClassifier(20, max_depth=2, random_state=0).fit(X, y)
+    scores = forest.predict_proba(X)[:, 1]
+    shipped = rw.ROCWidget(y, scores, threshold=0.3).to_estimator(forest)
+    assert shipped.predict(X).tolist() == (scores >= 0.3).tolist()
+
+
 def test_the_estimator_asks_for_what_it_cannot_know(cancer):
     X, y = cancer[FEATURES], cancer["diagnosis"]
     model = LogisticRegression().fit(X, y)
     proba = model.predict_proba(X)
     widget = rw.ROCWidget(y == "malignant", proba, threshold=0.3)
     with pytest.raises(ValueError, match="response_method"):
-        widget.to_estimator(model)
+        rw.ROCWidget(y, proba[:, 1], pos_label="malignant").to_estimator(model)
     with pytest.raises(ValueError, match="pos_label="):
-        widget.to_estimator(model, response_method="predict_proba")
-    shipped = widget.to_estimator(model, response_method="predict_proba", pos_label="malignant")
+        widget.to_estimator(model)
+    shipped = widget.to_estimator(model, pos_label="malignant")
     assert (shipped.predict(X) == "malignant").tolist() == widget.predict(proba).tolist()
     with pytest.raises(ValueError, match="do not lie between 0 and 1"):
         rw.ROCWidget(y, proba[:, 1] * 100, pos_label="malignant").to_estimator(

@@ -21,7 +21,7 @@ def draw_timeline(ax: Axes, scene: Scene) -> None:
     outcomes = view.outcomes[:-1]
     if trend in OF_ZONE and view.review_from is None:
         raise ValueError(f"trend={trend!r} needs a review zone. Set review_from.")
-    figures = np.array([one.figures(trend) for one in outcomes])
+    figures = np.array([one.supported_figures(trend) for one in outcomes])
     figures[np.isinf(figures)] = np.nan
     is_count = trend in ("flagged", "reviewed")
     if is_count:

@@ -144,15 +144,10 @@ export class Finder {
     const asked = { ...query, basis: { ...query.basis, zone: found.reviewFrom !== null } };
     const changes = this.recorded("find", asked, new Map([[query.curve, found]]));
     this.session.move(found.threshold, { review_from: found.reviewFrom, ...changes });
-    const unpromised = asked.goal.confidence ? this.unpromised(asked) : undefined;
-    this.say({ query: asked, others, unpromised });
+    const onSample = searchOf(this.session.now, asked, asked.curve);
+    const choice = asked.goal.confidence ? onSample.best() : undefined;
+    this.say({ query: asked, others, unpromised: choice && asOther(onSample, choice) });
     this.onAnswer();
-  }
-
-  private unpromised(query: Query): Other | undefined {
-    const search = searchOf(this.session.now, query, query.curve);
-    const choice = search.best();
-    return choice && asOther(search, choice);
   }
 
   find(query: Query): void {
@@ -174,11 +169,8 @@ export class Finder {
   findEach(query: Query): void {
     const settle = (each: (Found | null)[]) => {
       const changes = this.recorded("each", query, new Map(each.entries()));
-      this.session.match(
-        "separate",
-        each.map((found) => found?.threshold),
-        changes,
-      );
+      const thresholds = each.map((found) => found?.threshold);
+      this.session.match("separate", thresholds, changes);
       this.say();
       this.onAnswer();
     };

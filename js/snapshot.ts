@@ -208,20 +208,17 @@ export function standingMatch(state: State): Matched | null {
 function originOf(state: State, scenarios: Scenario[], points: Point[], index: number) {
   const { _searches, _data: data, review_from } = state;
   const mayShare = data.matches.includes("threshold") && !isMatched(state);
-  return [_searches[index], _searches[index]?.earlier, _searches.at(-1)].find(
-    (searched): searched is Searched => {
-      const isOwn = searched?.curve === data.curves[index].id;
-      if (!searched?.found || !(isOwn || mayShare)) return false;
-      const { table } =
-        scenarios[isOwn ? index : data.curves.findIndex(({ id }) => id === searched.curve)] ??
-        scenarios[index];
-      const isSame = (a: number | null, b: number | null) =>
-        a === b ||
-        (a !== null && b !== null && table.complete && table.rowAt(a) === table.rowAt(b));
-      const { threshold, reviewFrom } = searched.found;
-      return isSame(threshold, points[index].threshold) && isSame(reviewFrom, review_from);
-    },
-  );
+  function isOrigin(searched?: Searched | null): searched is Searched {
+    const isOwn = searched?.curve === data.curves[index].id;
+    if (!searched?.found || !(isOwn || mayShare)) return false;
+    const place = isOwn ? index : data.curves.findIndex(({ id }) => id === searched.curve);
+    const { table } = scenarios[place] ?? scenarios[index];
+    const isSame = (a: number | null, b: number | null) =>
+      a === b || (a !== null && b !== null && table.complete && table.rowAt(a) === table.rowAt(b));
+    const { threshold, reviewFrom } = searched.found;
+    return isSame(threshold, points[index].threshold) && isSame(reviewFrom, review_from);
+  }
+  return [_searches[index], _searches[index]?.earlier, _searches.at(-1)].find(isOrigin);
 }
 
 /** Whether this curve holds all rows, while its parts have thresholds of their own. */

@@ -14,9 +14,10 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from typing_extensions import Unpack
 
 from . import datasets
 from .choosing.costs import Costs
@@ -32,9 +33,6 @@ from .render.page import save_page
 from .widgets.connected import offstage
 from .widgets.explorer import Explorer, page_state
 from .widgets.options import CurveOptions, curve_and_options, split, with_defaults
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
 
 __all__ = [
     "area",
@@ -84,34 +82,34 @@ def _lesson(plan: _Plan, y_true: Any, y_score: Any, options: Mapping[str, Any]) 
     return Lesson(plan.number, curve, plan.most, own, about, with_defaults(plan.view, chosen))
 
 
-def outcomes(y_true: Any = None, y_score: Any = None, **options: "Unpack[CurveOptions]") -> Lesson:
+def outcomes(y_true: Any = None, y_score: Any = None, **options: Unpack[CurveOptions]) -> Lesson:
     """Lesson 1: a threshold makes four outcomes."""
     plan = _Plan(1, most=40, view={"panels": [], "metrics": []}, cases=36, seed=24)
     return _lesson(plan, y_true, y_score, options)
 
 
 def precision_recall(
-    y_true: Any = None, y_score: Any = None, **options: "Unpack[CurveOptions]"
+    y_true: Any = None, y_score: Any = None, **options: Unpack[CurveOptions]
 ) -> Lesson:
     """Lesson 2: precision and recall pull against each other."""
     view = {"panels": ["distributions"], "metrics": ["precision", "recall"]}
     return _lesson(_Plan(2, _MOST_CASES, view, cases=150, seed=1), y_true, y_score, options)
 
 
-def roc_curve(y_true: Any = None, y_score: Any = None, **options: "Unpack[CurveOptions]") -> Lesson:
+def roc_curve(y_true: Any = None, y_score: Any = None, **options: Unpack[CurveOptions]) -> Lesson:
     """Lesson 3: the ROC curve is every threshold at once."""
     view = {"panels": ["trace"], "metrics": ["recall", "fpr"]}
     return _lesson(_Plan(3, most=24, view=view, cases=20, seed=321), y_true, y_score, options)
 
 
-def area(y_true: Any = None, y_score: Any = None, **options: "Unpack[CurveOptions]") -> Lesson:
+def area(y_true: Any = None, y_score: Any = None, **options: Unpack[CurveOptions]) -> Lesson:
     """Lesson 4: the area under the ROC curve is a probability."""
     view = {"panels": ["area"], "metrics": []}
     return _lesson(_Plan(4, _MOST_CASES, view), y_true, y_score, options)
 
 
 def rare_positives(
-    y_true: Any = None, y_score: Any = None, **options: "Unpack[CurveOptions]"
+    y_true: Any = None, y_score: Any = None, **options: Unpack[CurveOptions]
 ) -> Lesson:
     """Lesson 5: rare positives fool accuracy, and costs move the best threshold."""
     view = {
@@ -123,7 +121,7 @@ def rare_positives(
     return _lesson(_Plan(5, _MOST_CASES, view), y_true, y_score, options)
 
 
-def new_data(y_true: Any = None, y_score: Any = None, **options: "Unpack[CurveOptions]") -> Lesson:
+def new_data(y_true: Any = None, y_score: Any = None, **options: Unpack[CurveOptions]) -> Lesson:
     """Lesson 6: a threshold that just reaches a target on one sample often misses it on new ones.
 
     The data stands for everyone: the page draws each sample from it, and ``curve`` is all of it.
@@ -132,7 +130,7 @@ def new_data(y_true: Any = None, y_score: Any = None, **options: "Unpack[CurveOp
     return _lesson(plan, y_true, y_score, options)
 
 
-def costs(y_true: Any = None, y_score: Any = None, **options: "Unpack[CurveOptions]") -> TaskWidget:
+def costs(y_true: Any = None, y_score: Any = None, **options: Unpack[CurveOptions]) -> TaskWidget:
     """The best threshold moves with what a miss costs, and 0.5 is nothing special."""
     given = _tumours(569, 0) if y_true is None else y_true
     curve, view = curve_and_options("A lesson", given, y_score, options)
@@ -140,7 +138,7 @@ def costs(y_true: Any = None, y_score: Any = None, **options: "Unpack[CurveOptio
 
 
 def fairness(
-    y_true: Any = None, y_score: Any = None, group: Any = None, **options: "Unpack[CurveOptions]"
+    y_true: Any = None, y_score: Any = None, group: Any = None, **options: Unpack[CurveOptions]
 ) -> TaskWidget:
     """One threshold gives two groups different error rates, and making one equal parts another.
 

@@ -22,11 +22,8 @@ export function fitted(axis: Axis, values: () => number[]): Scale {
   const steps = range(Math.ceil(high / step - 1e-9) - first + 1);
   const places = steps.map((nth) => rounded((first + nth) * step));
   const marks = places.map((place): Tick => [place, compact(place)]);
-  return {
-    transform,
-    domain: [floor === null ? places[0] : low, Math.max(...places)],
-    ticks: marks,
-  };
+  const start = floor === null ? places[0] : low;
+  return { transform, domain: [start, Math.max(...places)], ticks: marks };
 }
 
 /** Blank the labels that would touch a neighbour, or run `spare` letters past the right end. */

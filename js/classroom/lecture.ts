@@ -92,11 +92,8 @@ export function lecture({ title, isOwnTitle, parts }: Lecture, signal: AbortSign
   addEventListener("hashchange", follow, { signal });
   follow();
 
-  const top = bar(
-    "Lessons",
-    h("h1", isOwnTitle ? "rw-lecture-title" : "rw-unseen", title),
-    ...tabs,
-  );
+  const headline = h("h1", isOwnTitle ? "rw-lecture-title" : "rw-unseen", title);
+  const top = bar("Lessons", headline, ...tabs);
   const el = h("div", "rw-lecture", top, ...pages, bar("Onwards", next));
   onResize(top, signal, () => el.style.setProperty("--rw-bar", `${top.offsetHeight + 2}px`));
   return el;

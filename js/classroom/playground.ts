@@ -76,13 +76,10 @@ function controls(host: Host<ClassroomState>, session: Session): View {
 /** The ordinary explorer, on a curve that is drawn here instead of sent by Python. */
 export function playground(host: Host<ClassroomState>) {
   const { _data: sent, _classroom: described } = host.read();
+  const common = described.curve as CurveState;
   const draw = latest((version: string): DataState => {
     const [separation, spread, prevalence, n, seed] = version.split(" ").map(Number);
-    const curve = drawCurve(
-      { separation, spread, prevalence, n },
-      seed,
-      described.curve as CurveState,
-    );
+    const curve = drawCurve({ separation, spread, prevalence, n }, seed, common);
     return { ...sent, version, curves: [curve] };
   });
   const read = () => {

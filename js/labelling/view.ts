@@ -73,13 +73,10 @@ export function deskView(labeller: Labeller, ask: Ask, signal: AbortSignal): Vie
   const past = pastAnswers(labeller, ask);
   const names = KEYS.map(() => h("bdi"));
   const buttons = KEYS.map((key, nth) => {
-    const el = withKey(
-      h("button", { type: "button", "data-answer": ANSWERS[nth] }, names[nth]),
-      key,
-    );
+    const el = h("button", { type: "button", "data-answer": ANSWERS[nth] }, names[nth]);
     // The second click of a double click would answer for a case that nobody has read.
     el.addEventListener("click", ({ detail }) => detail <= 1 && act(nth));
-    return el;
+    return withKey(el, key);
   });
   const review = button("Past answers", () => showPast(Boolean(past.el.hidden)), "rw-menu");
   const [saved, problem] = [muted(), h("p", { class: "rw-problem", role: "alert" })];

@@ -53,12 +53,8 @@ function numberGrid(curves: CurveState[], open: (index: number) => void, letters
   );
   const rows = names.map((name, row) => {
     const link = button(short[row], () => open(row), { class: "rw-plain", title: `Open ${name}` });
-    return h(
-      "tr",
-      {},
-      h("th", { scope: "row" }, link),
-      ...cells.slice(row * size, (row + 1) * size),
-    );
+    const own = cells.slice(row * size, (row + 1) * size);
+    return h("tr", {}, h("th", { scope: "row" }, link), ...own);
   });
   const nameWidth = Math.max(...short.map((name) => name.length)) + 1;
   const corner = h("td", { style: `width:${nameWidth}ch` });
@@ -190,10 +186,8 @@ function tableOf(session: Session, classes: ClassesState, names: string[], signa
     return { el: row, name, value: (column) => values[column] ?? Number.NaN, draw() {} };
   }
   const fill = latest((_isHidden: boolean) => {
-    const [rows, labels] = [
-      figures.map(rowOf),
-      ["Class", ...columns.map((name) => HEADINGS[name])],
-    ];
+    const rows = figures.map(rowOf);
+    const labels = ["Class", ...columns.map((name) => HEADINGS[name])];
     const footers = rows.splice(names.length).map((row) => row.el);
     for (const [place, { sorter }] of long.hold(labels, rows, footers).entries())
       write(sorter, labels[place]);

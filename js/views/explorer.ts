@@ -28,13 +28,8 @@ interface Variation {
 export function controlsOf(session: Session, { controls, without = [] }: Variation = {}): View[] {
   const [[find, answer], options] = [findViews(session), optionsDrawer(session, without)];
   const top = [header(session, { Find: find, Panels: options }), find, options, controls ?? []];
-  return [
-    ...top.flat(),
-    costControls(session),
-    prevalenceControl(session),
-    answer,
-    verdicts(session),
-  ];
+  const settings = [costControls(session), prevalenceControl(session)];
+  return [...top.flat(), ...settings, answer, verdicts(session)];
 }
 
 /** The matrices, of which one is on show at a time, and the rows that a cell opens. */

@@ -11,9 +11,17 @@ import { thresholdBox } from "./threshold-box";
 
 /** A button that shows and hides a drawer; opening one closes the others. */
 function drawerButtons(drawers: [string, View][]): HTMLElement[] {
-  const buttons = drawers.map(([label, drawer]) =>
-    button(label, () => open(drawer.el.hidden ? drawer : undefined), "rw-menu"),
-  );
+  const buttons = drawers.map(([label, drawer]) => {
+    const el = button(label, () => open(drawer.el.hidden ? drawer : undefined), "rw-menu");
+    function close(): void {
+      const hadFocus = drawer.el.contains(document.activeElement);
+      if (!drawer.el.hidden) open();
+      if (hadFocus) el.focus({ preventScroll: true });
+    }
+    drawer.el.addEventListener("close", close);
+    for (const one of [drawer.el, el]) onKey(one, "Escape", close);
+    return el;
+  });
   function open(wanted?: View): void {
     drawers.forEach(([, drawer], index) => {
       drawer.el.hidden = drawer !== wanted;
@@ -22,15 +30,6 @@ function drawerButtons(drawers: [string, View][]): HTMLElement[] {
     const first = ":is([type=radio]:checked, [type=checkbox]):enabled";
     wanted?.el.querySelector<HTMLElement>(first)?.focus({ preventScroll: true });
   }
-  drawers.forEach(([, drawer], index) => {
-    function close(): void {
-      const hadFocus = drawer.el.contains(document.activeElement);
-      if (!drawer.el.hidden) open();
-      if (hadFocus) buttons[index].focus({ preventScroll: true });
-    }
-    drawer.el.addEventListener("close", close);
-    for (const el of [drawer.el, buttons[index]]) onKey(el, "Escape", close);
-  });
   open();
   return buttons;
 }
@@ -49,11 +48,7 @@ export function header(session: Session, drawers: Record<string, View>): View {
   const classes = select("Class", (value) => session.select(Number(value)));
   classes.hidden = !session.now.state._data.classes;
   const listClasses = latest((curves: Snapshot["curves"]) =>
-    offer(
-      classes,
-      range(classes.hidden ? 0 : curves.length),
-      (at) => curves[at].name || "All classes",
-    ),
+    offer(classes, range(curves.length), (at) => curves[at].name || "All classes"),
   );
   const buttons = buttonRow(reveal, pin, ...drawerButtons(Object.entries(drawers)));
   const controls = h("div", "rw-controls", rule.el, buttons);
@@ -69,7 +64,7 @@ export function header(session: Session, drawers: Record<string, View>): View {
       write(about, [...name, ...facts].join(" · "));
       write(pin, session.host.read().pinned === null ? "Pin" : "Unpin");
       reveal.hidden = !now.state.hide_numbers;
-      listClasses(now.curves);
+      if (!classes.hidden) listClasses(now.curves);
       classes.value = `${now.state.selected}`;
       rule.update(now);
     },

@@ -65,11 +65,8 @@ export function longTable(label: string, signal: AbortSignal, table = h("table")
       });
       [rows, heads] = [newRows, made.map(({ head }) => head)];
       const body = h("tbody", {}, ...rows.map((row) => row.el));
-      table.replaceChildren(
-        h("thead", {}, h("tr", {}, ...heads)),
-        body,
-        h("tfoot", {}, ...footers),
-      );
+      const head = h("thead", {}, h("tr", {}, ...heads));
+      table.replaceChildren(head, body, h("tfoot", {}, ...footers));
       filter.hidden = rows.length <= 10;
       watcher.disconnect();
       unseen.clear();

@@ -99,10 +99,8 @@ export function panelGrid(
     }
     names.forEach((name, place) => {
       const life = new AbortController();
-      const entry = open.get(name) ?? {
-        view: panelView(session, session.now.state._panels[name], life.signal),
-        life,
-      };
+      const panel = session.now.state._panels[name];
+      const entry = open.get(name) ?? { view: panelView(session, panel, life.signal), life };
       if (!open.has(name)) el.append(entry.view.el);
       open.set(name, entry);
       // Moving an element would make bqplot lose track of its size.

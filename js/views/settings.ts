@@ -9,6 +9,8 @@ import { CELL_NAMES, inSentence } from "../wording/words";
 import { numberField } from "./fields";
 import { explain } from "./help";
 
+/** The range of the prevalence. So 1 in 10,000 is as easy to reach as 1 in 2. */
+const LOG_ODDS = { min: -4, max: 2, step: 0.02 };
 const EVERY_COST = Object.fromEntries([
   ...(["fp", "fn", "tp", "tn"] as const).map((cell) => [cell, inSentence(CELL_NAMES[cell])]),
   ["review", "review"],
@@ -19,10 +21,8 @@ export function costControls(session: Session, names: Record<string, string> = E
   const rows = Object.entries(names).map(([cell, name]) => {
     const commit = (cost: number) =>
       host.write({ costs: { ...(host.read().costs ?? UNIT_COSTS), [cell]: cost } });
-    const [field, source] = [
-      numberField({ name: `cost-${cell}` }, commit, { live: true }),
-      h("em"),
-    ];
+    const field = numberField({ name: `cost-${cell}` }, commit, { live: true });
+    const source = h("em");
     return { cell: cell as keyof Costs, field, source, el: h("label", {}, name, field.el, source) };
   });
   const title = h("strong", {}, "Cost of each");
@@ -52,14 +52,7 @@ export function costControls(session: Session, names: Record<string, string> = E
 }
 
 export function prevalenceControl(session: Session, explained = true): View {
-  // In log-odds, so that 1 in 10,000 is as easy to reach as 1 in 2.
-  const range = h("input", {
-    type: "range",
-    min: -4,
-    max: 2,
-    step: 0.02,
-    "aria-label": "Prevalence",
-  });
+  const range = h("input", { type: "range", "aria-label": "Prevalence", ...LOG_ODDS });
   const notch = () => rounded(inverse("logit", range.valueAsNumber), 2);
   range.addEventListener("input", () => session.host.write({ prevalence: notch() }));
   // "5%" has already been divided by 100.

@@ -42,12 +42,8 @@ export function slider(
   const ticks = tickRow("rw-ticks", signal);
   const picture = h("div", "rw-distributions");
   const caption = h("div", "rw-caption");
-  const name = h(
-    "div",
-    "rw-slider-name",
-    h("strong", {}, "Threshold"),
-    playButton(session, signal),
-  );
+  const play = playButton(session, signal);
+  const name = h("div", "rw-slider-name", h("strong", {}, "Threshold"), play);
   const el = h("div", "rw-slider", h("div", "rw-class-names", ...names), picture, stem);
   el.append(name, track, startTrack, ticks.el, caption);
 

@@ -127,13 +127,8 @@ export function sentence(now: Snapshot): string[] {
   const opening = `At ${thresholdText(now, threshold)}, `;
   if (now.overview) {
     const answered = `${n(tp + fp)} of ${n(tp + fp + fn + tn)}`;
-    return [
-      `${opening}the model answers `,
-      answered,
-      " cases and gets ",
-      n(fp),
-      " of those wrong.",
-    ];
+    const start = `${opening}the model answers `;
+    return [start, answered, " cases and gets ", n(fp), " of those wrong."];
   }
   const { same_rows: isModel, layout, are_labels } = now.kind;
   const where = isModel ? `${now.curve.name} ` : "the model ";

@@ -83,9 +83,8 @@ def _score_text(score: float, levels: Sequence[Any] | None) -> Any:
 def _rows(model: Model, query: protocol.RowsQuery) -> protocol.RowsPreview:
     record = model.tracks[query["curve"]].record
     cases, ends = record.cases, (query["reviewFrom"], query["threshold"])
-    members = cases_in_cell(
-        cases, query["cell"], ends, record.table.direction, PREVIEW_ROWS, query["reverse"]
-    )
+    direction = record.table.direction
+    members = cases_in_cell(cases, query["cell"], ends, direction, PREVIEW_ROWS, query["reverse"])
     columns = cases.origin.columns()
     # The score is given apart, since the user's rows may not hold it.
     others = [(name, column) for name, column in columns if name != cases.scoring.name]

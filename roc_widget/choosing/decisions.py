@@ -36,8 +36,8 @@ def cases_in_cell(
         raise ValueError("There is no review zone. Set review_from to add one.")
     positive = cell in ("tp", "fn", "review_positive")
     flagged = is_flagged(cases.scores, threshold, direction)
-    cleared = ~is_flagged(
-        cases.scores, threshold if review_from is None else review_from, direction
+    cleared = ~(
+        flagged if review_from is None else is_flagged(cases.scores, review_from, direction)
     )
     zone = flagged if cell in ("tp", "fp", "flagged") else cleared
     if cell in ZONE_CELLS:

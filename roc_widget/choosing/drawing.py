@@ -162,7 +162,7 @@ def rows_to_label(
     positions = np.arange(len(cases.scores)) if cases.positions is None else cases.positions
     skipped, last = np.asarray(list(skip)), cases.origin.length - 1
     if skipped.size and (
-        skipped.dtype.kind not in "iu" or skipped.min() < 0 or skipped.max() > last
+        skipped.dtype.kind not in "iu" or (skipped.clip(0, last) != skipped).any()
     ):
         raise ValueError(f"skip must hold positions of rows, from 0 to {last}.")
     if cases.design.labelled is None:

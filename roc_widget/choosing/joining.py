@@ -39,7 +39,5 @@ def joint_policy(parts: Sequence[Policy], whole: Scenario, cases: Sequence[Cases
         scores = np.where(np.isnan(everyone.scores), np.nan, np.concatenate(flags))
         table = with_clusters(table, replace(everyone, scores=scores))
     sample_like(table, whole.table)
-    costs = {
-        n: added([part.scenario.cost_columns[n] for part in parts]) for n in whole.cost_columns
-    }
+    costs = {n: added([one.scenario.cost_columns[n] for one in parts]) for n in whole.cost_columns}
     return Policy(replace(whole, table=table, cost_columns=costs), 1.0, is_joint=True)

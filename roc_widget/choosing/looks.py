@@ -26,9 +26,7 @@ def likelihood_ratio(right: Any, wrong: Any, needed: float) -> Any:
 
 def fewest_for_a_promise(needed: float, risk: float) -> int:
     """How many of a class it takes, with labels at random, even if none of them is missed."""
-    return bisect_left(
-        range(10**12), True, key=lambda n: likelihood_ratio(n, 0, needed) >= 1 / risk
-    )
+    return bisect_left(range(10**12), 1 / risk, key=lambda n: likelihood_ratio(n, 0, needed))
 
 
 def risk_of_a_look(risk: float, labels: Any) -> Any:

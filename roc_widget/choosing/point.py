@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 import pandas as pd
 
-from ..inputs.checks import suggestion, suggests_keywords
+from ..inputs.checks import methods_suggest_keywords, suggestion
 from ..stats.intervals import Intervals
 from ..stats.metrics import ALIASES, METRICS, listed_metrics, metric_name
 from ..table.decimals import in_full
@@ -14,6 +14,7 @@ from ..table.table import CELLS
 
 
 @dataclass(frozen=True, repr=False)
+@methods_suggest_keywords
 class OperatingPoint:
     """A threshold with its confusion matrix. Every metric is an attribute.
 
@@ -67,7 +68,6 @@ class OperatingPoint:
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *METRICS, *ALIASES]
 
-    @suggests_keywords
     def interval(self, metric: str, *, level: float = 0.95) -> tuple[float, float]:
         """Return a metric's confidence interval at this threshold, or NaNs where it has no value.
 
@@ -84,7 +84,6 @@ class OperatingPoint:
         """
         return self._intervals.at_level(level).of(metric_name(metric, aliases=self._aliases))
 
-    @suggests_keywords
     def to_frame(self, *, level: float = 0.95) -> pd.DataFrame:
         """Return the table for a paper: each metric's ``estimate``, ``low`` and ``high``.
 

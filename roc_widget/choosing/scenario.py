@@ -84,9 +84,8 @@ class Scenario:
             # An outcome that costs nothing may be unknown.
             may_be_unknown = sides or self.table.detector
             paid = [one for one in CELLS if self.costs.flat.get(one) != 0 or not may_be_unknown]
-            cost = self._cost(paid, scaled, amounts, factors) + 0 * (
-                sides[0] if sides else counts.tp
-            )
+            zeros = 0 * (sides[0] if sides else counts.tp)
+            cost = zeros + self._cost(paid, scaled, amounts, factors)
         is_risk = self.table.holds_probabilities & (thresholds >= 0) & (thresholds <= 1)
         risk = np.where(is_risk, thresholds, np.nan)
         return Rows(risk, tp, fp, fn, tn, cost, sides, self.table.units)

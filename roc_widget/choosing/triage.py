@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from ..inputs.checks import suggestion, suggests_keywords
+from ..inputs.checks import methods_suggest_keywords, suggestion
 from ..stats.metrics import ALIASES, METRICS, listed_metrics, metric_name
 from ..table.decimals import in_full
 from ..table.table import CELLS
@@ -17,6 +17,7 @@ _FOR_A_PAPER = (*RULE_OUT, "specificity", "fpr", "precision", "lr_positive", "fl
 
 
 @dataclass(frozen=True, repr=False)
+@methods_suggest_keywords
 class Triage:
     """Three outcomes: cleared short of ``review_from``, flagged from ``threshold``, else reviewed.
 
@@ -81,7 +82,6 @@ class Triage:
             raise AttributeError(f"There is no metric {name!r}. {suggestion(name, METRICS)}")
         return getattr(self.rule_out if name in ("fn", "tn") else self.end_for(name), name)
 
-    @suggests_keywords
     def interval(self, metric: str, *, level: float = 0.95) -> tuple[float, float]:
         """Return a metric's confidence interval at its end. The total cost has none.
 
@@ -94,7 +94,6 @@ class Triage:
         """
         return self._outcome.interval(metric_name(metric, also=OF_ZONE), level)
 
-    @suggests_keywords
     def to_frame(self, *, level: float = 0.95) -> pd.DataFrame:
         """Return the table for a paper: the metrics of each end, with their intervals.
 

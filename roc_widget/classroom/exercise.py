@@ -3,9 +3,10 @@
 import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+from typing_extensions import Unpack
 
 from ..browser.protocol import Classroom, Task
 from ..browser.state import plain
@@ -25,9 +26,6 @@ from ..widgets.options import CurveOptions, curve_and_options, with_defaults
 from ..widgets.traits import Synced
 from . import marking
 from .lesson import ClassroomWidget
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
 
 #: A student's sample is this share of the rows, and at most so many.
 _SHARE = 0.7
@@ -147,7 +145,7 @@ class Exercise(TaskWidget):
         tolerance: float | None = None,
         student: Any = None,
         size: int | None = None,
-        **options: "Unpack[CurveOptions]",
+        **options: Unpack[CurveOptions],
     ) -> None:
         curve, view = curve_and_options("Exercise", y_true, y_score, options)
         wanted, record = Goal.read(goal, at_least, at_most), curve._record

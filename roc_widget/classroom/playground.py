@@ -1,9 +1,10 @@
 """An explorer that makes its own data."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
+from typing_extensions import Unpack
 
 from ..browser.protocol import Classroom, CurveState, Dials
 from ..browser.state import fine_data, plain
@@ -17,9 +18,6 @@ from ..widgets.options import Look, hints_on_screen, with_defaults
 from ..widgets.traits import Trait, refusing
 from . import binormal
 from .lesson import ClassroomWidget
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
 
 _TYPICAL: Dials = {"separation": 1.5, "spread": 1, "prevalence": 0.3, "n": 200}
 PRESETS: dict[str, Dials] = {
@@ -141,7 +139,7 @@ class Playground(ClassroomWidget):
     n: Trait[int, int] = Dial(200).tag(sync=True)
     seed: Trait[int, int] = Dial(0).tag(sync=True)
 
-    def __init__(self, preset: str | None = None, **options: "Unpack[PlaygroundOptions]") -> None:
+    def __init__(self, preset: str | None = None, **options: Unpack[PlaygroundOptions]) -> None:
         check_keywords("Playground", options, PlaygroundOptions.__annotations__)
         if preset is not None:
             check_choice("preset", preset, PRESETS)

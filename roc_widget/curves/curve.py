@@ -19,7 +19,7 @@ from ..choosing.search import Search
 from ..choosing.shortfalls import best_choice
 from ..choosing.triage import Triage
 from ..inputs.arrays import Array, is_lazy
-from ..inputs.checks import as_count, as_share, check_choice, give_hint, suggests_keywords
+from ..inputs.checks import as_count, as_share, check_choice, give_hint, methods_suggest_keywords
 from ..inputs.cross_validation import Folding, scores_of
 from ..inputs.detections import check_options
 from ..inputs.estimators import frame_or_none
@@ -36,6 +36,7 @@ Bounds = dict[str, float] | None
 _CURVES: "WeakValueDictionary[Record, Curve]" = WeakValueDictionary()
 
 
+@methods_suggest_keywords
 class Curve:
     """The exact outcome of every threshold on a score.
 
@@ -83,7 +84,6 @@ class Curve:
 
     _record: Record
 
-    @suggests_keywords
     def __init__(
         self,
         y_true: Any,
@@ -135,7 +135,6 @@ class Curve:
         return curve
 
     @classmethod
-    @suggests_keywords
     def from_frame(
         cls,
         frame: Any,
@@ -166,7 +165,6 @@ class Curve:
         return cls(label, score, data=as_lazy(frame), **reading)
 
     @classmethod
-    @suggests_keywords
     def from_estimator(
         cls,
         model: Any,
@@ -250,7 +248,6 @@ class Curve:
         """The (weighted) share of positives."""
         return self._record.table.prevalence
 
-    @suggests_keywords
     def prevalence_interval(self, *, level: float = 0.95) -> tuple[float, float]:
         """Return the confidence interval of the share of positives, also from some labels.
 
@@ -314,7 +311,6 @@ class Curve:
         calibration.check_probabilities(self._record.table, "The Brier score")
         return self._record.brier_score
 
-    @suggests_keywords
     def auc_interval(self, *, level: float = 0.95, method: str = "auto") -> tuple[float, float]:
         """Return the AUC's confidence interval, or NaNs with under two cases in a class.
 
@@ -335,7 +331,6 @@ class Curve:
         check_choice("method", method, auc_intervals.METHODS)
         return self._record.auc_interval(level, method)
 
-    @suggests_keywords
     def interval(
         self, metric: str, *, at: Mapping[str, float], level: float = 0.95
     ) -> tuple[float, float]:
@@ -359,7 +354,6 @@ class Curve:
         names = metric_name(metric), metric_name(held, "The key of at")
         return bands.rate_at_other(self._record.table, *names, value, level)
 
-    @suggests_keywords
     def partial_auc(self, max_fpr: float, *, standardized: bool = False) -> float:
         """Return the ROC area up to ``max_fpr``; ``standardized`` applies McClish's correction.
 
@@ -373,7 +367,6 @@ class Curve:
         max_fpr = as_share("max_fpr", max_fpr, one=True)
         return areas.partial_roc_area(self._record.table, max_fpr, standardized)
 
-    @suggests_keywords
     def fpr_at_tpr(self, tpr: float = 0.95) -> float:
         """Return the false positive rate of the first threshold whose recall reaches ``tpr``.
 
@@ -386,7 +379,6 @@ class Curve:
         """
         return areas.fpr_at_tpr(self._record.table, as_share("tpr", tpr, zero=True, one=True))
 
-    @suggests_keywords
     def roc_band(self, kind: str = "pointwise", *, level: float = 0.95) -> pd.DataFrame:
         """Return a "pointwise" or "simultaneous" band: ``low`` and ``high`` recall by ``fpr``.
 
@@ -400,7 +392,6 @@ class Curve:
         low, high = bands.roc_band(self._record.table, kind, level)
         return pd.DataFrame({"fpr": bands.RATES, "low": low, "high": high})
 
-    @suggests_keywords
     def calibration(
         self, *, bins: int = 10, strategy: str = "uniform", level: float = 0.95
     ) -> pd.DataFrame:
@@ -428,7 +419,6 @@ class Curve:
         index = pd.Index(columns.pop("start"), name=calibration.STRATEGIES[strategy])
         return pd.DataFrame(columns, index=index)
 
-    @suggests_keywords
     def at(
         self, threshold: float, *, costs: Costs | None = None, prevalence: float | None = None
     ) -> OperatingPoint:
@@ -454,7 +444,6 @@ class Curve:
         threshold = self._record.scoring.threshold("threshold", threshold, finite=False)
         return self._record.scenario(costs, prevalence).point(threshold)
 
-    @suggests_keywords
     def to_frame(
         self, *, costs: Costs | None = None, prevalence: float | None = None
     ) -> pd.DataFrame:
@@ -469,7 +458,6 @@ class Curve:
         """
         return self._record.scenario(costs, prevalence).to_frame()
 
-    @suggests_keywords
     def best(
         self,
         metric: str = "youden",
@@ -507,7 +495,6 @@ class Curve:
         search = Search(scenario, Goal.read(metric, at_least, at_most, confidence))
         return replace(scenario, searched=True).point(_best_thresholds(search)[0])
 
-    @suggests_keywords
     def to_label(
         self,
         n: int,
@@ -552,7 +539,6 @@ class Curve:
         n, seed = as_count("n", n, 1, 100_000), as_count("seed", seed, 0, 2**63)
         return rows_to_label(self._record.cases, self._record.table, n, goal, at, skip, seed)
 
-    @suggests_keywords
     def triage(
         self,
         review_from: float,
@@ -573,7 +559,6 @@ class Curve:
         ends = read("review_from", review_from), read("threshold", threshold)
         return self._record.scenario(costs, prevalence).triage(*ends)
 
-    @suggests_keywords
     def best_triage(
         self,
         metric: str = "cost",
@@ -602,7 +587,6 @@ class Curve:
         threshold, review_from = _best_thresholds(search)
         return replace(scenario, searched=True).triage(review_from, threshold)
 
-    @suggests_keywords
     def bootstrap_best(
         self,
         metric: str = "youden",

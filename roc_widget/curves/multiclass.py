@@ -16,8 +16,8 @@ from ..inputs.checks import (
     check_choice,
     give_hint,
     listed,
+    methods_suggest_keywords,
     suggestion,
-    suggests_keywords,
 )
 from ..inputs.columns import read_column
 from ..inputs.cross_validation import Folding, scores_of
@@ -38,6 +38,7 @@ AVERAGES = ("micro", "macro", "weighted")
 _SUMMARY = ("auc", "average_precision", "precision", "recall", "f1")
 
 
+@methods_suggest_keywords
 class Multiclass:
     """One-vs-rest curves for every class, their averages, and the confusion matrix.
 
@@ -66,7 +67,6 @@ class Multiclass:
     True
     """
 
-    @suggests_keywords
     def __init__(
         self,
         y_true: Any,
@@ -81,11 +81,9 @@ class Multiclass:
     ) -> None:
         check_missing(missing, "for several classes at once. Make a ROCWidget for each.")
         design = {"sample_weight": sample_weight, "counts": counts, "cluster": cluster}
-        sample = read_sample(
-            y_true, {"proba": proba}, classes=classes, missing=missing, data=data, **design
-        )
-        scores = sample.scores[0][1]
-        labels = sample.labels.values
+        reading: Any = design | {"classes": classes, "missing": missing, "data": data}
+        sample = read_sample(y_true, {"proba": proba}, **reading)
+        scores, labels = sample.scores[0][1], sample.labels.values
         if scores.ndim == 1:
             raise ValueError(
                 "proba is a single column, but needs one per class, as predict_proba gives. "
@@ -108,7 +106,6 @@ class Multiclass:
             give_hint(self._scoring.hint)
 
     @classmethod
-    @suggests_keywords
     def from_estimator(
         cls,
         model: Any,
@@ -205,9 +202,8 @@ class Multiclass:
         if average is None:
             return pd.Series(values, index=self.classes)
         check_choice("average", average, AVERAGES)
-        weights = ~np.isnan(values) * (
-            self._support if average == "weighted" else self._support > 0
-        )
+        support = self._support if average == "weighted" else self._support > 0
+        weights = ~np.isnan(values) * support
         return float(np.nansum(values * weights) / weights.sum()) if weights.any() else np.nan
 
     def _of_curves(self, read: Any, average: str | None) -> Any:

@@ -137,13 +137,11 @@ class Cases:
             "score": self.scores[rows],
         }
         if self.design.labelled is not None:
-            columns["label"] = (
-                pd.Series(columns["label"], dtype=object).where(self.design.labelled[rows]).array
-            )
+            every_label = pd.Series(columns["label"], dtype=object)
+            columns["label"] = every_label.where(self.design.labelled[rows]).array
         if levels := self.scoring.levels:
-            columns["score"] = pd.Categorical.from_codes(
-                columns["score"].astype(int), pd.Index(levels), True
-            )
+            codes = columns["score"].astype(int)
+            columns["score"] = pd.Categorical.from_codes(codes, pd.Index(levels), ordered=True)
         for name, values in (("weight", self.design.weights), ("count", self.design.counts)):
             if values is not None:
                 columns[name] = values[rows]

@@ -33,9 +33,7 @@ class Hint(UserWarning):
 
 def give_hint(message: str) -> None:
     """Warn at the line of the user's that called this package."""
-    callers = (
-        frame.f_globals.get("__name__", "") for frame, _ in walk_stack(inspect.currentframe())
-    )
+    callers = (one.f_globals.get("__name__", "") for one, _ in walk_stack(inspect.currentframe()))
     ours = takewhile(lambda name: name.partition(".")[0] in ("roc_widget", "functools"), callers)
     warnings.warn(message, Hint, stacklevel=len(list(ours)) + 1)
 
@@ -98,6 +96,17 @@ def suggests_keywords(function: Callable[P, R]) -> Callable[P, R]:
         return function(*args, **kwargs)
 
     return checked
+
+
+def methods_suggest_keywords(kind: type[R]) -> type[R]:
+    """The same for a class's own public methods. One that takes any keyword checks for itself."""
+    for name, member in vars(kind).items():
+        method = getattr(member, "__func__", member)
+        is_public = inspect.isfunction(method) and (name == "__init__" or name[0] != "_")
+        if is_public and not inspect.getfullargspec(method).varkw:
+            checked = suggests_keywords(method)
+            setattr(kind, name, checked if method is member else classmethod(checked))
+    return kind
 
 
 def unwrapped(value: Any) -> Any:

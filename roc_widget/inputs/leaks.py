@@ -21,9 +21,8 @@ def frozen_part(model: Any) -> str | None:
     from sklearn.base import clone
 
     for name, value in _settings("model", model):
-        is_prefit = (name.endswith("prefit") and value is True) or (
-            isinstance(value, str) and value == "prefit"
-        )
+        says_prefit = isinstance(value, str) and value == "prefit"
+        is_prefit = says_prefit or (name.endswith("prefit") and value is True)
         if is_prefit or (_is_estimator(value) and clone(value) is value):
             return name
     return None

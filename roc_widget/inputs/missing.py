@@ -145,9 +145,8 @@ def are_lopsided(kept_under: Array, dropped_under: Array, kept: int, dropped: in
 
     Each cut gets a G-test of its two-by-two table, and the cuts share the risk.
     """
-    cells = np.array(
-        [[kept_under, kept - kept_under], [dropped_under, dropped - dropped_under]], float
-    )
+    kept_over, dropped_over = kept - kept_under, dropped - dropped_under
+    cells = np.array([[kept_under, kept_over], [dropped_under, dropped_over]], float)
     cells = cells[:, :, (cells.sum(axis=0) > 0).all(axis=0)]
     if not cells.size:
         return False
@@ -158,9 +157,8 @@ def are_lopsided(kept_under: Array, dropped_under: Array, kept: int, dropped: in
     statistics = 2 * scipy.special.rel_entr(corrected, expected).sum(axis=(0, 1))
     chances = scipy.special.chdtrc(1, statistics.clip(0)) * len(CUT_SHARES)
     shares = cells[0] / sides
-    is_refused = (chances < _FALSE_REFUSALS) & (
-        shares.max(axis=0) > _MOST_RATIO * shares.min(axis=0)
-    )
+    is_far_apart = shares.max(axis=0) > _MOST_RATIO * shares.min(axis=0)
+    is_refused = is_far_apart & (chances < _FALSE_REFUSALS)
     if is_refused.any():
         low, high = shares[:, np.where(is_refused, statistics, 0).argmax()]
         raise ValueError(

@@ -72,9 +72,8 @@ def _periods(column: Column, every: str) -> pd.PeriodIndex:
             )
     starts = [span.start_time if isinstance(span, pd.Period) else span for span in spans]
     texts = pd.Series(starts, dtype=object).astype(str).str.strip()
-    times = pd.to_datetime(
-        texts.str.replace(_OFFSET, r"\g<time>", regex=True), format="ISO8601", errors="coerce"
-    )
+    local = texts.str.replace(_OFFSET, r"\g<time>", regex=True)
+    times = pd.to_datetime(local, format="ISO8601", errors="coerce")
     # 2013 or 20130105 could be a date, or a count of days or seconds.
     if (unread := times.isna() | ~texts.str.match(r"\d{4}-")).any():
         value = labels.values[unread.argmax()]

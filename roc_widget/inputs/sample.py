@@ -201,9 +201,8 @@ def read_sample(
     detector = None
     if missing == "missed":
         detector = read_detector(*paired[0], given.get("unit"), design.clusters, n_units)
-    sample = Sample(
-        truth, labels, paired, design, groups, origin, positions, dropped, pos_label, classes
-    )
+    source = origin, positions, dropped
+    sample = Sample(truth, labels, paired, design, groups, *source, pos_label, classes)
     return replace(sample, unlabelled=of_unlabelled, left_out=left_out, detector=detector)
 
 

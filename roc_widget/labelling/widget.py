@@ -2,10 +2,11 @@
 
 import os
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from typing_extensions import Unpack
 
 from ..browser import protocol
 from ..browser.state import plain as as_json
@@ -26,9 +27,6 @@ from .answers import Answers
 from .file import AnswerFile
 from .progress import best_promise, progress
 from .rows import Rows
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
 
 _PAST_AT_A_TIME = 10
 
@@ -93,7 +91,7 @@ class LabelWidget(Explorer):
         id: Any = None,
         direction: Direction = "higher",
         seed: int = 0,
-        **options: "Unpack[Look]",
+        **options: Unpack[Look],
     ) -> None:
         _, view = split("LabelWidget", options, Look)
         reading: Any = {"pos_label": pos_label, "direction": direction, "data": data}

@@ -31,8 +31,8 @@ class Model:
         repriced = not same_by_row(settings.costs, prepared.costs)
         if repriced or settings.scale != prepared.scale:
             amounts = prepared.amounts + 1 if repriced else prepared.amounts
-            prepared = Prepared(
-                self.data, settings.scale, settings.costs, prepared.revision, amounts
+            prepared = replace(
+                prepared, scale=settings.scale, costs=settings.costs, amounts=amounts
             )
         return replace(self, prepared=prepared, settings=settings)
 
@@ -179,9 +179,8 @@ class Model:
             return matched
         # Where there is nothing to match, a curve on the same scale takes the same threshold.
         table = self.tracks[index].table
-        return table.nearest_exact(
-            self.threshold if self.data.one_scale else table.short_threshold(0)
-        )
+        wanted = self.threshold if self.data.one_scale else table.short_threshold(0)
+        return table.nearest_exact(wanted)
 
     def nearest_exact(self, threshold: float, index: int | None = None) -> float:
         """Only a summary has thresholds at which it does not know the counts."""

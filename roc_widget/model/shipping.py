@@ -73,9 +73,8 @@ def _as_search(model: Model, index: int, rule: Rule) -> Searched:
     threshold, review_from = rule._ends
     counts = counts_of(model.scenario(index).outcome(threshold, review_from))
     # On the very rows that were searched, the intervals must still allow for that.
-    is_own = rule.searched and all(
-        math.isclose(counts.get(name, math.nan), n) for name, n in rule.counts.items()
-    )
+    are_same = (math.isclose(counts.get(name, math.nan), n) for name, n in rule.counts.items())
+    is_own = rule.searched and all(are_same)
     return Searched(
         source="rule",
         curve=model.data.ids[index],

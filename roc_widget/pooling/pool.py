@@ -239,9 +239,8 @@ class Pool:
             rough |= ROUGH_COSTS * _differ(costs[cell], scenario.cost_columns[cell][true_rows])
         for side in ("tp", "fp"):
             pooled, own = track.table.columns[side], true.columns[side][true_rows]
-            rough[_differ(pooled, own) | _differ(pooled[-1:], own[-1:])] = (
-                ROUGH_COUNTS | ROUGH_COSTS
-            )
+            is_off = _differ(pooled, own) | _differ(pooled[-1:], own[-1:])
+            rough[is_off] = ROUGH_COUNTS | ROUGH_COSTS
         sample_like(track.table, true)
         return Pooled(track, costs, rough)
 

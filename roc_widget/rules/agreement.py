@@ -17,9 +17,8 @@ def check_agrees(rule: RuleFields) -> None:
     if rule.threshold is None and not (rule.counts or rule.search):
         return
     counts, has_zone = rule.counts, rule.review_from is not None
-    sides = (
-        [side] if side in counts and rule.labelled is not None else SIDES[side] for side in SIDES
-    )
+    is_estimated = rule.labelled is not None
+    sides = ([side] if side in counts and is_estimated else SIDES[side] for side in SIDES)
     names = {name for side in sides for name in side} | ({"reviewed"} if has_zone else set())
     if counts.keys() != (names - {"tn"} if rule._is_of_detector else names):
         raise ValueError(
@@ -57,9 +56,8 @@ def _check_limits(rule: RuleFields) -> None:
         estimate, bound = rule._best_reading(limit), limit.bound
         if rule.search.per and limit.metric in TOTALS:
             bound *= rule._total / rule.search.per
-        is_missed = estimate is None or (
-            (estimate - bound) * limit.sign < 0 and _differ(estimate, bound)
-        )
+        is_short = estimate is not None and (estimate - bound) * limit.sign < 0
+        is_missed = estimate is None or (is_short and _differ(estimate, bound))
         if is_missed and limit not in rule.not_met and limit.metric not in rule.rough:
             raise ValueError(f"it has {limit} as met, but its own {limit.metric} is {estimate}.")
 

@@ -32,7 +32,7 @@ def carried(
     if old_scores is not None:
         grouped = {"group": group} if rule.by == "group" else {}
         old = new_data.records_for(
-            rule, None, old_scores, **dict.fromkeys(rule.read_with), **grouped
+            rule, None, old_scores, **dict.fromkeys(rule.read_with) | grouped
         )
     elif rule.prevalence or "sample_weight" in rule.read_with:
         setting = "prevalence=" if rule.prevalence else "sample_weight="

@@ -2,16 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from typing_extensions import Self
 
 from ..choosing.costs import Costs
 from ..choosing.goal import Goal, Limit
 from ..inputs.labels import Classes
 from ..inputs.scoring import Scoring
-
-if TYPE_CHECKING:
-    from typing_extensions import Self
-
 
 SAMPLING = ("sample_weight", "counts", "cluster", "unit", "n_units", "missed")
 SIDES = {"flagged": ("tp", "fp"), "cleared": ("fn", "tn")}
@@ -56,7 +54,7 @@ class RuleFields:
     read_with: tuple[str, ...] = ()
 
     @classmethod
-    def _of_labels(cls, parts: Mapping[Any, "Self"], prevalence: float | None) -> "Self":
+    def _of_labels(cls, parts: Mapping[Any, Self], prevalence: float | None) -> Self:
         """One rule from those of several labels. It has no figures of its own."""
         first = next(iter(parts.values()))
         return cls(
@@ -90,22 +88,20 @@ class RuleFields:
         if limit not in self.not_met:
             return ""
         best = self._best_reading(limit)
-        is_open = self.figures[limit.metric][0] is None and (
-            best is None or limit.is_met_by(best, 0)
-        )
-        return "not checked" if is_open else "not met"
+        may_be_met = best is None or limit.is_met_by(best, 0)
+        return "not checked" if may_be_met and self.figures[limit.metric][0] is None else "not met"
 
     def _best_reading(self, limit: Limit) -> float | None:
         """The figure, or where only its range is known, the end that suits the limit."""
         estimate, low, high = self.figures[limit.metric]
         return (high if limit.sign > 0 else low) if estimate is None else estimate
 
-    def _part(self, name: Any) -> "Self":
+    def _part(self, name: Any) -> Self:
         """The rule of a group or a label if it has one, and otherwise the rule itself."""
         return self.parts.get(name, self)
 
     @property
-    def _first(self) -> "Self":
+    def _first(self) -> Self:
         """The first that has figures, since a rule for labels has none of its own."""
         return self if self.counts else next(iter(self.parts.values()))
 

@@ -32,6 +32,10 @@ def counts_of(outcome: Outcome) -> dict[str, float]:
     return {name: int(count) if count.is_integer() else count for name, count in counts.items()}
 
 
+def _finite(figure: float) -> float | None:
+    return figure if math.isfinite(figure) else None
+
+
 def recorded_rule(record: Record, true: Policy, safe: Policy, goal: Goal | None) -> RuleFields:
     """The verdicts are those of the true policy, and the figures those of the ``safe`` one."""
     table, scenario, costs, outcome = record.table, true.scenario, true.scenario.costs, safe.outcome
@@ -74,12 +78,7 @@ def recorded_rule(record: Record, true: Policy, safe: Policy, goal: Goal | None)
         cases=table.cases,
         labelled=table.labelling.count if table.labelling else None,
         counts=counts_of(outcome),
-        figures={
-            name: tuple(
-                one if math.isfinite(one) else None for one in outcome.supported_figures(name)
-            )
-            for name in metrics
-        },
+        figures={name: tuple(map(_finite, outcome.supported_figures(name))) for name in metrics},
         # Rounded, since with weights they are sums of squares.
         sizes={name: to_digits(one.size, 3) for name in metrics if (one := outcome.evidence(name))},
         rough=tuple(

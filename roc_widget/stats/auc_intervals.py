@@ -93,9 +93,8 @@ def influences(table: Table, cases: Cases, auc: float) -> Array:
                 np.add(column[rows - 1], column[rows], dtype=float) / (2 * float(column[-1]))
                 for column in (table.tp, table.fp)
             )
-            pulls[members] = np.where(
-                cases.positive[members], (1 - auc - fp) * scales[0], (tp - auc) * scales[1]
-            )
+            as_positive, as_negative = (1 - auc - fp) * scales[0], (tp - auc) * scales[1]
+            pulls[members] = np.where(cases.positive[members], as_positive, as_negative)
     if design.clusters is not None:
         masses = design.masses
         return np.bincount(design.clusters, pulls if masses is None else pulls * masses)

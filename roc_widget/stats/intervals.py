@@ -61,9 +61,8 @@ def plausible_cells(rates: Rates, z: float, careful: bool = False) -> Array:
     # Rows that no label speaks for count both ways.
     limits = limits * (1 - unknown) + unknown * (steps > -1e-9)
     first, second, split = np.vstack([shares, limits]).T
-    cells = np.array(
-        [first * split, second * (1 - split), (1 - first) * split, (1 - second) * (1 - split)]
-    )
+    rest = 1 - split
+    cells = np.array([first * split, second * rest, (1 - first) * split, (1 - second) * rest])
     return np.maximum(cells[[0, 2, 1, 3]] if by_side else cells, TRACE)
 
 

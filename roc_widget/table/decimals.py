@@ -41,9 +41,8 @@ def short_decimals(lows: Array, highs: Array) -> tuple[Array, Array]:
             places = count - 1 - size
             # Dividing by an exact power of ten gives the float nearest to the decimal.
             power = 10.0 ** np.abs(places)
-            rounded = np.where(
-                places >= 0, np.round(middles * power) / power, np.round(middles / power) * power
-            )
+            small, large = np.round(middles * power) / power, np.round(middles / power) * power
+            rounded = np.where(places >= 0, small, large)
             fits = np.isnan(found) & (lows < rounded) & (rounded < highs)
             found[fits], digits[fits] = rounded[fits], count
     # Past 10**22 the powers are not exact, so those few are rounded again, slowly.

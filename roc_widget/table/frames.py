@@ -11,11 +11,7 @@ import numpy as np
 import pandas as pd
 
 from ..inputs.arrays import wrap_frame
-from ..inputs.columns import (
-    Column,
-    check_column_name,
-    check_paired,
-)
+from ..inputs.columns import Column, check_column_name, check_paired
 from ..inputs.label_shapes import check_are_labels
 from ..inputs.labels import (
     Classes,
@@ -212,10 +208,8 @@ def _one_score(
         # The first rows of each class go through the reader for memory, which picks the column.
         complete = frame.select("y_true", "y_score").drop_nulls()
         labels = collect(complete.select("y_true").unique().head(20))["y_true"].dropna()
-        rows = [
-            collect(complete.filter(nw.col("y_true") == one).head(500)) for one in labels.tolist()
-        ]
-        first = pd.concat(rows, ignore_index=True)
+        rows = (complete.filter(nw.col("y_true") == one).head(500) for one in labels.tolist())
+        first = pd.concat(map(collect, rows), ignore_index=True)
         truth, scores = first["y_true"].rename(names.y_true), first["y_score"].rename(names.y_score)
         reading = {"pos_label": pos_label, "classes": classes, "missing": "drop"}
         cases = read_sample(truth, {"y_score": scores}, **reading).binary()
@@ -324,9 +318,8 @@ def _check(
             raise infinite_error(titles[argument], infinite)
         gaps[argument] = int(totals[f"{argument}_missing"])
         if negative := int(totals.get(f"{argument}_negative", 0)):
-            raise negative_weight_error(
-                titles[argument], negative, by_label[f"{argument}_low"].min()
-            )
+            lowest = by_label[f"{argument}_low"].min()
+            raise negative_weight_error(titles[argument], negative, lowest)
     if fractions := int(totals.get("fractions", 0)):
         raise fractional_count_error(titles["counts"], fractions)
     for argument, count in gaps.items():

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn
 
 import pandas as pd
+from typing_extensions import Unpack
 
 from ..choosing.goal import Goal
 from ..choosing.point import OperatingPoint
@@ -38,9 +39,6 @@ from .options import (
     with_decisions,
 )
 from .traits import Fixed, OfModel, Synced, refused
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
 
 
 def _read_curves(curves: Any, kind: kinds.Kind) -> dict[Any, Record]:
@@ -112,7 +110,7 @@ class CompareWidget(Explorer):
         doc='Every curve\'s threshold. Setting some of them switches to match="separate".',
     )
 
-    def __init__(self, curves: Mapping[Any, Curve], **options: "Unpack[Comparing]") -> None:
+    def __init__(self, curves: Mapping[Any, Curve], **options: Unpack[Comparing]) -> None:
         given: Any = curves
         if isinstance(given, Data):
             super().__init__(given, options)
@@ -152,9 +150,7 @@ class CompareWidget(Explorer):
         return cls._of(curves, kind, view, places=by_key, crossed=grouping.crossed)
 
     @classmethod
-    def by_model(
-        cls, y_true: Any, scores: Any, **options: "Unpack[ModelOptions]"
-    ) -> "CompareWidget":
+    def by_model(cls, y_true: Any, scores: Any, **options: Unpack[ModelOptions]) -> "CompareWidget":
         """Compare several scores for the same rows, held at equal recall to begin with.
 
         Parameters
@@ -181,7 +177,7 @@ class CompareWidget(Explorer):
 
     @classmethod
     def by_group(
-        cls, y_true: Any, y_score: Any, group: Any, **options: "Unpack[GroupOptions]"
+        cls, y_true: Any, y_score: Any, group: Any, **options: Unpack[GroupOptions]
     ) -> "CompareWidget":
         """Split one score by a column, at a shared threshold or with ``match="separate"``.
 
@@ -206,7 +202,7 @@ class CompareWidget(Explorer):
         when: Any,
         *,
         every: str = "W",
-        **options: "Unpack[GroupOptions]",
+        **options: Unpack[GroupOptions],
     ) -> "CompareWidget":
         """Follow one threshold over time.
 
@@ -235,7 +231,7 @@ class CompareWidget(Explorer):
 
     @classmethod
     def by_label(
-        cls, y_true: Any, y_score: Any, **options: "Unpack[LabelOptions]"
+        cls, y_true: Any, y_score: Any, **options: Unpack[LabelOptions]
     ) -> "CompareWidget":
         """Choose a threshold for each label of a multi-label model, or one for all.
 
@@ -265,7 +261,7 @@ class CompareWidget(Explorer):
 
     @classmethod
     def by_fold(
-        cls, y_true: Any, y_score: Any, fold: Any, **options: "Unpack[GroupOptions]"
+        cls, y_true: Any, y_score: Any, fold: Any, **options: Unpack[GroupOptions]
     ) -> "CompareWidget":
         """Split out-of-fold scores by fold, and show their mean and spread at equal thresholds.
 
@@ -281,7 +277,7 @@ class CompareWidget(Explorer):
 
     @classmethod
     def from_cv_results(
-        cls, cv_results: Any, X: Any, y: Any, **options: "Unpack[FoldOptions]"
+        cls, cv_results: Any, X: Any, y: Any, **options: Unpack[FoldOptions]
     ) -> "CompareWidget":
         """Show the folds of ``cross_validate(..., return_estimator=True, return_indices=True)``.
 

@@ -135,9 +135,8 @@ class Connected(Holder):
         elif also:
             self._pool_again.start(_SETTLED)
         # This leaves out what the browser has just sent, and what hold_sync is to send later.
-        keys = {
-            k for k in keys & self._heard.keys() if self._should_send_property(k, getattr(self, k))
-        }
+        keys &= self._heard.keys()
+        keys = {key for key in keys if self._should_send_property(key, getattr(self, key))}
         self._outbox.post(keys | also)
 
     def _draw_figures(self) -> dict[str, protocol.FigureIds]:

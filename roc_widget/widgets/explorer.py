@@ -15,7 +15,7 @@ from ..choosing.goal import Goal
 from ..choosing.point import OperatingPoint
 from ..choosing.triage import Triage
 from ..curves.curve import Bounds, Curve
-from ..inputs.checks import as_count, give_hint, nearest, suggests_keywords
+from ..inputs.checks import as_count, give_hint, methods_suggest_keywords, nearest
 from ..inputs.labels import plain
 from ..model import changes, searches
 from ..model.data import Data
@@ -65,6 +65,7 @@ def page_state(widget: Connected) -> dict[str, Any]:
 _RULES: "WeakKeyDictionary[Model, Rule]" = WeakKeyDictionary()
 
 
+@methods_suggest_keywords
 class Explorer(Connected):
     """The base of all widgets. With several curves, these members speak for the selected one."""
 
@@ -204,7 +205,6 @@ class Explorer(Connected):
             part.close()
         super().close()
 
-    @suggests_keywords
     def find(
         self,
         metric: str = "youden",
@@ -267,7 +267,6 @@ class Explorer(Connected):
         """
         self._apply(lambda model: without_limits(model, metrics))
 
-    @suggests_keywords
     def bootstrap_best(
         self,
         metric: str = "youden",
@@ -343,7 +342,6 @@ class Explorer(Connected):
             return classes.predict(new_scores, self.threshold)
         return self.rule.predict(new_scores, group=group)
 
-    @suggests_keywords
     def to_estimator(
         self, model: Any, *, response_method: str = "auto", pos_label: Any = None
     ) -> Any:
@@ -371,7 +369,6 @@ class Explorer(Connected):
         """
         return estimator_of(self._now, model, response_method, pos_label)
 
-    @suggests_keywords
     def plot(self, panel: PanelKey | None = None, *, ax: Any = None) -> Any:
         """Return the current view as a matplotlib figure, ready for ``savefig``.
 
@@ -402,7 +399,6 @@ class Explorer(Connected):
         key = panel_key(panel or "roc", [*model.catalog(), "matrix"])
         return plot_panel(scene, model.catalog([key]).get(key), ax)
 
-    @suggests_keywords
     def report(self, *, per: int | None = None, notes: str = "") -> Report:
         """Write the decision out: how it was chosen, its figures, and a methods paragraph.
 

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import traitlets
+from typing_extensions import Unpack
 
 from ..curves.multiclass import Multiclass
 from ..model.changes import with_data
@@ -21,9 +22,6 @@ from ..panels.tracks import Series, calibration_bins
 from .explorer import SEVERAL_FILES, Explorer
 from .options import ClassEstimatorOptions, ClassOptions, check_nothing_else, split
 from .traits import OfModel
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
 
 _RATES = np.linspace(0, 1, 61) ** 2
 _AVERAGE = Mark(
@@ -123,7 +121,7 @@ class MulticlassWidget(Explorer):
         "The Multiclass on show. Assigning another replaces the data and keeps the settings.",
     )
 
-    def __init__(self, y_true: Any, proba: Any = None, **options: "Unpack[ClassOptions]") -> None:
+    def __init__(self, y_true: Any, proba: Any = None, **options: Unpack[ClassOptions]) -> None:
         reading, view = split("MulticlassWidget", options, ClassOptions)
         if isinstance(y_true, Multiclass):
             check_nothing_else("Multiclass", proba, reading)
@@ -136,7 +134,7 @@ class MulticlassWidget(Explorer):
 
     @classmethod
     def from_estimator(
-        cls, model: Any, X: Any, y: Any, **options: "Unpack[ClassEstimatorOptions]"
+        cls, model: Any, X: Any, y: Any, **options: Unpack[ClassEstimatorOptions]
     ) -> "MulticlassWidget":
         """Explore a classifier on ``X``; see :meth:`Curve.from_estimator`.
 

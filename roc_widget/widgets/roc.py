@@ -1,7 +1,9 @@
 """The explorer for one score."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from typing_extensions import Unpack
 
 from ..curves.curve import Curve
 from ..inputs.checks import check_keywords
@@ -19,9 +21,6 @@ from .options import (
     with_decisions,
     with_defaults,
 )
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
 
 
 class ROCWidget(Explorer):
@@ -75,7 +74,7 @@ class ROCWidget(Explorer):
     0.77
     """
 
-    def __init__(self, y_true: Any, y_score: Any = None, **options: "Unpack[RuleOptions]") -> None:
+    def __init__(self, y_true: Any, y_score: Any = None, **options: Unpack[RuleOptions]) -> None:
         check_keywords("ROCWidget", options, RuleOptions.__annotations__)
         rule = checked_rule(options.pop("rule", None))
         read: Any = Curve
@@ -87,7 +86,7 @@ class ROCWidget(Explorer):
 
     @classmethod
     def from_estimator(
-        cls, model: Any, X: Any, y: Any, **options: "Unpack[EstimatorOptions]"
+        cls, model: Any, X: Any, y: Any, **options: Unpack[EstimatorOptions]
     ) -> "ROCWidget":
         """Explore a classifier on ``X``; see :meth:`Curve.from_estimator`.
 

@@ -137,9 +137,8 @@ def about_cases(view: View) -> list[str]:
         return [*parts, "no labels in use"]
     if table.labelling:
         parts = [f"{count(table.labelling.count)} of {count(table.cases)} labelled"]
-        share = (
-            span(*map(percent, record.prevalence_interval())) if record.is_vague else f"≈{share}"
-        )
+        ends = map(percent, record.prevalence_interval())
+        share = span(*ends) if record.is_vague else f"≈{share}"
         parts += [] if table.has_unknown else [f"{share} {positive}"]
     elif table.is_weighted:
         parts.append(f"{share} {positive} by weight")

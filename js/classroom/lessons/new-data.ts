@@ -52,11 +52,8 @@ function recallChart(catches: (now: Snapshot) => number[]): View {
   );
   const tally = h("p", "rw-tally");
   const axisName = h("div", "rw-axis-name", "Recall in a new sample. A bar counts the samples.");
-  const key = h(
-    "div",
-    "rw-legend",
-    h("span", {}, swatch("series7", [], 10), "short of the target"),
-  );
+  const short = h("span", {}, swatch("series7", [], 10), "short of the target");
+  const key = h("div", "rw-legend", short);
   key.append(h("span", {}, swatch("series1", [], 10), "reaches it"));
   const slots = bars.map((bar, nth) => h("div", levels[nth] === NEEDED ? "rw-aim" : "", bar));
   const chart = image("rw-recalls", "How many new samples have each recall", ...slots, ...ticks);

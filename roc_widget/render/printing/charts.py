@@ -68,9 +68,8 @@ def draw_chart(ax: Axes, panel: Panel, scene: Scene, alone: bool) -> None:
 def draw_key(ax: Axes, scene: Scene) -> None:
     """Each curve's line and name, where no table shows them."""
     ax.set_axis_off()
-    lines = [
-        ax.plot([], **line_style(series_line(n, "curve", None)))[0] for n in scene.view.members
-    ]
+    styles = (line_style(series_line(index, "curve", None)) for index in scene.view.members)
+    lines = [ax.plot([], **style)[0] for style in styles]
     ax.legend(lines, [f" {name}" for name in scene.names(26)], loc="center", ncols=3, frameon=False)
 
 

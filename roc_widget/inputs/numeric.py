@@ -68,7 +68,7 @@ def as_places(column: Column, levels: tuple[Any, ...]) -> Column:
 
 def _read_amounts(column: Column) -> tuple[Array, Array | None]:
     weights, gaps = read_numbers(column)
-    if negative := int((weights < 0).sum()):
+    if negative := int(np.count_nonzero(weights < 0)):
         raise negative_weight_error(column.title, negative, float(np.nanmin(weights)))
     # Running sums of float32 stop growing at 2**24.
     return weights.astype(np.float64), gaps

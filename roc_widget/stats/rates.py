@@ -23,7 +23,9 @@ from .proportions import FEW_EVENTS, NOTHING, Proportion, z_for
 
 #: One row of the table's columns, or arrays of many.
 Totals = Mapping[str, Any]
-#: Each rate's hits and cases, as sums of TP, FP, all positives and all negatives.
+#: TP, FP, all positives and all negatives, as sums of TP, FP, FN and TN.
+_FROM_CELLS = np.array([[1, 0, 0, 0], [0, 1, 0, 0], [1, 0, 1, 0], [0, 1, 0, 1]])
+#: Each rate's hits and cases, as sums of those four totals.
 _BY_CLASS = np.array(
     [[[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0]], [[0, 0, 1, 0], [0, 0, 0, 1], [0, 0, 1, 1]]]
 )
@@ -173,13 +175,15 @@ def rates_at(at: Totals, overall: Totals, sampling: Sampling, level: float) -> R
     if "weights" in at and sampling.by_side:
         return _from_some_labels(at, overall)
     of_hits, of_cases = _BY_SIDE if sampling.by_side else _BY_CLASS
-    sums = _matrix([[at["tp"], at["fp"], overall["tp"], overall["fp"]]])[..., 0, :]
+    # Added up from the cells, a share is exactly 0 or 1 where one of them is empty.
+    tp, fp = at["tp"], at["fp"]
+    cells = _matrix([[tp, fp, overall["tp"] - tp, overall["fp"] - fp]])[..., 0, :]
     squares = _matrix([[*_squares(at), *_squares(overall)]])[..., 0, :] @ of_cases.T
     # With no cases, a rate is nothing in particular, and has a size to match.
-    cases = (sums @ of_cases.T).clip(0)
-    is_empty = cases <= sums[..., 2:].sum(axis=-1, keepdims=True) * 1e-14
+    cases = (cells @ (of_cases @ _FROM_CELLS).T).clip(0)
+    is_empty = cases <= cells.sum(axis=-1, keepdims=True) * 1e-14
     divisor = np.where(is_empty, np.inf, cases)
-    shares = (sums @ of_hits.T / divisor).clip(0, 1)
+    shares = (cells @ (of_hits @ _FROM_CELLS).T / divisor).clip(0, 1)
     slopes = (of_hits - shares[..., None] * of_cases) / divisor[..., None]
     spreads = shares * (1 - shares)
 

@@ -1,6 +1,6 @@
 """Build the table with plain sorts only: ``argsort`` is what makes other tools slow."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
@@ -34,24 +34,27 @@ def detector_table(cases: Cases, direction: str) -> Table:
     return replace(table, cases=len(cases.scores), detector=cases.detector, missed=missed)
 
 
+def _distinct(ascending: Array, direction: str) -> tuple[Array, Array | None]:
+    """The distinct scores, and the number of cases that each row flags; None if all differ."""
+    if (bounds := _run_bounds(ascending)) is None:
+        return ascending, None
+    return ascending[bounds[:-1]], len(ascending) - bounds[
+        ::-1
+    ] if direction == "higher" else bounds
+
+
 def _count(positive: Array, scores: Array, direction: str) -> Table:
     """Sort all scores, sort the smaller class, and find the second in the first."""
-    count_type = np.int32 if len(scores) < 2**31 else np.int64
-    ascending = np.sort(scores)
-    bounds = _run_bounds(ascending)
-    if bounds is None:
-        flagged = np.arange(len(scores) + 1, dtype=count_type)
-    else:
-        ascending = ascending[bounds[:-1]]
-        flagged = len(scores) - bounds[::-1] if direction == "higher" else bounds
-        flagged = flagged.astype(count_type)
+    kind = np.int32 if len(scores) < 2**31 else np.int64
+    ascending, flagged = _distinct(np.sort(scores), direction)
+    flagged = np.arange(len(scores) + 1, dtype=kind) if flagged is None else flagged.astype(kind)
 
     positives_are_fewer = 2 * np.count_nonzero(positive) <= len(scores)
     fewer = np.compress(positive if positives_are_fewer else ~positive, scores)
     fewer.sort()
     runs = _run_bounds(fewer)
     places = np.searchsorted(ascending, fewer if runs is None else fewer[runs[:-1]])
-    minority = np.zeros(len(flagged), dtype=count_type)
+    minority = np.zeros(len(flagged), dtype=kind)
     rows = len(ascending) - places if direction == "higher" else places + 1
     minority[rows] = 1 if runs is None else np.diff(runs)
     np.cumsum(minority, out=minority)
@@ -60,25 +63,45 @@ def _count(positive: Array, scores: Array, direction: str) -> Table:
     return Table(ascending, tp, fp, direction, len(scores))
 
 
-def _running_by_score(bounds: Array | None, direction: str, values: Array) -> Array:
-    per_score = values if bounds is None else np.add.reduceat(values, bounds[:-1])
-    return running_total(per_score[::-1] if direction == "higher" else per_score)
+def _in_order(order: Array, scores: Array, amounts: Array) -> tuple[Array, Array]:
+    """Scattered reads are slow. As the two parts of a complex number, both columns take one.
+
+    ``amounts`` is put in order where it stands.
+    """
+    pairs = np.empty(len(order), complex)
+    for piece in pieces(len(order)):
+        pairs.real[piece], pairs.imag[piece] = scores[piece], amounts[piece]
+    scores = np.empty_like(scores)
+    for piece in pieces(len(order)):
+        own = pairs.take(order[piece], mode="clip")
+        scores[piece], amounts[piece] = own.real, own.imag
+    return scores, amounts
+
+
+def _totals_by_class(signed: Array, flagged: Array | None) -> Array:
+    """Each class's running total at each row. A negative's amount comes with a minus sign."""
+    totals = np.zeros((2, len(signed) + 1), signed.dtype)
+    for piece in pieces(len(signed)):
+        # A running sum waits for each addition, so two parts take no longer than one.
+        both = np.maximum(signed[piece], 0).astype(complex)
+        np.subtract(both.real, signed[piece], out=both.imag)
+        both[0] += complex(*totals[:, piece.start])
+        np.cumsum(both, out=both)
+        totals[0, 1:][piece], totals[1, 1:][piece] = both.real, both.imag
+    return totals if flagged is None else totals.take(flagged, axis=1)
 
 
 @dataclass(frozen=True, eq=False)
 class _Squares(Sequence[Array]):
     """Each class's running sum of squared weights. Only intervals need them, so they wait."""
 
-    masses: tuple[Array, Array]
-    counts: Array | None
-    running: Callable[[Array], Array]
+    signed: Array
+    counts: Array | float
+    flagged: Array | None
 
     @cached_property
-    def _sums(self) -> list[Array]:
-        return [
-            self.running(side**2 / (1 if self.counts is None else self.counts))
-            for side in self.masses
-        ]
+    def _sums(self) -> Array:
+        return _totals_by_class(self.signed * abs(self.signed) / self.counts, self.flagged)
 
     def __len__(self) -> int:
         return 2
@@ -88,26 +111,18 @@ class _Squares(Sequence[Array]):
 
 
 def _weigh(positive: Array, scores: Array, design: Design, direction: str) -> Table:
-    order = sorting_order(scores)
-    # Sorting again is quicker than a scattered read.
-    ascending = np.sort(scores)
-    bounds = _run_bounds(ascending)
-    # The sign carries the class, which saves a second scattered read.
+    order, step = sorting_order(scores), -1 if direction == "higher" else 1
+    # The sign carries the class, which saves another scattered read.
     masses: Any = design.masses
-    signed = (masses * (2 * positive.astype(np.int8) - 1)).take(order, mode="clip")
-    counts = None if design.counts is None else design.counts[order]
-    del order
-    of_positives = np.maximum(signed, 0)
-    of_negatives = np.subtract(of_positives, signed, out=signed)
-
-    running = partial(_running_by_score, bounds, direction)
-    tp, fp = running(of_positives), running(of_negatives)
-    squares = None
-    if design.weights is not None:
-        squares = _Squares((of_positives, of_negatives), counts, running)
-    distinct = ascending if bounds is None else ascending[bounds[:-1]]
-    cases = len(scores) if counts is None else int(counts.sum())
-    ranges = None if design.weights is None else partial(weight_ranges, positive, design.weights)
+    ascending, signed = _in_order(order, scores, masses * (2 * positive.astype(np.int8) - 1))
+    distinct, flagged = _distinct(ascending, direction)
+    tp, fp = _totals_by_class(signed[::step], flagged)
+    cases = len(scores) if design.counts is None else int(design.counts.sum())
+    if design.weights is None:
+        return Table(distinct, tp, fp, direction, cases)
+    counts = 1.0 if design.counts is None else design.counts[order[::step]]
+    squares = _Squares(signed[::step], counts, flagged)
+    ranges = partial(weight_ranges, positive, design.weights)
     return Table(distinct, tp, fp, direction, cases, squares, weight_ranges=ranges)
 
 

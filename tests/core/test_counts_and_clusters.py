@@ -147,3 +147,11 @@ def test_groups_that_share_clusters_are_tested_as_pairs():
     )
     test = rw.delong_test(*eyes.curves.values())
     assert test.z == pytest.approx(rw.delong_test(y, scores, other).z)
+
+
+def test_rounding_in_the_weights_does_not_hide_a_ratios_lower_limit():
+    y, scores = [0, 1, 0, 0, 0, 1, 1], [1, 2, 2, 2, 2, 0, 0]
+    point = rw.Curve(y, scores, sample_weight=[7, 1, 0.3, 0.3, 0.3, 0.1, 0.1]).at(1)
+    low, high = point.interval("lr_negative")
+    assert (point.tn, high) == (0, np.inf)
+    assert 0 < low < 1

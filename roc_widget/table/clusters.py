@@ -49,9 +49,7 @@ def _add_up(table: Table, cases: Cases, clusters: Array) -> ClusterSums:
     order, flagged = _in_flagging_order(table, cases.scores)
     masses, positive, clusters = cases.design.masses, cases.positive[order], clusters[order]
     mass = 1.0 if masses is None else masses[order].astype(np.float64)
-    # A narrow type makes this a radix sort.
-    together = np.argsort(clusters.astype(np.min_scalar_type(clusters.max())), kind="stable")
-    sizes = np.bincount(clusters)
+    together, sizes = sorting_order(clusters), np.bincount(clusters)
     starts = sizes.cumsum() - sizes
 
     def within_cluster(steps: Array) -> tuple[Array, Array, Array]:

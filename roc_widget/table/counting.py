@@ -173,7 +173,7 @@ def _run_bounds(ascending: Array) -> Array | None:
 
 
 def sorting_order(scores: Array) -> Array:
-    """Return ``argsort``, from one sort of each score's top bits and row number."""
+    """Return a stable ``argsort``, from one sort of each score's top bits and row number."""
     row_mask = (1 << max(len(scores) - 1, 1).bit_length()) - 1
     keys = np.empty(len(scores), dtype=np.int64)
     for piece in pieces(len(scores)):

@@ -19,6 +19,7 @@ import { basisOf, holds } from "../state";
 import { frame } from "../views/frame";
 import { notes } from "../views/notes";
 import { teachingControls } from "../views/options";
+import { type Picture, slider } from "../views/slider";
 import { thresholdBox } from "../views/threshold-box";
 
 /** How long the threshold must stay on an answer to earn its tick, in milliseconds. */
@@ -72,8 +73,8 @@ export function onceMoved(session: Session, check: (now: Snapshot) => Verdict): 
   };
 }
 
-/** The threshold's box, with buttons for single steps: a finger is wider than a case. */
-export function stepper(session: Session, whose = ""): View {
+/** The slider under its box, with buttons for single steps: a finger is wider than a case. */
+export function levers(session: Session, signal: AbortSignal, over?: Picture, whose = ""): View[] {
   const box = thresholdBox(session);
   const buttons = [-1, 1].map((towards) =>
     button(towards < 0 ? "←" : "→", () => session.step(towards), {
@@ -81,7 +82,8 @@ export function stepper(session: Session, whose = ""): View {
     }),
   );
   const name = h("strong", { hidden: !whose }, `${whose}:`);
-  return group("rw-controls rw-stepper", name, box, buttonRow(...buttons));
+  const stepper = group("rw-controls rw-stepper", name, box, buttonRow(...buttons));
+  return [stepper, slider(session, signal, over)];
 }
 
 export function lessonView(session: Session, signal: AbortSignal, lesson: Lesson, of: Classroom) {

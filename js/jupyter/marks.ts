@@ -80,9 +80,9 @@ export function drive(session: Session, panel: Panel, models: Models, signal: Ab
       const mark = panel.marks[index];
       // bqplot draws a NaN point in the top left corner, where it reads as precision 1, and
       // reports an error for a line that ends in one.
-      const end = shape.findLastIndex(([, y]) => !Number.isNaN(y));
-      const isKept = (nth: number) => mark.kind !== "points" || !Number.isNaN(shape[nth][1]);
-      const kept = range(end + 1).filter(isKept);
+      const isDefined = (point: number[]) => !point.some(Number.isNaN);
+      const drawn = range(shape.findLastIndex(isDefined) + 1);
+      const kept = drawn.filter((nth) => mark.kind !== "points" || isDefined(shape[nth]));
       const [x, y] = [0, 1].map((side) => Float64Array.from(kept, (nth) => shape[nth][side]));
       // The fallback serves where the user also shows the figure outside the widget.
       const themed = (nth: number) => `var(--rw-${colorAt(mark, nth)}, ${colors[index][nth]})`;

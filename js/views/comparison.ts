@@ -76,11 +76,12 @@ export function comparison(session: Session, signal: AbortSignal): View {
   /** Several rows sum up the same figures. */
   const gathered = latest((now: Snapshot, columns: Column[]) => {
     const outcomes = now.members.map((index) => now.outcomes[index]);
-    const values = columns.map(({ metric = "", value }) =>
-      now.members.map((at) =>
-        metric !== "auc" && rangeText(metric, now.outcomes[at]) ? NaN : value(at, now),
-      ),
-    );
+    const values = columns.map(({ metric = "auc", value }) => {
+      const each = now.members.map((at) => value(at, now));
+      const isWithheld = (one: number, at: number) =>
+        !Number.isNaN(one) && rangeText(metric, outcomes[at]);
+      return metric !== "auc" && each.some(isWithheld) ? [] : each;
+    });
     const marks = columns.map(({ metric }) => (metric ? about(metric, ...outcomes) : ""));
     const isOpen = now.shown.some((index) => isVague(now, index));
     return { outcomes, values, marks, area: (isOpen ? null : now.state._data.overallAuc) ?? NaN };

@@ -18,7 +18,7 @@ const trackOf = (kind: string, label: string, ...marks: HTMLElement[]) =>
   h("div", { class: kind, role: "slider", tabindex: 0, "aria-label": label }, ...marks);
 
 /** A picture of other cases than the curve's, which says in words what it shows. */
-type Picture = View & { spoken?(now: Snapshot): string };
+export type Picture = View & { spoken?(now: Snapshot): string };
 
 /** `over` takes the place of the distributions panel, or shows it even while it is closed. */
 export function slider(

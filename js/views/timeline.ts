@@ -126,7 +126,7 @@ export function timeline(session: Session, signal: AbortSignal): View {
     trace(bars, hidden ? [] : members, (at) => `M${places[at] + 0.1} 100h.8v${-height(at)}h-.8z`);
     const steps = bounds.flatMap((each) => each.map((bound, at) => `M${places[at]} ${y(bound)}h1`));
     const failing = hidden ? [] : limits.flatMap(({ periods }) => placesWith(periods, ["broken"]));
-    const { changedPeriods } = state._data;
+    const changedPeriods = state._data.changedPeriods.filter((one) => !failing.includes(one));
     set(limit, { d: steps.join("") });
     trace(broken, failing, column);
     trace(changed, changedPeriods, column);

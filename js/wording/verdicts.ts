@@ -62,13 +62,12 @@ export function verdictSentence(judged: Judged, now: Snapshot): string {
     return `${sentence} The limit is for each ${kind.name}${scaled}, and together they come to ${together}.`;
   }
   const unknown = placesWith(periods, ["unknown"]);
-  const checked = periods.size - unknown.length;
-  if (!checked || !periods.get(0)?.isTested) return sentence;
+  if (unknown.length === periods.size || !periods.get(0)?.isTested) return sentence;
   const broken = placesWith(periods, ["broken"]);
   const where = broken.length ? `it is ${word} in ${namesOf(broken)}` : "none breaks it";
   const scaled = isCount(limit.metric) ? ", each for its own size" : "";
   const open = unknown.length ? ` The labels leave it open in ${namesOf(unknown)}.` : "";
-  return `${sentence} Allowing for chance among ${counted(checked, "period")}${scaled}, ${where}.${open}`;
+  return `${sentence} Allowing for chance among ${counted(periods.size, "period")}${scaled}, ${where}.${open}`;
 }
 
 export const placesWith = (verdicts: Judged["verdicts"], standings: Standing[]): number[] =>

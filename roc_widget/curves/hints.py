@@ -1,6 +1,7 @@
 """Advice on input that is valid but probably not what was meant."""
 
 import numpy as np
+import scipy
 
 from ..inputs.labels import differ_by_case
 from ..inputs.missing import BLANK_AS_NEGATIVE, LOPSIDED_REMEDY
@@ -60,6 +61,20 @@ def about_auc(record: Record, is_part: bool = False) -> str:
     )
 
 
+def about_late_labels(record: Record) -> str:
+    """Rows mostly come in the order of time, which only ``by_period`` knows."""
+    if not ((labelling := record.table.labelling) and labelling.is_even):
+        return ""
+    labelled = np.asarray(record.cases.design.labelled)
+    seen, expected = labelled[len(labelled) * 9 // 10 :].sum(), labelling.count / 10
+    if seen > expected / 3 or scipy.special.pdtr(seen, expected) > 1e-4:
+        return ""
+    return (
+        "The last rows have few labels or none. If those are later cases, the estimates speak "
+        "only for the earlier ones: leave them out, or use CompareWidget.by_period."
+    )
+
+
 def about_labels(record: Record) -> str:
     table, classes = record.table, record.classes
     if table.is_lopsided:
@@ -75,7 +90,7 @@ def about_labels(record: Record) -> str:
     if differ_by_case(classes.positive, classes.negative):
         return f"{classes.positive!r} and {classes.negative!r} are taken for two different classes."
     if table.has_both_classes or table.labelling or table.detector:
-        return ""
+        return about_late_labels(record)
     absent = classes.words[1] if table.positives else classes.words[0]
     return (
         f"There are no {absent} cases here, so some metrics have no value. If that is not meant, "

@@ -16,7 +16,11 @@ ZERO_IF_UNDEFINED = ("precision", "recall", "f1", "f2")
 def _values(view: View, name: str) -> "pd.Series":
     if name in _AREAS:
         return pd.Series([view.tracks[index].record.area for index in view.members])
-    return pd.Series([view.policies[index].outcome.supported(name) for index in view.members])
+    outcomes = [view.policies[index].outcome for index in view.members]
+    values = pd.Series([one.value(name) for one in outcomes])
+    # A figure that may not be shown may still be the lowest, so the others cannot stand for all.
+    is_open = any(one.range_if_vague(name) and not np.isnan(one.value(name)) for one in outcomes)
+    return values * np.nan if is_open else values
 
 
 def _macro(view: View, name: str) -> float:

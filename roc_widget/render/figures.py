@@ -56,6 +56,8 @@ class Chart:
                     setattr(self._axes[side], name, value)
         for mark, shape, drawn in zip(panel.marks, drawing.shapes, self._marks, strict=True):
             with drawn.hold_sync():
+                # Only what changes is sent. The browser has drawn over both, so both must go.
+                drawn.x = drawn.y = []
                 drawn.x, drawn.y = _positions(mark, shape)
         return len(self._marks) + 8
 
@@ -111,7 +113,7 @@ def _ticks(axis: Axis) -> dict[str, Any]:
 def _positions(mark: Mark, shape: Shape) -> Shape:
     """bqplot draws a NaN point in the top left corner, and trips on a line that ends in one."""
     x, y = shape
-    shown = np.flatnonzero(~np.isnan(y))
+    shown = np.flatnonzero(~np.isnan(x) & ~np.isnan(y))
     if mark.kind == "points":
         return x[shown], y[shown]
     end = np.max(shown, initial=-1) + 1

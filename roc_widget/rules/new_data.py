@@ -10,6 +10,7 @@ from ..choosing.joining import joint_policy
 from ..choosing.verdicts import Policy
 from ..curves.curve import Curve
 from ..curves.families import group_curves, joined, label_curves
+from ..curves.hints import about_late_labels
 from ..curves.record import Record
 from ..inputs.arrays import is_lazy
 from ..inputs.checks import Hint, give_hint
@@ -124,9 +125,11 @@ def records_for(rule: RuleFields, y_true: Any, y_score: Any, **options: Any) -> 
             is_ready = isinstance(y_true, Curve)
             curve = y_true if is_ready else curve_of(rule, y_true, y_score, **options)
         records = {None: curve._record}
+    doubts = set()
     for name, record in records.items():
         check_fits(rule._part(name), record)
-    for doubt in {doubt_about(rule._part(name), record) for name, record in records.items()} - {""}:
+        doubts |= {doubt_about(rule._part(name), record), about_late_labels(record)}
+    for doubt in doubts - {""}:
         give_hint(doubt)
     return records
 

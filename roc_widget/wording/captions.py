@@ -116,7 +116,7 @@ def bound(record: Record, threshold: float) -> str:
 def counted_as(view: View) -> str:
     """What the counts are, where they are not plain counts of the sample."""
     table = view.track.table
-    parts = ["weighted"] if table.is_weighted else ["estimated"] if table.is_estimated else []
+    parts = ["weighted"] if table.is_weighted else ["estimated"] if table.has_some_labels else []
     if prevalence := view.scenario.prevalence:
         share = f"{in_full(to_digits(100 * prevalence, 4))}% {view.track.record.classes.words[0]}"
         parts.append(f"rescaled to {share}{' overall' if view.scenario.population else ''}")

@@ -60,7 +60,8 @@ def _about_unknown(record: Record) -> str:
     end = np.searchsorted(labels, labels[first], "right") - 1
     inside = [first, (first + end + 1) // 2]
     is_stretch = np.ptp(unknown[inside]) == np.ptp(table.flagged[inside])
-    if labels[first + 1] > labels[first] or not (is_stretch and table.has_unknown):
+    is_the_cause = table.has_unknown and np.ptp(unknown[[start, end]]) >= table.unknown / 2
+    if labels[first + 1] > labels[first] or not (is_stretch and is_the_cause):
         cases = plural(int(table.unknown), "case")
         return f"No label speaks for {cases}, so the intervals count those both ways."
     inset = (end - start) // 50

@@ -85,10 +85,10 @@ def _about_periods(judged: Judged, names: list[str], broken: str) -> Iterator[st
         [name for name, one in zip(names, judged.periods, strict=False) if one.standing == standing]
         for standing in ("broken", "unknown")
     )
-    if checked := len(judged.periods) - len(unknown):
+    if (periods := len(judged.periods)) > len(unknown):
         where = f"it is {broken} in {some_names(failing)}" if failing else "none breaks it"
         scaled = ", each for its own size" if judged.limit.metric in TOTALS else ""
-        yield f"Allowing for chance among {plural(checked, 'period')}{scaled}, {where}."
+        yield f"Allowing for chance among {plural(periods, 'period')}{scaled}, {where}."
         if unknown:
             yield f"The labels leave it open in {some_names(unknown)}."
 

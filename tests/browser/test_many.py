@@ -9,6 +9,7 @@ from sklearn.metrics import f1_score
 import roc_widget as rw
 from tests.browser import screen
 from tests.oracle import counts
+from tests.widgets.test_before_labels import audited_weeks
 
 ECG, FLIGHTS = rw.datasets.ecg(), rw.datasets.flights()
 
@@ -99,3 +100,10 @@ def test_long_class_names_stay_apart_and_opening_one_brings_its_controls(open_pa
     links.last.click()
     expect(root.get_by_label("Class", exact=True)).to_be_focused()
     expect(root.get_by_label("Class", exact=True)).to_be_in_viewport()
+
+
+def test_no_week_is_the_lowest_while_one_shows_only_a_range(open_page):
+    rows = audited_weeks([0.5, 0.04, 0.5, 0])
+    root = open_page(rw.CompareWidget.by_period(*rows, pos_label="fraud", missing="estimate"))
+    expect(root.locator("[data-summary=Lowest] [data-column=recall]")).to_have_text("–")
+    assert summary(root, "Lowest", "flagged") > 0

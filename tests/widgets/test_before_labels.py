@@ -145,3 +145,39 @@ def test_a_rule_says_when_its_promise_has_lapsed():
     w.find("specificity", at_least={"recall": 0.8}, confidence=0.95)
     w.threshold = w.curve.best("specificity", at_least={"recall": 0.8}).threshold
     assert repr(w.rule).endswith("recall >= 0.8 (not promised))")
+
+
+def audited_weeks(shares):
+    """Four weeks in the order of time. The second is bad."""
+    week = np.arange(4000) // 1000
+    labels = np.where(by_chance(np.take(shares, week)), np.where(Y, "fraud", "ok"), None)
+    scores = np.where((week == 1) & Y & (np.arange(4000) % 2 == 0), SCORES / 4, SCORES)
+    return labels, scores, np.datetime64("2025-01-06") + 7 * week
+
+
+def test_the_lowest_week_is_not_the_lowest_of_those_that_may_be_shown():
+    rows = audited_weeks([0.5, 0.04, 0.5, 0])
+    w = rw.CompareWidget.by_period(*rows, rule=rule_for(), missing="estimate")
+    assert np.isnan(w.summary.loc["Lowest", "recall"])
+    assert w.summary.loc["Lowest", "flagged"] == min(point.flagged for point in w.points.values())
+    assert "among 4 periods, it is broken in 2025-01-13" in repr(w)
+    keys = [ax.get_legend_handles_labels()[1] for ax in w.plot("timeline").axes]
+    assert keys[0] == ["limit", "limit broken"]
+    w.selected = "2025-01-27"
+    assert "Counts are estimated" not in repr(w)
+    rows = audited_weeks([0.5, 0.5, 0.5, 0])
+    w = rw.CompareWidget.by_period(*rows, rule=rule_for(), missing="estimate")
+    assert w.summary.loc["Lowest", "recall"] == w.points["2025-01-13"].recall
+
+
+@pytest.mark.filterwarnings("error::roc_widget.Hint")
+@pytest.mark.parametrize("is_by_group", [False, True])
+def test_a_check_says_so_where_the_last_rows_are_not_audited_yet(is_by_group):
+    group = np.arange(4000) % 2
+    w = rw.CompareWidget.by_group(np.where(Y, "fraud", "ok"), SCORES, group, pos_label="fraud")
+    (w.find_each if is_by_group else w.find)("specificity", at_least={"recall": 0.8})
+    about = {"missing": "estimate", "group": group}
+    w.rule.check(*audited_weeks([0.2] * 4)[:2], **about)
+    for last in (0, 0.01):
+        with pytest.warns(rw.Hint, match="The last rows have few labels or none"):
+            w.rule.check(*audited_weeks([0.2, 0.2, 0.2, last])[:2], **about)

@@ -223,6 +223,14 @@ def test_added_rows_count_against_a_limit_until_they_have_had_their_draws(file, 
     assert person.w.curve.n_labelled > 250
 
 
+@pytest.mark.parametrize("added", [500, 700, 900])
+def test_added_rows_are_not_taken_for_a_stretch_of_scores_with_no_labels(file, added):
+    Person(file, QUERIES[:1000]).label(90)
+    text = repr(Person(file, QUERIES[: 1000 + added]).w)
+    assert "No label speaks for" in text
+    assert "has a label" not in text
+
+
 def through(kind, rows):
     if kind == "csv":
         return pd.read_csv(io.StringIO(rows.to_csv(index=False)))

@@ -311,3 +311,15 @@ def test_no_bar_stands_beyond_a_curves_cases():
     curves = {"low": rw.Curve(y, scores / 4), "high": rw.Curve(y, 0.7 + scores / 4)}
     ax = rw.CompareWidget(curves, scale="linear").plot("distributions").axes[0]
     assert max(patch.get_xy()[:, 0].max() for patch in ax.patches) < 0.28
+
+
+def test_a_line_is_sent_whole_since_the_browser_draws_over_it():
+    y, scores = normal(500)
+    w = rw.ROCWidget(y, scores, panels=["pr"], prevalence=0.2)
+    sent = []
+    for mark in w.figures["pr"].marks:
+        mark.send_state = lambda keys: sent.append(set(keys))
+    # Precision changes, and recall stays as it was.
+    w.prevalence, w.curve = 0.01, rw.Curve(y, scores)
+    assert {"x", "y"} in sent
+    assert {"y"} not in sent

@@ -9,12 +9,11 @@ import type { Snapshot } from "../../snapshot";
 import { comparison } from "../../views/comparison";
 import { matrix } from "../../views/matrix";
 import { panelGrid } from "../../views/panels";
-import { slider } from "../../views/slider";
 import { tiles } from "../../views/tiles";
 import { limitText } from "../../wording/searches";
 import { about, labelOf } from "../../wording/words";
 import { MEANINGS } from "../dots";
-import { type Lesson, right, stepper, type Verdict, wrong } from "../lesson";
+import { type Lesson, levers, right, type Verdict, wrong } from "../lesson";
 import { FINDINGS } from "./findings";
 
 export function mark({ goal, answer, best, leeway, topic, curve }: Task, now: Snapshot): Verdict {
@@ -71,7 +70,7 @@ export const exercise = (task: Task): Lesson => ({
     const results = locked ?? group("rw-pairs", pictures(), tiles(session));
     const whose = isAlone ? "" : session.now.curve.name;
     return {
-      stage: [stepper(session, whose), slider(session, signal), results],
+      stage: [...levers(session, signal, undefined, whose), results],
       task: task.prompt,
       answer: buttonRow(button("Submit", submit, "rw-primary")),
       check(now) {

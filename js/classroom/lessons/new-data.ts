@@ -4,11 +4,10 @@ import { counted, percent } from "../../core/format";
 import { range } from "../../core/numbers";
 import { button, buttonRow, h, image, set, stressed, swatch, type View, write } from "../../dom";
 import type { Snapshot } from "../../snapshot";
-import { slider } from "../../views/slider";
 import { masked } from "../../wording/words";
 import { uniform } from "../binormal";
 import { byClass, type Case, casesOf, dotStrip } from "../dots";
-import { type Lesson, onceMoved, right, stepper, term, type Verdict, wrong } from "../lesson";
+import { type Lesson, levers, onceMoved, right, term, type Verdict, wrong } from "../lesson";
 import { wayTo } from "./phrases";
 
 /** A sample's cases of each class, and the catches that make 90% of them. */
@@ -146,8 +145,7 @@ export const newData: Lesson = {
     const many = button(`Draw ${SAMPLES} new samples`, () => drawMore(SAMPLES), "rw-primary");
     return {
       stage: [
-        stepper(session),
-        slider(session, signal, { ...strip, spoken: (now) => onMine(now).join("") }),
+        ...levers(session, signal, { ...strip, spoken: (now) => onMine(now).join("") }),
         { el: own, update: (now) => stressed(own, onMine(now)) },
         buttonRow(one, many),
         chart,

@@ -1,8 +1,7 @@
 import { bestRows } from "../../core/best";
 import { counted } from "../../core/format";
-import { slider } from "../../views/slider";
 import { dotMatrix, dotStrip } from "../dots";
-import { type Lesson, onceMoved, right, stepper, term, wrong } from "../lesson";
+import { type Lesson, levers, onceMoved, right, term, wrong } from "../lesson";
 import { wayTo } from "./phrases";
 
 export const outcomes: Lesson = {
@@ -13,11 +12,7 @@ export const outcomes: Lesson = {
     `The four boxes are the ${term("confusion matrix")}. In their names, ${term("positive")} or ${term("negative")} says whether we flagged the case, and ${term("true")} or ${term("false")} whether that was right.`,
   ],
   build: (session, signal, { positive, negative }) => ({
-    stage: [
-      stepper(session),
-      slider(session, signal, dotStrip(session, signal)),
-      dotMatrix(session),
-    ],
+    stage: [...levers(session, signal, dotStrip(session, signal)), dotMatrix(session)],
     task: "Make as few mistakes as you can: missed cases plus false alarms.",
     check: onceMoved(session, (now) => {
       const { fp, fn } = now.point;

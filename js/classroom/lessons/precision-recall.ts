@@ -4,10 +4,9 @@ import { METRICS, measure } from "../../core/metrics";
 import { range } from "../../core/numbers";
 import { group, h, onAttention, set, type View, write } from "../../dom";
 import { matrix } from "../../views/matrix";
-import { slider } from "../../views/slider";
 import { masked } from "../../wording/words";
 import { MEANINGS } from "../dots";
-import { type Lesson, onceMoved, right, stepper, term, wrong } from "../lesson";
+import { type Lesson, levers, onceMoved, right, term, wrong } from "../lesson";
 import { wayTo } from "./phrases";
 
 /** A metric as a fraction in words, then in the current counts, with a bar. */
@@ -47,8 +46,7 @@ export const precisionRecall: Lesson = {
   ],
   build: (session, signal) => ({
     stage: [
-      stepper(session),
-      slider(session, signal),
+      ...levers(session, signal),
       group(
         "rw-pair",
         group("rw-formulas", formula("precision", "fp"), formula("recall", "fn")),

@@ -5,10 +5,9 @@ import { group, h, type View, write } from "../../dom";
 import type { Snapshot } from "../../snapshot";
 import { panelGrid } from "../../views/panels";
 import { costControls, prevalenceControl } from "../../views/settings";
-import { slider } from "../../views/slider";
 import { tiles } from "../../views/tiles";
 import { masked } from "../../wording/words";
-import { type Lesson, onceMoved, right, stepper, term, type Verdict, wrong } from "../lesson";
+import { type Lesson, levers, onceMoved, right, term, type Verdict, wrong } from "../lesson";
 import { wayTo } from "./phrases";
 
 const RARE = 0.05;
@@ -58,12 +57,7 @@ export const rarePositives: Lesson = {
       group(
         "rw-knobs",
         costControls(session, { fp: "false alarm", fn: "miss" }),
-        group(
-          "rw-levers",
-          prevalenceControl(session, false),
-          stepper(session),
-          slider(session, signal),
-        ),
+        group("rw-levers", prevalenceControl(session, false), ...levers(session, signal)),
         tiles(session),
         uselessModel(),
       ),

@@ -3,10 +3,9 @@ import { counted, percent } from "../../core/format";
 import { measure } from "../../core/metrics";
 import { group, h, type View, write } from "../../dom";
 import { panelGrid } from "../../views/panels";
-import { slider } from "../../views/slider";
 import { tiles } from "../../views/tiles";
 import { dotStrip } from "../dots";
-import { type Lesson, onceMoved, right, stepper, term, type Words, wrong } from "../lesson";
+import { type Lesson, levers, onceMoved, right, term, type Words, wrong } from "../lesson";
 import { wayTo } from "./phrases";
 
 /** Says which way the curve's last step went, and why. */
@@ -36,8 +35,7 @@ export const rocCurve: Lesson = {
   ],
   build: (session, signal, words) => ({
     stage: [
-      stepper(session),
-      slider(session, signal, dotStrip(session, signal)),
+      ...levers(session, signal, dotStrip(session, signal)),
       group(
         "rw-pair",
         panelGrid(session, signal),

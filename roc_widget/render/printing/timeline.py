@@ -37,17 +37,14 @@ def draw_timeline(ax: Axes, scene: Scene) -> None:
     gaps = np.flatnonzero(np.diff(places) > 1) + 1
     line = (np.insert(values.astype(float), gaps, np.nan) for values in (places, figures[:, 0]))
     ax.plot(*line, color=color, linewidth=1, marker="o", markersize=1 if many else 2.5)
-
-    def mark(indices: list[int], color: str, label: str) -> None:
-        for at in places[indices]:
-            ax.axvspan(at - 0.5, at + 0.5, color=COLORS[color], alpha=0.18, lw=0, label=label)
-
-    mark(scene.model.data.changed_periods, "series4", "data changed")
+    marked = dict.fromkeys(scene.model.data.changed_periods, ("series4", "data changed"))
     for judged in scene.limits:
         if bounds := _bounds(judged, view):
             ax.hlines(bounds, places - 0.5, places + 0.5, COLORS["ink"], lw=0.8, label="limit")
         broken = [index for index, one in enumerate(judged.periods) if one.standing == "broken"]
-        mark(broken, "series7", "limit broken")
+        marked |= dict.fromkeys(broken, ("series7", "limit broken"))
+    for at, (shade, label) in zip(places[list(marked)], marked.values(), strict=True):
+        ax.axvspan(at - 0.5, at + 0.5, color=COLORS[shade], alpha=0.18, lw=0, label=label)
     if keys := dict(zip(*ax.get_legend_handles_labels()[::-1], strict=True)):
         above: Any = {"loc": "lower right", "bbox_to_anchor": (1, 1), "borderaxespad": 0}
         ax.legend(keys.values(), keys, ncols=3, frameon=False, **above)

@@ -33,6 +33,7 @@ def test_notebook(path, tmp_path):
     assert not [output.text for output in outputs if output.get("name") == "stderr"]
 
 
+@pytest.mark.long
 def test_a_notebook_run_without_a_browser_saves_no_single_value(tmp_path):
     cells = [
         f"import sys; sys.path.insert(0, {str(ROOT)!r})\nfrom tests.widgets.test_saving import *",

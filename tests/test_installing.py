@@ -17,6 +17,7 @@ rw.lessons.save_html("lecture.html")
 
 
 @pytest.mark.parametrize("source", ["folder", "wheel", "git"])
+@pytest.mark.long
 def test_installs(tmp_path, source):
     def python(*arguments):
         subprocess.run([sys.executable, *arguments], cwd=tmp_path, check=True)

@@ -16,6 +16,7 @@ from tests.browser.screen import TUMOURS, assert_true_of
 from tests.oracle import normal
 
 
+@pytest.mark.long
 def test_the_quickstart(open_lab, server):
     copy(Path(__file__).parents[2] / "examples/quickstart.ipynb", server.folder)
     lab = open_lab(name="quickstart.ipynb")

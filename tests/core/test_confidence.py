@@ -25,6 +25,7 @@ def test_recall_is_held_at_the_exact_binomial_limit(seed, direction):
 
 
 @pytest.mark.parametrize("design", DESIGNS)
+@pytest.mark.long
 def test_limits_hold_in_the_population(design):
     broken, found, _ = simulate(design, trials=200)
     assert broken <= 0.085

@@ -27,6 +27,7 @@ def test_a_limit_is_broken_exactly_where_the_binomial_test_says(misses):
 
 
 @pytest.mark.parametrize("metric", ["recall", "precision", "accuracy", "f1", "cost", "flagged"])
+@pytest.mark.long
 def test_small_weeks_at_the_very_limit_seldom_raise_an_alarm(metric):
     population, costs = normal(400_000, prevalence=0.3), rw.Costs(fp=1, fn=20)
     true = getattr(rw.Curve(*population).at(0.15, costs=costs), metric)

@@ -38,9 +38,8 @@ def _distinct(ascending: Array, direction: str) -> tuple[Array, Array | None]:
     """The distinct scores, and the number of cases that each row flags; None if all differ."""
     if (bounds := _run_bounds(ascending)) is None:
         return ascending, None
-    return ascending[bounds[:-1]], len(ascending) - bounds[
-        ::-1
-    ] if direction == "higher" else bounds
+    flagged = len(ascending) - bounds[::-1] if direction == "higher" else bounds
+    return ascending[bounds[:-1]], flagged
 
 
 def _count(positive: Array, scores: Array, direction: str) -> Table:

@@ -1,6 +1,7 @@
 """What can be saved holds nobody's own score, weight or amount."""
 
 import json
+from unittest.mock import Mock
 
 import ipywidgets
 import numpy as np
@@ -313,9 +314,11 @@ def test_no_bar_stands_beyond_a_curves_cases():
     assert max(patch.get_xy()[:, 0].max() for patch in ax.patches) < 0.28
 
 
-def test_a_line_is_sent_whole_since_the_browser_draws_over_it():
+def test_a_line_is_sent_whole_since_the_browser_draws_over_it(monkeypatch):
     y, scores = normal(500)
     w = rw.ROCWidget(y, scores, panels=["pr"], prevalence=0.2)
+    # ipywidgets 7 sends nothing where there is no kernel.
+    monkeypatch.setattr(type(w.comm), "kernel", Mock(), raising=False)
     sent = []
     for mark in w.figures["pr"].marks:
         mark.send_state = lambda keys: sent.append(set(keys))

@@ -10,7 +10,9 @@ demo: .venv/demo.done
 	$(BIN)/jupyter lab --LabApp.default_url=/lab/tree/examples/quickstart.ipynb \
 		$(if $(filter 0,$(shell id -u)),--allow-root)
 
-PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile --ignore tests/hosts --ignore tests/engines
+# Kept in order, the browser tests share one browser and one server for each worker.
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder \
+	--ignore tests/hosts --ignore tests/engines
 
 test: lint browser
 	npm test

@@ -5,6 +5,14 @@ from tests.browser.harness import Lab, Server, chromium, watch_errors
 from tests.browser.screen import eventually
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """JupyterLab is slow to open, so `make test` opens it for the main widget alone."""
+    for item in items:
+        if "server" in item.fixturenames and item.path.name != "test_explorer.py":
+            item.add_marker(pytest.mark.long)
+
+
 @pytest.fixture(scope="package")
 def browser():
     with chromium() as running:

@@ -20,6 +20,7 @@ LARGE = normal(200_000)
 )
 def test_every_moment_of_a_drag_is_exact(lab, code, data):
     root = lab.show(f"w = {code}; w")
+    parts = root.or_(root.locator("[data-cell], [data-metric], input"))
     sizes = set()
     for share in screen.drag(root.get_by_role("slider"), *np.linspace(0.03, 0.97, 12)):
         shown, (tp, fp, fn, _) = reading(root)
@@ -28,14 +29,11 @@ def test_every_moment_of_a_drag_is_exact(lab, code, data):
         assert_true_of(root, *data, at=shown)
         assert screen.metric(root, "recall") == tp / (tp + fn)
         assert screen.metric(root, "precision") == tp / (tp + fp)
-        sizes.add(
-            str(
-                [
-                    el.bounding_box()
-                    for el in (root, *root.locator("[data-cell], [data-metric], input").all())
-                ]
-            )
+        boxes = parts.evaluate_all(
+            "(parts) => parts.map((el) => el.getBoundingClientRect().toJSON())"
         )
+        assert len(boxes) > 10
+        sizes.add(str(boxes))
     assert len(sizes) == 1, "the layout moved"
     lab.kernel.until(f"w.threshold == {shown}")
 

@@ -16,7 +16,6 @@ from tests.browser.screen import TUMOURS, assert_true_of
 from tests.oracle import normal
 
 
-@pytest.mark.long
 def test_the_quickstart(open_lab, server):
     copy(Path(__file__).parents[2] / "examples/quickstart.ipynb", server.folder)
     lab = open_lab(name="quickstart.ipynb")
@@ -40,7 +39,6 @@ def test_a_reload_with_a_live_kernel(lab):
     lab.kernel.until("w.threshold == 0.4")
 
 
-@pytest.mark.long
 def test_saved_state_with_the_kernel_gone(open_lab):
     first, large = open_lab(), normal(200_000)
     root = first.show("w = rw.ROCWidget(*normal(200_000)); w")
@@ -70,7 +68,6 @@ def test_saved_state_with_the_kernel_gone(open_lab):
     expect(root).to_contain_text("only the kept thresholds were searched")
 
 
-@pytest.mark.long
 def test_a_notebook_run_by_nbconvert(open_lab, server):
     name = server.write(PRELUDE + "w = tumours()\ndisplay(w)\nw.threshold = 0.3")
     for command in (["nbconvert", "--execute", "--inplace"], ["trust"]):
@@ -99,7 +96,6 @@ def test_starting_hidden_and_resizing(lab, box):
         screen.eventually(lambda: screen.assert_fits(root))
 
 
-@pytest.mark.long
 def test_running_the_cell_twenty_times_leaves_nothing_behind(lab):
     """What would slow it down is counted, not timed: elements, and listeners on the models."""
     lab.kernel.run("w = tumours()")

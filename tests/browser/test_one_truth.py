@@ -88,7 +88,6 @@ def test_a_typed_threshold_waits_visibly_and_is_the_one_pinned(lab, busy):
     assert_true_of(root, *LARGE, at=0.3141592)
 
 
-@pytest.mark.long
 def test_after_a_restart_it_searches_by_itself_and_says_what_it_cannot_do(open_lab):
     lab = open_lab()
     root = lab.show("rw.ROCWidget(*normal(200_000))")

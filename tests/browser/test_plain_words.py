@@ -131,7 +131,6 @@ def assert_all_agree(lab, root):
 
 
 @pytest.mark.parametrize("kind", WIDGETS)
-@pytest.mark.long
 def test_a_random_walk_keeps_the_screen_and_python_in_step(lab, kind):
     rng, root = random.Random(kind), lab.show(f"w = {WIDGETS[kind]}; w")
     for nth in range(12):

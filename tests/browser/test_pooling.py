@@ -41,7 +41,6 @@ def test_the_fine_table_comes_while_the_cell_runs_on_and_after_a_reload(lab):
     screen.eventually(lambda: assert_every_score_can_be_reached(drawn(lab.page)))
 
 
-@pytest.mark.long
 def test_what_jupyterlab_saves_after_a_drag(open_lab, server):
     lab = open_lab()
     root = lab.show(
